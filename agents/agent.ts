@@ -1,0 +1,39 @@
+import type { Game } from '../env/engine/game.js';
+import type { EnvOptions } from '../env/options.js';
+import type { ObservationArray, Space } from '../env/spaces.js';
+
+/** What an agent knows when it must move. The arrays are read-only, and valid only during the call. */
+export interface Turn {
+  readonly observation: ObservationArray | number;
+  /** 1 for the no-op and for each open direction. */
+  readonly actionMask: Uint8Array;
+  /** A seeded number in [0, 1). Use it in place of `Math.random`, and results repeat exactly. */
+  random(): number;
+  /** For planners: a private copy of the game with new chance, so it tells nothing of the real future. */
+  fork(): Game;
+}
+
+/** The turns of several games at once, in flat arrays. */
+export interface Turns {
+  readonly count: number;
+  readonly observations: ObservationArray;
+  readonly actionMasks: Uint8Array;
+}
+
+export interface Agent {
+  readonly name: string;
+  /** Picks an action: 0 no-op, 1 up, 2 right, 3 left, 4 down. */
+  act(turn: Turn): number | Promise<number>;
+  /** A faster way to `act` in many games, for networks. */
+  actAll?(turns: Turns): ArrayLike<number> | Promise<ArrayLike<number>>;
+  /** The agent's view of a turn, for display. */
+  explain?(turn: Turn): { probabilities: ArrayLike<number>; value: number };
+  /** The game that it was trained on: the default for evaluating and watching it. */
+  readonly envId?: string;
+  /** The options that it was trained with. It always gets its own `observation` and `frameStack`. */
+  readonly envOptions?: EnvOptions;
+  /** The only space that it can read. A game with another is refused. */
+  readonly observationSpace?: Space;
+  /** Frees what the garbage collector cannot. */
+  dispose?(): void;
+}
