@@ -1,0 +1,59 @@
+import type { EnvOptions } from '../../env/options.js';
+import type { Space } from '../../env/spaces.js';
+import type { Agent } from '../agent.js';
+
+/** What a learner is asked to learn. */
+export interface Task {
+  readonly envId: string;
+  readonly envOptions: EnvOptions;
+  /** `train/<seed>`. Games and every random choice derive from it. */
+  readonly seed: string;
+  /** The user's hyperparameters, unchecked. The learner checks them and fills in the rest. */
+  readonly hyperparameters: Readonly<Record<string, unknown>>;
+}
+
+export interface Episode {
+  /** The sum of its rewards. */
+  readonly reward: number;
+  readonly steps: number;
+  readonly score: number;
+  readonly cleared: boolean;
+}
+
+/** What happened in one round of learning. */
+export interface Round {
+  readonly steps: number;
+  /** The episodes that ended in it. */
+  readonly episodes: readonly Episode[];
+  /** Figures to log, by name. Training stops if one is not finite. */
+  readonly losses: Readonly<Record<string, number>>;
+}
+
+/** A learning algorithm at work. Budgets, metrics, checkpoints and files are built around this. */
+export interface Learner<State = unknown> {
+  /** The task's options, with any that the learner chose itself, such as its observation. */
+  readonly envOptions: EnvOptions;
+  readonly observationSpace: Space;
+  /** All of them, defaults included. */
+  readonly hyperparameters: Readonly<Record<string, unknown>>;
+  /** Plays and learns a little: an episode, or a batch. `progress` runs from 0 to 1 over the budget. */
+  learn(progress: number): Round;
+  /** All that is needed to go on exactly as if never stopped. Plain data, typed arrays and Maps. */
+  saveState(): State;
+  loadState(state: State): void;
+  /** What has been learned, as plain JSON, for the algorithm's `PolicyReader`. */
+  savePolicy(): unknown;
+  /** Frees what the garbage collector cannot. */
+  dispose?(): void;
+}
+
+/** The part of an agent that a saved policy supplies. The rest comes from the agent file. */
+export type Policy = Pick<Agent, 'act' | 'actAll' | 'explain' | 'dispose'>;
+
+/** Checks what `savePolicy` gave, now back from a file, and brings it to life. */
+export type PolicyReader = (saved: unknown, observationSpace: Space) => Policy | Promise<Policy>;
+
+export interface Algorithm {
+  createLearner(task: Task): Learner;
+  readonly readPolicy: PolicyReader;
+}
