@@ -1,0 +1,46 @@
+import { Cell, type Maze, type Point } from '../engine/maze.js';
+
+/** A line such as `route: 1,1 9,1` beside a `lay` drawing, which gives what marks cannot. */
+export interface Note {
+  readonly name: string;
+  readonly value: string;
+  readonly line: number;
+}
+
+const NOTE = /^\s*(route|fruit|no-up)\s*:(.*)$/i;
+
+/** Takes the notes out of a file, and leaves blank lines in their place so that line numbers hold. */
+export function takeNotes(lines: readonly string[]): { lines: string[]; notes: Note[] } {
+  const notes: Note[] = [];
+  const rest = lines.map((text, index) => {
+    const match = NOTE.exec(text);
+    if (match) notes.push({ name: match[1].toLowerCase(), value: match[2], line: index + 1 });
+    return match ? '' : text;
+  });
+  return { lines: rest, notes };
+}
+
+export function applyNote(maze: Maze, { name, value, line }: Note): Maze {
+  const points = readPoints(maze, value);
+  if (typeof points === 'string') {
+    return { ...maze, warnings: [...maze.warnings, `The ${name} at line ${line} is ignored: ${points}.`] };
+  }
+  if (name === 'route') return { ...maze, route: points };
+  const landmark = name === 'fruit' ? { fruit: points[0] } : { noUp: points };
+  return { ...maze, landmarks: { ...maze.landmarks, ...landmark } };
+}
+
+/** The tiles that a note lists, or what is wrong with them. */
+function readPoints({ width, height, cells }: Maze, value: string): Point[] | string {
+  const points: Point[] = [];
+  const pairs = value.split(',').map((part) => part.trim());
+  for (const pair of pairs.join(',').split(/\s+/)) {
+    const match = /^(\d{1,9}),(\d{1,9})$/.exec(pair);
+    if (!match) return 'write tiles as x,y from 0,0 at the top left, with blanks between them';
+    const [x, y] = [Number(match[1]), Number(match[2])];
+    if (x >= width || y >= height) return `${pair} is outside the maze`;
+    if (cells[y * width + x] === Cell.Wall) return `${pair} is a wall`;
+    points.push([x, y]);
+  }
+  return points;
+}

@@ -1,0 +1,71 @@
+import { Cell, type Maze } from '../engine/maze.js';
+import { PacmanGymError, show, unknownName } from '../errors.js';
+import { mazeFromCells } from './cells.js';
+import { countCells } from './checks.js';
+import { decodeText, splitLines } from './decode.js';
+import { parseJson } from './json.js';
+import { mazeFromState } from './kata.js';
+import { detectTextFormat, readTextMaze } from './text.js';
+
+export const MAZE_FORMATS = ['lay', 'lvl', 'jumanji', 'kata', 'cells'] as const;
+export type MazeFormat = (typeof MAZE_FORMATS)[number];
+
+export interface ParsedMaze extends Maze {
+  readonly format: MazeFormat;
+  readonly dots: number;
+  readonly powerPellets: number;
+}
+
+/** Room for the largest maze as indented JSON. Anything longer is refused before it is looked at. */
+export const MAX_MAZE_SOURCE_LENGTH = 64 * 2 ** 20;
+
+/** Reads a maze from its text, or from the bytes of its file. The format is detected unless it is named. */
+export function parseMaze(source: string | Uint8Array, format?: MazeFormat): ParsedMaze {
+  if (typeof source !== 'string' && !ArrayBuffer.isView(source)) {
+    throw new PacmanGymError(`A maze is text or the bytes of a file, not ${show(source)}.`);
+  }
+  if (format !== undefined && !MAZE_FORMATS.includes(format)) {
+    throw unknownName('maze format', format, MAZE_FORMATS);
+  }
+  checkSourceLength(source.length);
+  const lines = splitLines(decodeText(source));
+  const jsonStart = findJson(lines);
+  if (format === 'kata' || format === 'cells' || (format === undefined && jsonStart >= 0)) {
+    // A title becomes blank lines, so that an error's line number is the file's.
+    const data = parseJson(lines.map((line, index) => (index < jsonStart ? '' : line)).join('\n'));
+    format ??= detectJsonFormat(data);
+    return withCounts(format === 'kata' ? mazeFromState(data) : mazeFromCells(data), format);
+  }
+  format ??= detectTextFormat(lines);
+  return withCounts(readTextMaze(lines, format), format);
+}
+
+export function checkSourceLength(length: number): void {
+  if (length > MAX_MAZE_SOURCE_LENGTH) {
+    throw new PacmanGymError(
+      `The maze's text is past the size limit of ${MAX_MAZE_SOURCE_LENGTH / 2 ** 20} MB. Is it the right file?`,
+    );
+  }
+}
+
+/** The line on which JSON begins, or -1 in a drawing, whose title may have brackets too. */
+function findJson(lines: readonly string[]): number {
+  const firstRow = lines.findIndex((line) => /^[%#X][^a-np-z"]+$/.test(line.trim()));
+  const opening = lines.findIndex((line) => /^\s*[{[]/.test(line));
+  if (opening < 0 || firstRow < 0) return opening;
+  return lines.findIndex((line, index) => /^\s*\{\s*("|$)/.test(line) && index <= firstRow + 2);
+}
+
+function detectJsonFormat(data: unknown): 'kata' | 'cells' {
+  const has = (field: string): boolean => typeof data === 'object' && data !== null && field in data;
+  if (has('map') || has('pacman')) return 'kata';
+  if (has('board') || has('start') || has('width')) return 'cells';
+  throw new PacmanGymError(
+    'The JSON is not a maze. A kata state has "map" and "pacman"; a cells board has "width", "height" and "start".',
+  );
+}
+
+function withCounts(maze: Maze, format: MazeFormat): ParsedMaze {
+  const dots = countCells(maze.cells, Cell.Dot);
+  return { ...maze, format, dots, powerPellets: countCells(maze.cells, Cell.PowerPellet) };
+}

@@ -1,0 +1,105 @@
+import { z } from 'zod';
+import { allows, Direction, type DirectionName } from '../engine/direction.js';
+import { Cell, type Maze } from '../engine/maze.js';
+import { record, validate } from '../validate.js';
+import type { Figure, GhostFigure, Scene } from './scene.js';
+
+export interface AnsiSettings {
+  /** Whether to use colour codes. The marks tell everything apart without them. Default: true. */
+  readonly color?: boolean;
+}
+
+const settingsSchema = record({ color: z.boolean().default(true) });
+
+/** Some characters and their colour, as a number in the terminal's palette of 256. */
+type Glyph = readonly [text: string, color: number];
+
+const BLUE = 27;
+const YELLOW = 226;
+const WHITE = 231;
+const BLANK: Glyph = ['  ', WHITE];
+/** By `Cell`. A tile is two characters wide, which is about square. */
+const TILES: readonly Glyph[] = [['██', BLUE], BLANK, ['· ', 223], ['o ', 223], ['--', 218]];
+const FRUIT: Glyph = ['% ', 196];
+const GHOSTS: readonly Glyph[] = [
+  ['B ', 196],
+  ['P ', 213],
+  ['I ', 51],
+  ['C ', 214],
+];
+const EXTRA_GHOST: Glyph = ['G ', 82];
+const GHOST_LOOKS: Record<Exclude<GhostFigure['look'], 'hunting'>, Glyph> = {
+  frightened: ['w ', 69],
+  flashing: ['W ', WHITE],
+  eyes: ['" ', WHITE],
+};
+/** The open side of the mark is his mouth. */
+const MOUTHS: Record<DirectionName, string> = { up: 'V ', right: '< ', left: '> ', down: 'Λ ' };
+
+/** The board as lines of text, with a line for the score under it. */
+export function renderAnsi(scene: Scene, settings: AnsiSettings = {}): string {
+  const { color } = validate(settingsSchema, settings, 'render setting');
+  const outcome = scene.outcome === 'playing' ? '' : `  ${scene.outcome}`;
+  const status = `score ${scene.score}  lives ${scene.lives}  level ${scene.level}${outcome}`;
+  return `${renderAnsiBoard(scene, color)}\n${status}`;
+}
+
+export function renderAnsiBoard(scene: Scene, color: boolean): string {
+  const { maze, pacman } = scene;
+  const rows = Array.from({ length: maze.height }, (_, y) =>
+    Array.from(scene.cells.subarray(y * maze.width, (y + 1) * maze.width), (cell) => TILES[cell]),
+  );
+  const place = ({ x, y }: Pick<Figure, 'x' | 'y'>, glyph: Glyph): void => {
+    rows[nearest(y, maze.height)][nearest(x, maze.width)] = glyph;
+  };
+  if (scene.fruit) place(scene.fruit, FRUIT);
+  scene.ghosts.forEach((ghost, index) =>
+    place(ghost, ghost.look === 'hunting' ? (GHOSTS[index] ?? EXTRA_GHOST) : GHOST_LOOKS[ghost.look]),
+  );
+  place(pacman, [pacman.mouthOpen ? MOUTHS[pacman.heading] : 'O ', YELLOW]);
+  const isFramed = maze.barriers !== undefined || !maze.cells.includes(Cell.Wall);
+  return (isFramed ? withBarriers(rows, maze) : rows).map((row) => joinGlyphs(row, color)).join('\n');
+}
+
+/** The tile that an actor is mostly on, which in a tunnel may be at the other side. */
+function nearest(position: number, size: number): number {
+  return ((Math.round(position) % size) + size) % size;
+}
+
+/** Spaces the tiles out, to draw the border and the walls between them. */
+function withBarriers(rows: readonly Glyph[][], { width, height, barriers }: Maze): Glyph[][] {
+  const blocks = (x: number, y: number, direction: Direction): boolean =>
+    barriers !== undefined && allows(barriers[y * width + x], direction);
+  const isWallAbove = (x: number, y: number): boolean =>
+    x >= 0 && x < width && (y === 0 || y === height || blocks(x, y, Direction.Up));
+  const isWallLeft = (x: number, y: number): boolean =>
+    y >= 0 && y < height && (x === 0 || x === width || blocks(x, y, Direction.Left));
+  // A bit for each arm of a corner, in the order of `Direction`.
+  const cornerAt = (x: number, y: number): string => {
+    const arms = [isWallLeft(x, y - 1), isWallAbove(x, y), isWallAbove(x - 1, y), isWallLeft(x, y)];
+    return ' ╵╶└╴┘─┴╷│┌├┐┤┬┼'[arms.reduce((bits, arm, bit) => bits | (Number(arm) << bit), 0)];
+  };
+
+  const lines: Glyph[][] = [];
+  for (let y = 0; y <= height; y++) {
+    const between: Glyph[] = [];
+    const through: Glyph[] = [];
+    for (let x = 0; x <= width; x++) {
+      between.push([cornerAt(x, y) + (isWallAbove(x, y) ? '───' : '   '), BLUE]);
+      through.push([isWallLeft(x, y) ? '│ ' : '  ', BLUE], rows[y]?.[x] ?? BLANK);
+    }
+    lines.push(between, through);
+  }
+  return lines.slice(0, -1);
+}
+
+/** Sends a colour code only where the colour changes, which keeps a frame small. */
+function joinGlyphs(glyphs: readonly Glyph[], useColor: boolean): string {
+  let line = '';
+  let current = -1;
+  for (const [text, color] of glyphs) {
+    if (useColor && color !== current && text.trim() !== '') line += `\x1b[38;5;${(current = color)}m`;
+    line += text;
+  }
+  return line.trimEnd() + (current < 0 ? '' : '\x1b[0m');
+}
