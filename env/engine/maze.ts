@@ -17,6 +17,8 @@ export interface Start {
   readonly at: Point;
   /** Left to the rule set where absent. */
   readonly heading?: DirectionName;
+  /** Which ghost this is, from 0 for Blinky. Its place in the list where absent. */
+  readonly role?: number;
 }
 
 /** Places that matter to the classic rules. Those that a maze leaves out are worked out from its shape. */

@@ -1,0 +1,117 @@
+// The parts of a tick that rule sets share: Pac-Man's moves, eating, and the ends of lives and levels.
+import { Direction, allows, directionOf } from './direction.js';
+import type { Game } from './game.js';
+import type { Tile } from './grid.js';
+import { Cell } from './maze.js';
+import { Event, type Events, Field, Ghost, type GhostAt, Mode, Outcome, indexOf } from './state.js';
+
+/** Whether the dot or power pellet with this number is still there. */
+export function hasDot(game: Game, dot: number): boolean {
+  return ((game.state[game.ghostsEnd + (dot >> 5)] >> dot) & 1) === 1;
+}
+
+export function refill(game: Game): void {
+  const { state, board, ghostsEnd } = game;
+  const count = board.dotTiles.length;
+  for (let dot = 0; dot < count; dot += 32) {
+    state[ghostsEnd + (dot >> 5)] = count - dot >= 32 ? -1 : (1 << (count - dot)) - 1;
+  }
+  state[Field.DotsLeft] = game.ruleSet.pelletsOptional ? count - board.pelletTiles.length : count;
+}
+
+/** Takes whatever is on a tile off the board, and says what it was. */
+export function removeDot(game: Game, tile: Tile): Events {
+  const { state, board } = game;
+  const dot = board.dotAt[tile];
+  if (dot < 0 || !hasDot(game, dot)) return Event.None;
+  state[game.ghostsEnd + (dot >> 5)] ^= 1 << dot;
+  const isPellet = board.maze.cells[tile] === Cell.PowerPellet;
+  if (!(isPellet && game.ruleSet.pelletsOptional)) state[Field.DotsLeft]--;
+  return isPellet ? Event.PowerPellet : Event.Dot;
+}
+
+/** Pac-Man eats what is on his tile, and scores it. */
+export function eat(game: Game): Events {
+  const { state } = game;
+  const meal = removeDot(game, state[Field.Tile]);
+  if (meal === Event.None) return meal;
+  game.lastMeal = state[Field.Tile];
+  state[Field.Score] += meal === Event.Dot ? game.rules.dotScore : game.rules.powerPelletScore;
+  return meal;
+}
+
+/** Whether this meal was the last that the board needed. */
+export function emptiedBoard(game: Game, meal: Events): boolean {
+  const counted = game.ruleSet.pelletsOptional ? Event.Dot : Event.Meal;
+  return (meal & counted) !== 0 && game.state[Field.DotsLeft] === 0;
+}
+
+/** Puts everyone on their start. Ghosts that the maze gives no heading take `ghostHeading`. */
+export function placeActors(game: Game, mode: Mode, ghostHeading: Direction): void {
+  const { state, board } = game;
+  state[Field.Tile] = board.pacman.tile;
+  state[Field.Heading] = board.pacman.heading;
+  state[Field.FrightLeft] = 0;
+  for (let ghost: GhostAt = Field.Ghosts; ghost < game.ghostsEnd; ghost += Ghost.Size) {
+    placeGhost(game, ghost, mode, ghostHeading);
+  }
+}
+
+export function placeGhost(game: Game, ghost: GhostAt, mode: Mode, heading: Direction): void {
+  const { state } = game;
+  const start = game.board.ghosts[indexOf(ghost)];
+  state[ghost + Ghost.Tile] = start.tile;
+  state[ghost + Ghost.Heading] = start.heading === Direction.None ? heading : start.heading;
+  state[ghost + Ghost.Mode] = mode;
+  state[ghost + Ghost.Progress] = 0;
+  state[ghost + Ghost.Timer] = 0;
+}
+
+/** Pac-Man takes the action's direction, unless it is into a wall. Returns whether he did. */
+export function turnIfOpen({ state, board }: Game, action: number): boolean {
+  const isOpen = allows(board.exits[state[Field.Tile]] << 1, action);
+  if (isOpen) state[Field.Heading] = action - 1;
+  return isOpen;
+}
+
+/** Pac-Man takes the action's direction, even into a wall. */
+export function turnAnyway({ state }: Game, action: number): void {
+  if (action !== 0) state[Field.Heading] = directionOf(action);
+}
+
+/** Pac-Man moves one tile ahead, unless a wall stops him. */
+export function advance({ state, board }: Game): void {
+  const tile = state[Field.Tile];
+  const heading = state[Field.Heading];
+  if (allows(board.exits[tile], heading)) state[Field.Tile] = board.next[tile * 4 + heading];
+}
+
+/** Counts a cleared board. The game is won, or else the dots come back. */
+export function clearBoard(game: Game): Events {
+  const { state } = game;
+  if (++state[Field.Clears] === game.rules.levels) {
+    state[Field.Outcome] = Outcome.Won;
+    return Event.Clear;
+  }
+  refill(game);
+  return Event.Clear + Event.Refill;
+}
+
+/** Counts a cleared board and, unless that won the game, starts the next level. */
+export function clearLevel(game: Game): Events {
+  const events = clearBoard(game);
+  if (events & Event.Refill) {
+    game.state[Field.Level]++;
+    game.state[Field.DiedOnLevel] = 0;
+    game.ruleSet.startRound(game);
+  }
+  return events;
+}
+
+/** Takes a life. The game is lost, or else everyone goes back to the start. */
+export function loseLife(game: Game): void {
+  const { state } = game;
+  state[Field.DiedOnLevel] = 1;
+  if (--state[Field.Lives] === 0) state[Field.Outcome] = Outcome.Lost;
+  else game.ruleSet.startRound(game);
+}

@@ -1,0 +1,23 @@
+// A board with walls between its cells, and no ghosts.
+import { Direction } from '../direction.js';
+import type { Game, RuleSet } from '../game.js';
+import { advance, clearLevel, eat, emptiedBoard, placeActors, turnAnyway } from '../phases.js';
+import { type Events, Mode } from '../state.js';
+
+function tick(game: Game, action: number): Events {
+  turnAnyway(game, action);
+  advance(game);
+  const meal = eat(game);
+  return emptiedBoard(game, meal) ? meal + clearLevel(game) : meal;
+}
+
+export const cells: RuleSet = {
+  name: 'cells',
+  defaults: { lives: 0, levels: 1, startLevel: 1, dotScore: 1, powerPelletScore: 5 },
+  tunnels: false,
+  pelletsOptional: false,
+  minds: [],
+  startRound: (game) => placeActors(game, Mode.Chase, Direction.None),
+  tick,
+  ghostChoices: () => 0,
+};

@@ -1,0 +1,147 @@
+// The 1980 arcade game, at tile level.
+import { Direction } from '../direction.js';
+import type { Game, RuleSet, Rules } from '../game.js';
+import { setModes } from '../ghosts.js';
+import { MINDS } from '../minds.js';
+import { advance, clearLevel, eat, loseLife, placeActors, turnIfOpen } from '../phases.js';
+import { Event, type Events, Field, Mode } from '../state.js';
+import { elroyRank, ghostChoices, moveGhosts, orderReversal, resumeHunt } from './classic-ghosts.js';
+import { countHouseDot, fillHouse, waitInHouse } from './classic-house.js';
+import { ARCADE_DOTS, levelOf, ticksIn } from './classic-levels.js';
+
+/** A null takes the arcade's figure for the level. */
+export interface ClassicRules extends Rules {
+  ghostScore: number;
+  fruitScore: number | null;
+  extraLifeScore: number;
+  ghostRandomness: number;
+  /** Multiplies every ghost speed. */
+  ghostSpeed: number;
+  frightTicks: number | null;
+  scatterTicks: number | null;
+  chaseTicks: number | null;
+  fruitTicks: number;
+}
+
+export type ClassicGame = Game<ClassicRules>;
+
+/** Fruit appears when this many of the arcade's dots are gone. */
+const FRUIT_DOTS = [70, 170];
+
+function tick(game: ClassicGame, action: number): Events {
+  const { state } = game;
+  const scoreBefore = state[Field.Score];
+  runClocks(game);
+  turnIfOpen(game, action);
+  advance(game);
+  const meal = eat(game);
+  if (meal === Event.None) waitInHouse(game);
+  else digest(game, meal);
+  let events = meal + eatFruit(game);
+  events += state[Field.DotsLeft] === 0 ? clearLevel(game) : moveGhosts(game);
+  if (events !== Event.None) awardExtraLife(game, scoreBefore);
+  if (events & Event.Death) loseLife(game);
+  return events;
+}
+
+function runClocks(game: ClassicGame): void {
+  const { state } = game;
+  if (state[Field.FruitLeft] > 0) state[Field.FruitLeft]--;
+  // The scatter and chase clock pauses in fright.
+  if (state[Field.FrightLeft] > 0) {
+    if (--state[Field.FrightLeft] === 0) resumeHunt(game, Mode.Frightened);
+  } else if (state[Field.PhaseLeft] >= 0 && --state[Field.PhaseLeft] < 0) {
+    startPhase(game, state[Field.Phase] + 1);
+    if (state[Field.PhaseLeft] > 0) state[Field.PhaseLeft]--;
+    orderReversal(game);
+  }
+}
+
+/** Starts this period of scatter or chase, or the next that has any length. */
+function startPhase(game: ClassicGame, first: number): void {
+  const { state, rules } = game;
+  const { phases } = levelOf(state[Field.Level]);
+  let phase = first - 1;
+  let ticks = 0;
+  while (ticks === 0) {
+    phase++;
+    ticks =
+      phase < phases.length ? ((phase & 1 ? rules.chaseTicks : rules.scatterTicks) ?? phases[phase]) : -1;
+  }
+  state[Field.Phase] = phase;
+  state[Field.PhaseLeft] = ticks;
+  resumeHunt(game, Mode.Scatter);
+}
+
+/** All that follows from a dot or a power pellet. */
+function digest(game: ClassicGame, meal: Events): void {
+  const { state, rules } = game;
+  countHouseDot(game);
+  if (isFruitDue(game)) state[Field.FruitLeft] = rules.fruitTicks;
+  if (elroyRank(game) > 0) resumeHunt(game, Mode.Scatter);
+  if (meal === Event.PowerPellet) {
+    orderReversal(game);
+    frighten(game, rules.frightTicks ?? levelOf(state[Field.Level]).frightTicks);
+  }
+}
+
+function frighten(game: ClassicGame, ticks: number): void {
+  if (ticks === 0) return;
+  game.state[Field.FrightLeft] = ticks;
+  game.state[Field.GhostChain] = 0;
+  setModes(game, Mode.Frightened);
+}
+
+function isFruitDue({ state, board }: ClassicGame): boolean {
+  const total = board.dotTiles.length;
+  const eaten = total - state[Field.DotsLeft];
+  for (let fruit = 0; fruit < FRUIT_DOTS.length; fruit++) {
+    if (eaten === Math.ceil((FRUIT_DOTS[fruit] * total) / ARCADE_DOTS)) return true;
+  }
+  return false;
+}
+
+function eatFruit({ state, board, rules }: ClassicGame): Events {
+  if (state[Field.FruitLeft] === 0 || state[Field.Tile] !== board.fruitTile) return Event.None;
+  state[Field.FruitLeft] = 0;
+  state[Field.Score] += rules.fruitScore ?? levelOf(state[Field.Level]).fruitScore;
+  return Event.Fruit;
+}
+
+function awardExtraLife({ state, rules }: ClassicGame, scoreBefore: number): void {
+  if (scoreBefore < rules.extraLifeScore && state[Field.Score] >= rules.extraLifeScore) state[Field.Lives]++;
+}
+
+function startRound(game: ClassicGame): void {
+  placeActors(game, Mode.Scatter, Direction.Left);
+  game.state[Field.FruitLeft] = 0;
+  startPhase(game, 0);
+  fillHouse(game);
+}
+
+export const classic: RuleSet<ClassicRules> = {
+  name: 'classic',
+  defaults: {
+    lives: 3,
+    levels: 1,
+    startLevel: 1,
+    dotScore: 10,
+    powerPelletScore: 50,
+    ghostScore: 200,
+    fruitScore: null,
+    extraLifeScore: 10_000,
+    ghostRandomness: 0.1,
+    ghostSpeed: 1,
+    frightTicks: null,
+    scatterTicks: null,
+    chaseTicks: null,
+    fruitTicks: ticksIn(9.5),
+  },
+  tunnels: true,
+  pelletsOptional: false,
+  minds: [MINDS.blinky, MINDS.pinky, MINDS.inky, MINDS.clyde],
+  startRound,
+  tick,
+  ghostChoices,
+  frighten,
+};

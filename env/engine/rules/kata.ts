@@ -1,0 +1,83 @@
+// The Pac-Man kata of Coding Dojo Silesia. Everyone moves one tile a tick.
+import { Direction } from '../direction.js';
+import type { Game, RuleSet } from '../game.js';
+import { onwardChoices, playGhosts, roam, setModes, stepHome, touch } from '../ghosts.js';
+import { MINDS } from '../minds.js';
+import { advance, clearBoard, eat, emptiedBoard, loseLife, placeActors, turnIfOpen } from '../phases.js';
+import { Event, type Events, Field, Ghost, type GhostAt, Mode, ghostsEatenIn } from '../state.js';
+import { type KataRules, countBall, countSuperTime, isSuper, scoreMeetings } from './kata-counters.js';
+
+type KataGame = Game<KataRules>;
+
+function tick(game: KataGame, action: number): Events {
+  const { state, rules } = game;
+  countSuperTime(state);
+  runClock(game);
+  turnIfOpen(game, action);
+  advance(game);
+  const meal = eat(game);
+  if (meal !== Event.None) countBall(state, rules);
+  if (meal === Event.PowerPellet) state[Field.FrightLeft] = rules.frightTicks;
+  setModes(game, currentMode(game));
+  if (emptiedBoard(game, meal)) return meal + clearBoard(game);
+
+  const meetings = playGhosts(game, takeTurn);
+  if (meetings & Event.Death) loseLife(game);
+  scoreMeetings(state, rules, ghostsEatenIn(meetings));
+  return meal + meetings;
+}
+
+/** `PhaseLeft` counts the ticks of this period that are still to be played. */
+function runClock({ state, rules }: KataGame): void {
+  if (state[Field.PhaseLeft] === 0) {
+    const isChase = rules.scatterTicks === 0 || (state[Field.Phase] === 0 && rules.chaseTicks > 0);
+    state[Field.Phase] = isChase ? 1 : 0;
+    state[Field.PhaseLeft] = isChase ? rules.chaseTicks : rules.scatterTicks;
+  }
+  if (state[Field.PhaseLeft] > 0) state[Field.PhaseLeft]--;
+}
+
+function currentMode({ state }: KataGame): Mode {
+  if (isSuper(state)) return Mode.Frightened;
+  return state[Field.Phase] === 0 ? Mode.Scatter : Mode.Chase;
+}
+
+function takeTurn(game: KataGame, ghost: GhostAt): Events {
+  if (game.state[ghost + Ghost.Mode] === Mode.Eaten) {
+    if (stepHome(game, ghost)) game.state[ghost + Ghost.Mode] = currentMode(game);
+    // It was harmless on the way, so reviving under Pac-Man is not a second meeting.
+    return Event.None;
+  }
+  roam(game, ghost);
+  return touch(game, ghost);
+}
+
+export const kata: RuleSet<KataRules> = {
+  name: 'kata',
+  defaults: {
+    lives: 3,
+    levels: 1,
+    startLevel: 1,
+    dotScore: 1,
+    powerPelletScore: 1,
+    ghostScore: 10,
+    frightTicks: 10,
+    scatterTicks: 7,
+    chaseTicks: 20,
+    ballsPerLevel: 40,
+  },
+  tunnels: false,
+  pelletsOptional: false,
+  minds: [MINDS.blinky, MINDS.pinky, MINDS.roamer, MINDS.shy],
+  startRound(game) {
+    placeActors(game, Mode.Scatter, Direction.Left);
+    game.state[Field.Phase] = 0;
+    game.state[Field.PhaseLeft] = game.rules.scatterTicks;
+  },
+  tick,
+  ghostChoices: onwardChoices,
+  frighten(game, ticks) {
+    game.state[Field.FrightLeft] = ticks;
+    setModes(game, currentMode(game));
+  },
+};

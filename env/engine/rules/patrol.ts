@@ -1,0 +1,106 @@
+// A small course with one ghost, which walks a preset loop whatever Pac-Man does.
+import type { Board } from '../board.js';
+import { Direction, type Exits, allows, lastOf } from '../direction.js';
+import type { Game, RuleSet, Rules } from '../game.js';
+import { askMind, choose, hasStepDue, playGhosts, stepGhost, touch } from '../ghosts.js';
+import { type Tile, UNREACHABLE, downhill } from '../grid.js';
+import { advance, clearLevel, eat, emptiedBoard, loseLife, placeActors, turnIfOpen } from '../phases.js';
+import { Event, type Events, Ghost, type GhostAt, Mode, strideOf } from '../state.js';
+
+export interface PatrolRules extends Rules {
+  /** In tiles a tick. */
+  ghostSpeed: number;
+  /** The ghost stands still after this many. */
+  laps: number;
+}
+
+type PatrolGame = Game<PatrolRules>;
+
+export const PATROL_SPEEDS = { easy: 1 / 3, medium: 2 / 3, hard: 1 };
+
+function tick(game: PatrolGame, action: number): Events {
+  if (turnIfOpen(game, action)) advance(game);
+  const meal = eat(game);
+  if (emptiedBoard(game, meal)) return meal + clearLevel(game);
+  const meetings = playGhosts(game, takeTurn);
+  if (meetings & Event.Death) loseLife(game);
+  return meal + meetings;
+}
+
+function takeTurn(game: PatrolGame, ghost: GhostAt): Events {
+  const { state } = game;
+  state[ghost + Ghost.Progress] += strideOf(game.rules.ghostSpeed);
+  let events: Events = Event.None;
+  while (events === Event.None && hasStepDue(state, ghost)) {
+    const choices = ghostChoices(game, ghost);
+    if (choices === 0) continue;
+    stepGhost(game, ghost, choose(game, ghost, choices, askMind));
+    if (state[ghost + Ghost.Tile] === nextWaypoint(game, ghost)) state[ghost + Ghost.Timer]++;
+    events = touch(game, ghost);
+  }
+  return events;
+}
+
+/** A route may double back, so every exit is open until the last lap is done. */
+function ghostChoices({ state, board, rules }: PatrolGame, ghost: GhostAt): Exits {
+  const isDone = state[ghost + Ghost.Timer] >= rules.laps * routeOf(board).length;
+  return isDone ? 0 : board.ghostExits[state[ghost + Ghost.Tile]];
+}
+
+function nextWaypoint({ state, board }: Game, ghost: GhostAt): Tile {
+  const route = routeOf(board);
+  return route[state[ghost + Ghost.Timer] % route.length];
+}
+
+function followRoute(game: Game, ghost: GhostAt, choices: Exits): Direction {
+  const { board } = game;
+  const distances = board.distancesTo(nextWaypoint(game, ghost));
+  const way = downhill(game.state[ghost + Ghost.Tile], distances, board.exits, board.next);
+  return allows(choices, way) ? way : lastOf(choices);
+}
+
+const routes = new WeakMap<Board, Tile[]>();
+
+/** The waypoints of one lap: the maze's own, or else its four corners. The lap ends where it began. */
+function routeOf(board: Board): Tile[] {
+  let route = routes.get(board);
+  if (route === undefined) {
+    let start = board.ghosts[0].tile;
+    while (board.ghostExits[start] !== board.exits[start]) {
+      start = board.next[start * 4 + lastOf(board.ghostExits[start])];
+    }
+    const fromStart = board.distancesTo(start);
+    const stops = board.maze.route?.map((point) => board.tileAt(point)) ?? cornersOf(board, fromStart);
+    route = [...stops.filter((tile) => fromStart[tile] !== UNREACHABLE), start];
+    route = route.filter((tile, index, all) => tile !== (index === 0 ? start : all[index - 1]));
+    routes.set(board, route);
+  }
+  return route;
+}
+
+/** The reachable tile nearest each corner, clockwise from the top left. */
+function cornersOf({ x, y }: Board, distances: Int32Array): Tile[] {
+  const reachable = [...distances.keys()].filter((tile) => distances[tile] !== UNREACHABLE);
+  const farthest = (dx: number, dy: number): Tile =>
+    reachable.reduce((best, tile) => (dx * (x[tile] - x[best]) + dy * (y[tile] - y[best]) > 0 ? tile : best));
+  return [farthest(-1, -1), farthest(1, -1), farthest(1, 1), farthest(-1, 1)];
+}
+
+export const patrol: RuleSet<PatrolRules> = {
+  name: 'patrol',
+  defaults: {
+    lives: 1,
+    levels: 1,
+    startLevel: 1,
+    dotScore: 1,
+    powerPelletScore: 1,
+    ghostSpeed: PATROL_SPEEDS.medium,
+    laps: 100,
+  },
+  tunnels: true,
+  pelletsOptional: false,
+  minds: [followRoute],
+  startRound: (game) => placeActors(game, Mode.Chase, Direction.Left),
+  tick,
+  ghostChoices,
+};

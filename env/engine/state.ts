@@ -1,0 +1,143 @@
+/**
+ * The layout of a game's state: the fields below, then each ghost's, then a bit for each dot.
+ * All are 32-bit words. On the classic maze they come to 256 bytes.
+ */
+export const enum Field {
+  /** Pac-Man's tile, `y * width + x`. */
+  Tile,
+  /** Pac-Man's `Direction`. */
+  Heading,
+  /** How far Pac-Man is towards the next tile, in ticks. Lonely rules only. */
+  Progress,
+  /** The `Direction` that he takes when he is next on a tile. Lonely rules only. */
+  Queued,
+  Score,
+  Lives,
+  Level,
+  /** What must still be eaten to clear the board. */
+  DotsLeft,
+  /** Times the board was emptied. */
+  Clears,
+  /** Ticks since the episode began. */
+  Tick,
+  /** An `Outcome`. */
+  Outcome,
+  /** Ticks until the last power pellet wears off. */
+  FrightLeft,
+  /** Ghosts eaten on the last power pellet. */
+  GhostChain,
+  /** Scatter and chase periods that have ended. Even means scatter. */
+  Phase,
+  /** Ticks left in this period. Negative once chase is for ever. */
+  PhaseLeft,
+  /** Ticks until the fruit goes, and 0 when there is none. */
+  FruitLeft,
+  /** Dots counted towards freeing the next ghost from the house. */
+  HouseDots,
+  /** Ticks without a dot that it takes to free the next ghost. */
+  HouseWait,
+  /** 1 once a life has been lost on this level. */
+  DiedOnLevel,
+  /** Balls eaten towards the kata's next level. */
+  BallCount,
+  /** Times Pac-Man met a ghost, deadly or not. */
+  Meetings,
+  /** The generator of the game's chance. */
+  RandomLow,
+  RandomHigh,
+  /** The key that this episode's chance grew from, and that gives the next episode's. */
+  KeyLow,
+  KeyHigh,
+  /** Which maze this episode is in. */
+  MazeId,
+  /** Agent steps in this episode. The env keeps this and the next here, so that a snapshot is one slice. */
+  Steps,
+  /** The action that a sticky tick repeats. */
+  LastAction,
+  /** Where the first ghost's fields begin. */
+  Ghosts,
+}
+
+/** Where one ghost's fields begin in the state: `state[ghost + Ghost.Tile]`. */
+export type GhostAt = number;
+
+export const enum Ghost {
+  Tile,
+  Heading,
+  /** A `Mode`. */
+  Mode,
+  /** How far it is towards its next step, in `Distance` units. */
+  Progress,
+  /** Ticks left in its mode (duel, Berkeley), or waypoints passed (patrol). */
+  Timer,
+  /** An `Order`. The classic rules time all ghosts together, so they use the timer's word for this. */
+  Order = Timer,
+  TimesEaten,
+  Catches,
+  Size,
+}
+
+/** The first two hunt: `mode < Mode.Frightened`. */
+export const enum Mode {
+  Chase,
+  Scatter,
+  Frightened,
+  Eaten,
+}
+
+export const enum Order {
+  Roam,
+  TurnBack,
+  Wait,
+}
+
+export const enum Outcome {
+  Playing,
+  Won,
+  Lost,
+}
+
+/** A tile divides evenly by every arcade speed (80, 90, 95, 100) and by 2, 3 and 5, so speeds are exact. */
+export const enum Distance {
+  Tile = 68_400,
+  HalfTile = Tile / 2,
+}
+
+/** What happened in a tick: a sum of these. Only `Ghost` can occur more than once. */
+export type Events = number;
+
+export const enum Event {
+  None = 0,
+  Dot = 1,
+  PowerPellet = 2,
+  Meal = Dot | PowerPellet,
+  Fruit = 4,
+  Clear = 8,
+  /** The dots came back. */
+  Refill = 16,
+  Death = 32,
+  Ghost = 64,
+}
+
+export const MODE_NAMES = ['chase', 'scatter', 'frightened', 'eaten'] as const;
+
+export const ghostsEatenIn = (events: Events): number => (events / Event.Ghost) | 0;
+
+export const ghostAt = (index: number): GhostAt => Field.Ghosts + index * Ghost.Size;
+
+export const indexOf = (ghost: GhostAt): number => ((ghost - Field.Ghosts) / Ghost.Size) | 0;
+
+export const wordsFor = (ghosts: number, dots: number): number => ghostAt(ghosts) + Math.ceil(dots / 32);
+
+/** A tiles-a-tick speed in `Distance` units. */
+export const strideOf = (speed: number): number => Math.round(speed * Distance.Tile) | 0;
+
+/** A 32-bit FNV-style hash of a state, for telling games apart. */
+export function hashState(state: Int32Array): number {
+  let hash = 0x811c9dc5 | 0;
+  for (let word = 0; word < state.length; word++) {
+    hash = Math.imul(hash ^ state[word], 0x01000193);
+    hash ^= hash >>> 15;
+  }
+  return hash >>> 0;
+}
