@@ -164,7 +164,7 @@ class Blocks {
     }
     const isMirrored = spansAxis[one] !== spansAxis[other];
     const size = sizes[one] + sizes[other] + (isMirrored ? sizes[spansAxis[one] ? other : one] : 0);
-    if (size > 3 + pick(3)) return false;
+    if (size > 2 + pick(3)) return false;
     this.parents[other] = one;
     sizes[one] = size;
     spansAxis[one] ||= spansAxis[other];
