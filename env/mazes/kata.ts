@@ -49,8 +49,13 @@ export function mazeFromState(state: unknown, allowEmpty = false): Maze {
     wraps: false,
     pacman: startOf(fields.pacman, 'pacman'),
     ghosts: [
-      ...GHOST_FIELDS.flatMap((name) => (fields[name] ? [startOf(fields[name], name)] : [])),
-      ...(fields.moreGhosts ?? []).map((ghost) => startOf(ghost, 'moreGhosts')),
+      ...GHOST_FIELDS.flatMap((name, role) =>
+        fields[name] ? [{ ...startOf(fields[name], name), role }] : [],
+      ),
+      ...(fields.moreGhosts ?? []).map((ghost, index) => ({
+        ...startOf(ghost, 'moreGhosts'),
+        role: GHOST_FIELDS.length + index,
+      })),
     ],
     warnings,
   };

@@ -50,9 +50,13 @@ export const LEGENDS = {
 
 export type TextFormat = keyof typeof LEGENDS;
 
+export function isWall(legend: Legend, mark: string | undefined): boolean {
+  return mark !== undefined && legend.walls.includes(mark);
+}
+
 export function isKnownMark(legend: Legend, mark: string): boolean {
   return (
-    legend.walls.includes(mark) ||
+    isWall(legend, mark) ||
     mark in legend.tiles ||
     mark in legend.ghosts ||
     mark === legend.pacman ||

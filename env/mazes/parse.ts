@@ -50,10 +50,9 @@ export function checkSourceLength(length: number): void {
 
 /** The line on which JSON begins, or -1 in a drawing, whose title may have brackets too. */
 function findJson(lines: readonly string[]): number {
-  const firstRow = lines.findIndex((line) => /^[%#X][^a-np-z"]+$/.test(line.trim()));
-  const opening = lines.findIndex((line) => /^\s*[{[]/.test(line));
-  if (opening < 0 || firstRow < 0) return opening;
-  return lines.findIndex((line, index) => /^\s*\{\s*("|$)/.test(line) && index <= firstRow + 2);
+  const object = lines.findIndex((line) => /^\s*\{\s*("|$)/.test(line));
+  if (object >= 0 || lines.some((line) => /[%#X]{2}/.test(line))) return object;
+  return lines.findIndex((line) => /^\s*[{[]/.test(line));
 }
 
 function detectJsonFormat(data: unknown): 'kata' | 'cells' {

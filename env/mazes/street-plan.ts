@@ -36,7 +36,9 @@ export function planStreets(width: number, height: number, pick: Dice): StreetPl
   const pacmanRow = Math.min(houseRow + 3 + pick(2), ys.length - 1);
 
   const tunnelRows = pickTunnelRows(ys.length, pick);
-  const blocks = new Blocks(xs.length, ys.length);
+  // A cell that took all of the slack counts double, or blocks of such cells would be slabs.
+  const weights = xs.map((x, column) => (column + 1 < xs.length && xs[column + 1] - x > pitch + 1 ? 2 : 1));
+  const blocks = new Blocks(weights, ys.length);
   blocks.clearHouse(houseRow);
   for (const row of tunnelRows) blocks.digTunnel(row, pick(3) > 0);
   blocks.grow(pacmanRow, pick);
@@ -75,12 +77,12 @@ class Blocks {
   private readonly sizes: number[] = [];
   /** Whether a block spans the mirror axis, and so is its own mirror image. */
   private readonly spansAxis: boolean[] = [];
+  private readonly columns: number;
   private readonly outside: number;
 
-  constructor(
-    private readonly columns: number,
-    rows: number,
-  ) {
+  /** `weights` has the size of a cell in each column. */
+  constructor(weights: readonly number[], rows: number) {
+    const columns = (this.columns = weights.length);
     this.outside = columns * (rows - 1);
     this.east = new Uint8Array(columns * rows).fill(1);
     this.south = new Uint8Array(columns * rows).fill(1, 0, this.outside);
@@ -91,7 +93,7 @@ class Blocks {
     }
     for (let cell = 0; cell <= this.outside; cell++) {
       this.parents.push(cell);
-      this.sizes.push(cell === this.outside ? FIXED : 1);
+      this.sizes.push(cell === this.outside ? FIXED : weights[cell % columns]);
       this.spansAxis.push(cell === this.outside || cell % columns === columns - 1);
     }
   }
@@ -164,7 +166,7 @@ class Blocks {
     }
     const isMirrored = spansAxis[one] !== spansAxis[other];
     const size = sizes[one] + sizes[other] + (isMirrored ? sizes[spansAxis[one] ? other : one] : 0);
-    if (size > 2 + pick(3)) return false;
+    if (size > 3 + pick(2)) return false;
     this.parents[other] = one;
     sizes[one] = size;
     spansAxis[one] ||= spansAxis[other];

@@ -1,7 +1,7 @@
 import { Cell, type Maze, type Point, type Start } from '../engine/maze.js';
 import { PacmanGymError, show } from '../errors.js';
-import { checkFood, checkSize, finishMaze, listPlaces, type Locate } from './checks.js';
-import { isKnownMark, type Legend, LEGENDS, type TextFormat } from './legends.js';
+import { checkFood, finishMaze, listPlaces, type Locate } from './checks.js';
+import { isKnownMark, isWall, type Legend, LEGENDS, type TextFormat } from './legends.js';
 import { applyNote, takeNotes } from './notes.js';
 import { type Drawing, findDrawing, tidyRows } from './tidy.js';
 
@@ -72,9 +72,7 @@ function cutOutDrawing(lines: readonly string[], format: TextFormat): Drawing {
       `The maze has no known wall mark in a row of tiles. The ${format} format draws walls with "${legend.walls[0]}".`,
     );
   }
-  const drawing = tidyRows(drawn, top, legend);
-  checkSize(drawing.width, drawing.rows.length);
-  return drawing;
+  return tidyRows(drawn, top, legend);
 }
 
 /** The cells, and where each mark that is not a plain tile stands. */
@@ -87,7 +85,7 @@ function readMarks(
   rows.forEach((row, y) => {
     for (let x = 0; x < width; x++) {
       const mark = row[x] ?? ' ';
-      const cell: Cell | undefined = legend.walls.includes(mark) ? Cell.Wall : legend.tiles[mark];
+      const cell: Cell | undefined = isWall(legend, mark) ? Cell.Wall : legend.tiles[mark];
       cells[y * width + x] = cell ?? legend.ground;
       if (cell !== undefined) continue;
       if (!places.has(mark)) places.set(mark, []);
