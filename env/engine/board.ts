@@ -46,6 +46,9 @@ export class Board {
   /** A heading is `None` where the maze gives none. */
   readonly ghosts: readonly GhostPlace[];
   readonly fruitTile: Tile;
+  /** Whether a tunnel joins the left and right borders, and the top and bottom ones. */
+  wrapsAcross = false;
+  wrapsDown = false;
   private readonly doors: Tile[] = [];
   private readonly paths = new Map<Tile, Int32Array>();
 
@@ -188,6 +191,8 @@ export class Board {
     const { width, height } = this.maze;
     const markFrom = (mouth: Tile, outwards: Direction): void => {
       if (!allows(this.exits[mouth], outwards)) return;
+      if (outwards === Direction.Left) this.wrapsAcross = true;
+      if (outwards === Direction.Up) this.wrapsDown = true;
       let heading = opposite(outwards);
       for (let tile = mouth; countOf(this.exits[tile]) === 2 && !(this.marks[tile] & Mark.Slow);) {
         this.marks[tile] |= Mark.Slow;

@@ -2,12 +2,17 @@
 import { pickExit } from './chance.js';
 import { Direction, type Exits, allows, isSingle, lastOf, onward } from './direction.js';
 import type { Game } from './game.js';
-import { Distance, Event, type Events, Field, Ghost, type GhostAt, Mode, indexOf } from './state.js';
+import { Distance, Event, type Events, Field, Ghost, type GhostAt, Mode, Order, indexOf } from './state.js';
 
 /** Every exit but the way back, which is allowed only at a dead end. Eyes have no choice. */
 export function onwardChoices({ state, board }: Game, ghost: GhostAt): Exits {
   if (state[ghost + Ghost.Mode] === Mode.Eaten) return 0;
   return onward(board.ghostExits[state[ghost + Ghost.Tile]], state[ghost + Ghost.Heading]);
+}
+
+/** Whether a ghost is held in the house. Only the classic rules give orders. */
+export function isWaiting({ state, ruleSet }: Game, ghost: GhostAt): boolean {
+  return state[ghost + Ghost.Order] === Order.Wait && ruleSet.name === 'classic';
 }
 
 /** The direction that a player asked of this ghost, or `None`. */

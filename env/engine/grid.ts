@@ -5,13 +5,15 @@ export type Tile = number;
 
 /** The geometry of a board of one size, which all mazes of that size share. */
 export interface Grid {
+  readonly width: number;
+  readonly height: number;
   readonly x: Int32Array;
   readonly y: Int32Array;
   /** The neighbour at `tile * 4 + direction`, wrapping at the border. Exits say whether one may go there. */
   readonly next: Int32Array;
 }
 
-let latest: (Grid & { width: number; height: number }) | undefined;
+let latest: Grid | undefined;
 
 /** Remembers the latest size, since generated mazes ask for the same one every episode. */
 export function gridOf(width: number, height: number): Grid {

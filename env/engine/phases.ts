@@ -1,5 +1,5 @@
 // The parts of a tick that rule sets share: Pac-Man's moves, eating, and the ends of lives and levels.
-import { Direction, allows, directionOf } from './direction.js';
+import { Direction, type Exits, allows, directionOf } from './direction.js';
 import type { Game } from './game.js';
 import type { Tile } from './grid.js';
 import { Cell } from './maze.js';
@@ -66,6 +66,14 @@ export function placeGhost(game: Game, ghost: GhostAt, mode: Mode, heading: Dire
   state[ghost + Ghost.Progress] = 0;
   state[ghost + Ghost.Timer] = 0;
 }
+
+/** The tile where Pac-Man's next turn takes effect: his own, or the one ahead if he is between two. */
+export function turningTile({ state, board }: Game): Tile {
+  const tile = state[Field.Tile];
+  return state[Field.Progress] === 0 ? tile : board.next[tile * 4 + state[Field.Heading]];
+}
+
+export const openDirections = (game: Game): Exits => game.board.exits[turningTile(game)];
 
 /** Pac-Man takes the action's direction, unless it is into a wall. Returns whether he did. */
 export function turnIfOpen({ state, board }: Game, action: number): boolean {

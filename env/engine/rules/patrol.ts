@@ -62,7 +62,7 @@ function followRoute(game: Game, ghost: GhostAt, choices: Exits): Direction {
 const routes = new WeakMap<Board, Tile[]>();
 
 /** The waypoints of one lap: the maze's own, or else its four corners. The lap ends where it began. */
-function routeOf(board: Board): Tile[] {
+export function routeOf(board: Board): Tile[] {
   let route = routes.get(board);
   if (route === undefined) {
     let start = board.ghosts[0].tile;

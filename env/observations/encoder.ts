@@ -1,0 +1,55 @@
+import type { Board } from '../engine/board.js';
+import type { Game, RuleSet, Rules } from '../engine/game.js';
+import type { Tile } from '../engine/grid.js';
+import type { ObservationArray, Space } from '../spaces.js';
+
+/** The largest of each thing over all the mazes that an env can draw. It fixes the observation's shape. */
+export interface Extent {
+  readonly width: number;
+  readonly height: number;
+  readonly ghosts: number;
+  /** Dots and power pellets together. */
+  readonly dots: number;
+  readonly hasBarriers: boolean;
+}
+
+/** Whose observation it is: a ghost's index, or `PACMAN`. */
+export type Viewer = number;
+export const PACMAN: Viewer = -1;
+
+export interface ObservationContext {
+  readonly extent: Extent;
+  readonly ruleSet: RuleSet;
+  readonly rules: Rules;
+  /** The board, if every episode is on the same one. */
+  readonly onlyBoard: Board | null;
+  readonly viewer: Viewer;
+}
+
+/**
+ * Keeps the observations of a batch up to date, writing only what has changed.
+ * Game `slot` owns the slot-th stretch of the output array, which starts as zeros.
+ * The result must depend on the game's state alone, and not on how it got there.
+ */
+export interface Encoder {
+  /** Draws the walls and the dots that are left: after a reset, a restore or a refill. */
+  drawBoard(game: Game, slot: number): void;
+  /** The dot or power pellet on `tile` has just been eaten. */
+  eraseDot(game: Game, slot: number, tile: Tile): void;
+  /** Moves everything else to where it is now. Called once at the end of each step, reset and restore. */
+  drawActors(game: Game, slot: number): void;
+}
+
+/** An observation with its settings, before any memory is spent on it. */
+export interface ObservationPlan {
+  readonly space: Space;
+  /** What the encoder keeps for each game besides its output, on mazes of this extent. */
+  cacheBytes(extent: Extent): number;
+  /** Whether it can show a board beyond the extent that it was planned for. */
+  readonly fitsAnyBoard: boolean;
+  /** `out` has the space's type of array, and room for `count` games. */
+  createEncoder(out: ObservationArray, count: number): Encoder;
+}
+
+/** Checks the user's settings (the option's keys besides `type`), and plans the observation. */
+export type ObservationKind = (settings: object, context: ObservationContext) => ObservationPlan;
