@@ -1,7 +1,7 @@
 /** Text from a file as an editor may have saved it: UTF-8 or UTF-16, with or without a byte-order mark. */
 export function decodeText(source: string | Uint8Array): string {
   const text = typeof source === 'string' ? source : new TextDecoder(encodingOf(source)).decode(source);
-  return text.replace(/^\uFEFF+/, '');
+  return text.replace(/^\uFEFF+/, '').normalize();
 }
 
 /** Maze marks are ASCII, so UTF-16 with no byte-order mark shows itself by a zero in its first pair of bytes. */

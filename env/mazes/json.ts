@@ -6,7 +6,7 @@ import { PacmanGymError } from '../errors.js';
 
 export const sideSchema = z.int().min(1);
 export const pointSchema = z.tuple([z.int(), z.int()]);
-export const directionSchema = z.enum(DIRECTION_NAMES);
+export const directionSchema = z.string().trim().toLowerCase().pipe(z.enum(DIRECTION_NAMES));
 export const wallListSchema = z.array(z.object({ position: pointSchema, walls: z.array(directionSchema) }));
 
 export interface Size {

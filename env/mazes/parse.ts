@@ -31,8 +31,10 @@ export function parseMaze(source: string | Uint8Array, format?: MazeFormat): Par
   const lines = splitLines(decodeText(source));
   const jsonStart = findJson(lines);
   if (format === 'kata' || format === 'cells' || (format === undefined && jsonStart >= 0)) {
-    // A title becomes blank lines, so that an error's line number is the file's.
-    const data = parseJson(lines.map((line, index) => (index < jsonStart ? '' : line)).join('\n'));
+    // A title and a Markdown fence become blank lines, so that an error's line number is the file's.
+    const data = parseJson(
+      lines.map((line, index) => (index < jsonStart || line.startsWith('```') ? '' : line)).join('\n'),
+    );
     format ??= detectJsonFormat(data);
     return withCounts(format === 'kata' ? mazeFromState(data) : mazeFromCells(data), format);
   }

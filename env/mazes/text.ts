@@ -15,7 +15,8 @@ export function detectTextFormat(lines: readonly string[]): TextFormat {
   );
   if (percents + hashes + crosses === 0) {
     throw new PacmanGymError(
-      'The maze has no known wall mark. Draw walls with "%" (lay), "#" (lvl) or "X" (jumanji), ' +
+      `The maze ${text.trim() === '' ? 'is empty: it ' : ''}has no known wall mark. ` +
+        'Draw walls with "%" (lay), "#" (lvl) or "X" (jumanji), ' +
         'or give a kata or cells maze as JSON.',
     );
   }

@@ -53,9 +53,9 @@ export function renderAnsiBoard(scene: Scene, color: boolean): string {
     rows[nearest(y, maze.height)][nearest(x, maze.width)] = glyph;
   };
   if (scene.fruit) place(scene.fruit, FRUIT);
-  scene.ghosts.forEach((ghost, index) =>
-    place(ghost, ghost.look === 'hunting' ? (GHOSTS[index] ?? EXTRA_GHOST) : GHOST_LOOKS[ghost.look]),
-  );
+  for (const ghost of scene.ghosts) {
+    place(ghost, ghost.look === 'hunting' ? (GHOSTS[ghost.role] ?? EXTRA_GHOST) : GHOST_LOOKS[ghost.look]);
+  }
   place(pacman, [pacman.mouthOpen ? MOUTHS[pacman.heading] : 'O ', YELLOW]);
   const isFramed = maze.barriers !== undefined || !maze.cells.includes(Cell.Wall);
   return (isFramed ? withBarriers(rows, maze) : rows).map((row) => joinGlyphs(row, color)).join('\n');

@@ -57,9 +57,9 @@ export function renderRgb(scene: Scene, settings: RgbSettings = {}): Picture {
   const brushesOf = ({ x, y }: { x: number; y: number }): Brush[] =>
     bothEnds(x, maze.width).flatMap((x) => bothEnds(y, maze.height).map((y) => brushAt(x, y, radii.actor)));
   for (const brush of brushesOf(scene.pacman)) drawPacman(brush, scene.pacman.heading, gapeOf(scene));
-  scene.ghosts.forEach((ghost, index) => {
-    for (const brush of brushesOf(ghost)) drawGhost(brush, ghost, index, scene.tick);
-  });
+  for (const ghost of scene.ghosts) {
+    for (const brush of brushesOf(ghost)) drawGhost(brush, ghost, scene.tick);
+  }
   if (status) drawStatusLine(picture, scene);
   return picture;
 }

@@ -22,14 +22,14 @@ export function drawPacman(brush: Brush, heading: DirectionName, gape: number): 
   brush.paint(gape === 0 ? ROUND : body, PALETTE.pacman);
 }
 
-export function drawGhost(brush: Brush, { look, heading }: GhostFigure, index: number, tick: number): void {
+export function drawGhost(brush: Brush, { look, heading, role }: GhostFigure, tick: number): void {
   const body = ghostBody(tick);
   if (look === 'frightened' || look === 'flashing') {
     brush.paint(body, look === 'flashing' ? PALETTE.white : PALETTE.frightened);
     drawFrightenedFace(brush, look === 'flashing' ? PALETTE.red : PALETTE.food);
     return;
   }
-  if (look === 'hunting') brush.paint(body, GHOST_COLORS[index % GHOST_COLORS.length]);
+  if (look === 'hunting') brush.paint(body, GHOST_COLORS[role % GHOST_COLORS.length]);
   const [aheadX, aheadY] = stepOf(heading);
   for (const side of SIDES) {
     const [eyeX, eyeY] = [0.38 * side + 0.1 * aheadX, -0.2 + 0.1 * aheadY];

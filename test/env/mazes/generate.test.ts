@@ -23,7 +23,7 @@ function faultsOf(maze: Maze): string[] {
     if (cell === Cell.Wall || cell === Cell.Door) return;
     if (!corridors.has(tile)) {
       if (!house.has(tile) || cell !== Cell.Floor) faults.add('not connected');
-    } else if (x + 1 < width && cells[tile + 1] && cells[tile + width] && cells[tile + width + 1]) {
+    } else if (x + 1 < width && [1, width, width + 1].every((step) => corridors.has(tile + step))) {
       faults.add('a wide corridor');
     }
   });
@@ -63,7 +63,7 @@ describe('10,000 mazes of the default size', () => {
   test('never change, since ids name them in published results', () => {
     const hash = createHash('sha256');
     for (const maze of mazes) hash.update(maze.cells).update(JSON.stringify([maze.pacman, maze.ghosts]));
-    expect(hash.digest('hex').slice(0, 16)).toMatchInlineSnapshot(`"808ffd946b5ba77b"`);
+    expect(hash.digest('hex').slice(0, 16)).toBe('808ffd946b5ba77b');
   });
 });
 

@@ -57,7 +57,7 @@ describe('each format', () => {
   });
 
   test('kata keeps headings, and who each ghost is when some are absent', () => {
-    const maze = parseMaze(kata({ moreGhosts: [[1, 2, 'down']] }));
+    const maze = parseMaze(kata({ moreGhosts: [[1, 2, 'DOWN']] }));
     expect(maze.pacman.heading).toBe('right');
     expect(maze.ghosts).toEqual([
       { at: [3, 2], heading: 'up', role: 0 },
@@ -154,7 +154,7 @@ test('a dot beyond a tunnel can be reached', () => {
 });
 
 test.each<[string, string, MazeFormat?]>([
-  ['no known wall mark', ''],
+  ['is empty: it has no known wall mark', ' \n'],
   ['no known wall mark', '****\n*P.*\n****'],
   ['The lvl format draws walls with "#"', SAMPLES.lay, 'lvl'],
   ['no Pac-Man. Mark his start with "P"', '%%%\n%.%\n%%%'],

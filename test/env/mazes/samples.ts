@@ -66,6 +66,7 @@ export const UNTIDY_FORMS: Record<string, (text: string) => string | Uint8Array>
   'no final newline': (text) => text.replace(/\r?\n$/, ''),
   'indented with blanks': (text) => eachLine(text, (line) => `    ${line}`),
   'indented with a tab': (text) => eachLine(text, (line) => `\t${line}`),
+  'a Markdown fence': (text) => `\`\`\`\n${text}\n\`\`\`\n`,
   'a title': (text) => `My Pac-Man maze, No. 1\n${text}`,
   'all at once': (text) =>
     Buffer.from(
