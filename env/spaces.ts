@@ -29,3 +29,13 @@ export const ACTION_SPACE: DiscreteSpace = Object.freeze({ type: 'discrete', n: 
 export function sizeOf(space: Space): number {
   return space.type === 'box' ? space.shape.reduce((size, side) => size * side, 1) : 1;
 }
+
+export function bytesOf(space: Space): number {
+  return sizeOf(space) * (space.type === 'box' && space.dtype === 'uint8' ? 1 : 4);
+}
+
+/** A view of `buffer` as observations of this space. */
+export function arrayFor(space: Space, buffer: ArrayBufferLike): ObservationArray {
+  if (space.type === 'discrete') return new Int32Array(buffer);
+  return space.dtype === 'uint8' ? new Uint8Array(buffer) : new Float32Array(buffer);
+}

@@ -80,5 +80,5 @@ function describeLevel(level: number): Level {
 const LEVELS = Array.from({ length: LAST_DISTINCT_LEVEL }, (_, index) => describeLevel(index + 1));
 
 export function levelOf(level: number): Level {
-  return LEVELS[Math.min(level, LEVELS.length) - 1];
+  return LEVELS[Math.min(Math.max(level, 1), LEVELS.length) - 1];
 }

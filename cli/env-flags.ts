@@ -1,0 +1,91 @@
+// The flags that choose a game, for every command that plays one.
+import { existsSync } from 'node:fs';
+import { type Command, Option } from 'commander';
+import { PacmanGymError, show } from '../env/errors.js';
+import { BUILT_IN_MAZES } from '../env/mazes/built-in.js';
+import { parseMaze } from '../env/mazes/parse.js';
+import type { EnvOptions, MazeOption } from '../env/options.js';
+import { readMazeFile } from './maze-file.js';
+
+/** Each option has a flag of the same name. Values are JSON, or else plain text. */
+const OPTION_FLAGS = {
+  '--observation <type>': 'features, vector, grid, local, pixels or discrete',
+  '--rewards <json>': 'weights such as \'{"death": -10}\', or score',
+  '--rules <json>': 'numbers of the rule set, such as \'{"lives": 1}\'',
+  '--num-ghosts <n>': "keep the maze's first n ghosts",
+  '--ghost-minds <names>': 'a mind, or one for each ghost with commas between',
+  '--frame-skip <n>': 'ticks to a step',
+  '--sticky-actions <p>': 'the chance that a tick repeats the last action',
+  '--frame-stack <n>': 'frames in an observation',
+  '--terminal-on-life-loss': 'end the episode at the first death',
+  '--max-steps <n>': 'truncate an episode after this many steps',
+  '--memory-limit <bytes>': 'refuse a batch that needs more memory',
+  '--split <pool>': 'Procedural: train or test',
+  '--maze-count <n>': 'Procedural: the size of the pool',
+  '--width <n>': "Procedural and Lonely: the board's width",
+  '--height <n>': "Procedural and Lonely: the board's height",
+  '--pellets <n>': 'Lonely: how many, or a JSON list of places',
+  '--difficulty <level>': 'Patrol: easy, medium or hard',
+};
+
+const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+export function addEnvFlags(command: Command): Command {
+  const flags = [
+    new Option('--env <id>', 'the game (see `pacman-gym envs`)'),
+    new Option('--maze <name or file>', 'repeat it to draw from several').argParser(collect),
+    ...Object.entries(OPTION_FLAGS).map(([flag, help]) => new Option(flag, help)),
+    new Option(
+      '--set <key=value>',
+      'one nested value, such as rules.lives=1 or observation.radius=3',
+    ).argParser(collect),
+  ];
+  for (const flag of flags) command.addOption(flag.helpGroup('Game options:'));
+  return command;
+}
+
+/** `id` is undefined when the flag is absent, so that the command can take the agent's own. */
+export function envFromFlags(flags: object): { id: string | undefined; options: EnvOptions } {
+  const { env, maze, set = [], ...rest } = flags as { env?: string; maze?: string[]; set?: string[] };
+  const options: Record<string, unknown> = {};
+  for (const flag of Object.keys(OPTION_FLAGS)) {
+    const name = new Option(flag).attributeName();
+    const value: unknown = Reflect.get(rest, name);
+    if (value !== undefined) options[name] = typeof value === 'string' ? parseValue(name, value) : value;
+  }
+  if (maze) options.maze = maze.length === 1 ? loadMaze(maze[0]) : maze.map(loadMaze);
+  for (const assignment of set) assign(options, assignment);
+  return { id: env, options };
+}
+
+function parseValue(name: string, text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    if (/^\s*[[{]/.test(text)) {
+      throw new PacmanGymError(
+        `The value of ${name} is not valid JSON (${(error as Error).message}). Check its quotes.`,
+      );
+    }
+    return name === 'ghostMinds' && text.includes(',') ? text.split(',') : text;
+  }
+}
+
+function loadMaze(nameOrPath: string): MazeOption {
+  const looksLikePath = /[./\\]/.test(nameOrPath) || existsSync(nameOrPath);
+  if (BUILT_IN_MAZES.includes(nameOrPath) || !looksLikePath) return nameOrPath;
+  const maze = readMazeFile(nameOrPath);
+  for (const warning of parseMaze(maze.text).warnings) console.error(`warning: ${nameOrPath}: ${warning}`);
+  return maze;
+}
+
+function assign(options: Record<string, unknown>, assignment: string): void {
+  const [, name, key, text] = /^([a-z]\w*)(?:\.([a-z]\w*))?=(.*)$/is.exec(assignment) ?? [];
+  if (name === undefined) {
+    throw new PacmanGymError(`--set takes key=value, such as rules.lives=1, not ${show(assignment)}.`);
+  }
+  const value = name === 'maze' && !key ? loadMaze(text) : parseValue(key ?? name, text);
+  const earlier = options[name];
+  const group = name === 'observation' && typeof earlier === 'string' ? { type: earlier } : earlier;
+  options[name] = key ? { ...(typeof group === 'object' && group), [key]: value } : value;
+}

@@ -1,0 +1,68 @@
+// The path distance from every tile to the nearest dot, mended as dots go in place of searched for each step.
+import type { Board } from '../engine/board.js';
+import { lastOf } from '../engine/direction.js';
+import type { Game } from '../engine/game.js';
+import { type Tile, distancesTo, searchQueue } from '../engine/grid.js';
+import { Cell } from '../engine/maze.js';
+import { hasDot } from '../engine/phases.js';
+
+export const enum NoDot {
+  Distance = 0xffff,
+}
+
+/** Distances to what must still be eaten to clear the board. */
+export function measureDots(game: Game): Uint16Array {
+  const { dotTiles, exits, next, maze } = game.board;
+  const { pelletsOptional } = game.ruleSet;
+  const goals = dotTiles.filter(
+    (tile, dot) => hasDot(game, dot) && !(pelletsOptional && maze.cells[tile] === Cell.PowerPellet),
+  );
+  const exact = distancesTo(goals, exits, next);
+  const distances = new Uint16Array(exact.length);
+  for (let tile = 0; tile < exact.length; tile++) distances[tile] = Math.min(exact[tile], NoDot.Distance);
+  return distances;
+}
+
+let isQueued = new Uint8Array(0);
+
+/** Forgets the distances that led to an eaten dot, then lets those around them flow back in. */
+export function mendAround(distances: Uint16Array, eaten: Tile, board: Board): void {
+  if (distances[eaten] !== 0) return;
+  const { exits, next } = board;
+  const capacity = exits.length + 1;
+  const queue = searchQueue(capacity);
+  if (isQueued.length < capacity) isQueued = new Uint8Array(capacity);
+
+  let end = 0;
+  isQueued[(queue[end++] = eaten)] = 1;
+  for (let head = 0; head < end; head++) {
+    const tile = queue[head];
+    const farther = distances[tile] + 1;
+    distances[tile] = NoDot.Distance;
+    for (let open = exits[tile]; open !== 0; open &= open - 1) {
+      const neighbour = next[tile * 4 + lastOf(open & -open)];
+      if (distances[neighbour] === farther && !isQueued[neighbour]) isQueued[(queue[end++] = neighbour)] = 1;
+    }
+  }
+
+  // The queue is now a ring, worked from its far end, since that is where the other dots lie.
+  let last = end - 1;
+  let free = capacity - 1;
+  for (let waiting = end; waiting > 0; waiting--) {
+    const tile = queue[last];
+    last = last === 0 ? capacity - 1 : last - 1;
+    isQueued[tile] = 0;
+    let nearest = distances[tile];
+    for (let open = exits[tile]; open !== 0; open &= open - 1) {
+      nearest = Math.min(nearest, distances[next[tile * 4 + lastOf(open & -open)]] + 1);
+    }
+    distances[tile] = nearest;
+    for (let open = exits[tile]; open !== 0; open &= open - 1) {
+      const neighbour = next[tile * 4 + lastOf(open & -open)];
+      if (distances[neighbour] <= nearest + 1 || isQueued[neighbour]) continue;
+      isQueued[(queue[free] = neighbour)] = 1;
+      free = free === 0 ? capacity - 1 : free - 1;
+      waiting++;
+    }
+  }
+}

@@ -1,0 +1,83 @@
+// The whole maze as planes. A maze smaller than the extent sits at the top left, with wall around it.
+import type { Board } from '../engine/board.js';
+import type { Game } from '../engine/game.js';
+import type { Tile } from '../engine/grid.js';
+import { hasDot } from '../engine/phases.js';
+import { record, validate } from '../validate.js';
+import type { Encoder, Extent, ObservationKind } from './encoder.js';
+import { Plane, PlaneLayout, channelsSetting, foodPlane, planeOf, tileOf } from './planes.js';
+
+class GridEncoder implements Encoder {
+  /** The board whose walls each game shows. */
+  private readonly boards: (Board | null)[];
+  /** For each game, where its actors are drawn: a count, then that many places. */
+  private readonly drawn: Int32Array;
+  private readonly marks: Int32Array;
+
+  constructor(
+    private readonly out: Uint8Array,
+    count: number,
+    private readonly layout: PlaneLayout,
+    private readonly extent: Extent,
+  ) {
+    this.boards = new Array<Board | null>(count).fill(null);
+    this.drawn = new Int32Array(count * (layout.maxMarks + 1));
+    this.marks = new Int32Array(layout.maxMarks);
+  }
+
+  drawBoard(game: Game, slot: number): void {
+    const { board } = game;
+    if (this.boards[slot] !== board) return this.drawWalls(game, slot);
+    const at = slot * this.layout.size;
+    for (let dot = 0; dot < board.dotTiles.length; dot++) {
+      const tile = board.dotTiles[dot];
+      this.out[at + this.placeOf(board, tile, foodPlane(board.maze.cells[tile]))] = hasDot(game, dot) ? 1 : 0;
+    }
+  }
+
+  eraseDot({ board }: Game, slot: number, tile: Tile): void {
+    this.out[slot * this.layout.size + this.placeOf(board, tile, foodPlane(board.maze.cells[tile]))] = 0;
+  }
+
+  drawActors(game: Game, slot: number): void {
+    const { out, drawn, marks, layout } = this;
+    const at = slot * layout.size;
+    const list = slot * (layout.maxMarks + 1);
+    for (let index = drawn[list]; index > 0; index--) out[at + drawn[list + index]] = 0;
+    const count = (drawn[list] = layout.listActors(game, marks));
+    for (let index = 0; index < count; index++) {
+      const place = this.placeOf(game.board, tileOf(marks[index]), planeOf(marks[index]));
+      drawn[list + 1 + index] = place;
+      out[at + place] = 1;
+    }
+  }
+
+  private drawWalls(game: Game, slot: number): void {
+    const { out, layout, extent } = this;
+    const { width, height } = game.board.maze;
+    let at = slot * layout.size;
+    out.fill(0, at, at + layout.size);
+    for (let y = 0; y < extent.height; y++) {
+      for (let x = 0; x < extent.width; x++, at += layout.cellStride) {
+        if (x < width && y < height) layout.drawTile(game, y * width + x, out, at);
+        else out[at + Plane.Wall * layout.planeStride] = 1;
+      }
+    }
+    this.boards[slot] = game.board;
+  }
+
+  private placeOf({ x, y }: Board, tile: Tile, plane: number): number {
+    return (y[tile] * this.extent.width + x[tile]) * this.layout.cellStride + plane * this.layout.planeStride;
+  }
+}
+
+export const grid: ObservationKind = (settings, context) => {
+  const { channels } = validate(record({ channels: channelsSetting }), settings, 'option', ['observation']);
+  const layout = new PlaneLayout(context.extent.width, context.extent.height, channels, context);
+  return {
+    space: layout.space,
+    cacheBytes: () => 4 * (layout.maxMarks + 1),
+    fitsAnyBoard: false,
+    createEncoder: (out, count) => new GridEncoder(out as Uint8Array, count, layout, context.extent),
+  };
+};

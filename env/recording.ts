@@ -1,0 +1,70 @@
+// The replay format, and the log that a game keeps so that it can give one.
+import type { StartState } from './pacman-state.js';
+import type { ParallelOptions } from './parallel-env.js';
+
+export const REPLAY_FORMAT = 'pacman-gym/replay';
+export const REPLAY_VERSION = 1;
+
+/** An episode as plain JSON. It starts from `snapshot` if it has one, and else from a reset. */
+export interface Replay {
+  readonly format: typeof REPLAY_FORMAT;
+  readonly version: number;
+  readonly id: string;
+  readonly options: ParallelOptions;
+  readonly seed?: string;
+  readonly mazeId?: number;
+  readonly state?: StartState;
+  /** In base 64. */
+  readonly snapshot?: string;
+  /** A digit for each step. */
+  readonly actions: string;
+  /** For a parallel game: for each step, a digit for each ghost that is an agent. */
+  readonly ghostActions?: string;
+  /** Two characters of the state's hash after each step, which show where a playback diverges. */
+  readonly checks: string;
+  /** The whole hash of the last state. */
+  readonly hash: string;
+}
+
+const DIGITS = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/';
+
+export const checkOf = (hash: number): string => DIGITS[hash & 63] + DIGITS[(hash >>> 6) & 63];
+export const hashText = (hash: number): string => hash.toString(16).padStart(8, '0');
+
+interface Beginning {
+  readonly seed?: string;
+  readonly mazeId?: number;
+  readonly state?: StartState;
+  readonly snapshot?: Uint8Array;
+}
+
+export class Recording {
+  /** For each step, the action in the low three bits and twelve bits of the hash above them. */
+  private readonly steps: number[] = [];
+  private ghostActions = '';
+
+  constructor(private readonly beginning: Beginning) {}
+
+  add(action: number, ghostActions: string, hash: number): void {
+    this.steps.push(((hash & 0xfff) << 3) | action);
+    this.ghostActions += ghostActions;
+  }
+
+  toReplay(id: string, options: ParallelOptions, hash: number): Replay {
+    const { snapshot, ...reset } = this.beginning;
+    const replay: Replay = {
+      format: REPLAY_FORMAT,
+      version: REPLAY_VERSION,
+      id,
+      // The memory limit belongs to a machine, not to a game.
+      options: { ...options, memoryLimit: undefined },
+      ...reset,
+      snapshot: snapshot && btoa(Array.from(snapshot, (byte) => String.fromCharCode(byte)).join('')),
+      actions: this.steps.map((step) => step & 7).join(''),
+      ghostActions: options.players && this.ghostActions,
+      checks: this.steps.map((step) => checkOf(step >> 3)).join(''),
+      hash: hashText(hash),
+    };
+    return JSON.parse(JSON.stringify(replay)) as Replay;
+  }
+}
