@@ -1,6 +1,9 @@
 import type { Game } from '../env/engine/game.js';
+import type { Turns } from '../env/evaluation/run.js';
 import type { EnvOptions } from '../env/options.js';
 import type { ObservationArray, Space } from '../env/spaces.js';
+
+export type { Turns };
 
 /** What an agent knows when it must move. The arrays are read-only, and valid only during the call. */
 export interface Turn {
@@ -13,13 +16,7 @@ export interface Turn {
   fork(): Game;
 }
 
-/** The turns of several games at once, in flat arrays. */
-export interface Turns {
-  readonly count: number;
-  readonly observations: ObservationArray;
-  readonly actionMasks: Uint8Array;
-}
-
+/** One agent may be asked about several games in any order, so it should keep no memory between turns. */
 export interface Agent {
   readonly name: string;
   /** Picks an action: 0 no-op, 1 up, 2 right, 3 left, 4 down. */
@@ -30,10 +27,12 @@ export interface Agent {
   explain?(turn: Turn): { probabilities: ArrayLike<number>; value: number };
   /** The game that it was trained on: the default for evaluating and watching it. */
   readonly envId?: string;
-  /** The options that it was trained with. It always gets its own `observation` and `frameStack`. */
+  /** The options that it was trained with. It takes its `observation` and `frameStack` to other games too. */
   readonly envOptions?: EnvOptions;
   /** The only space that it can read. A game with another is refused. */
   readonly observationSpace?: Space;
+  /** For an agent that knows only the shape that it reads. A flat shape takes any observation of its size. */
+  readonly observationShape?: readonly number[];
   /** Frees what the garbage collector cannot. */
   dispose?(): void;
 }

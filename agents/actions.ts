@@ -1,0 +1,15 @@
+import { ACTION_SPACE } from '../env/spaces.js';
+
+const ACTIONS = Array.from({ length: ACTION_SPACE.n }, (_, action) => action);
+
+export const legalActions = (mask: ArrayLike<number>): number[] => ACTIONS.filter((action) => mask[action]);
+
+export const pick = <Item>(items: readonly Item[], random: () => number): Item =>
+  items[Math.floor(random() * items.length)];
+
+/** The legal actions that share the highest value. */
+export function bestActions(values: ArrayLike<number>, mask: ArrayLike<number>): number[] {
+  const legal = legalActions(mask);
+  const highest = Math.max(...legal.map((action) => values[action]));
+  return legal.filter((action) => values[action] === highest);
+}

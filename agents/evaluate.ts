@@ -1,0 +1,64 @@
+import { PacmanGymError } from '../env/errors.js';
+import { EvaluationRun, type Results, type RunSettings, type Seat } from '../env/evaluation/index.js';
+import { ACTION_SPACE, sizeOf } from '../env/spaces.js';
+import type { Agent } from './agent.js';
+import { checkSpace, chooseGame, type GameChoice, withViewOf } from './game-choice.js';
+import { type Chance, chanceFor } from './turn.js';
+
+export interface EvaluateSettings extends RunSettings {
+  /** Called whenever episodes have ended. */
+  onProgress?(finished: number, episodes: number): void;
+}
+
+/** Plays the evaluation episodes of a game: by default the one that the agent was trained on, or else Classic. */
+export async function evaluate(agent: Agent, id?: string, settings: EvaluateSettings = {}): Promise<Results> {
+  if (typeof agent?.act !== 'function' || typeof agent.name !== 'string') {
+    throw new PacmanGymError(
+      'An agent is an object with a `name` and an `act(turn)`. To get one by name, use loadAgent.',
+    );
+  }
+  return evaluateOn(agent, chooseGame([agent], id, settings.options), settings);
+}
+
+/** As `evaluate`, for a game that is already chosen, so that several agents can share it. */
+export async function evaluateOn(
+  agent: Agent,
+  game: GameChoice,
+  { onProgress, batchSize, ...settings }: EvaluateSettings,
+): Promise<Results> {
+  const { id, options } = withViewOf(agent, game);
+  // An agent that takes one turn at a time gains nothing from a batch.
+  const run = new EvaluationRun(id, {
+    ...settings,
+    options,
+    batchSize: batchSize ?? (agent.actAll ? 64 : 1),
+  });
+  checkSpace(agent, run.envs);
+  const chances = new WeakMap<Seat, Chance>();
+  while (!run.done) {
+    const before = run.finished;
+    run.step(await (agent.actAll ? agent.actAll(run.turns()) : actInTurn(agent, run, chances)));
+    if (run.finished > before) onProgress?.(run.finished, run.episodes);
+  }
+  return run.results(agent.name);
+}
+
+async function actInTurn(
+  agent: Agent,
+  run: EvaluationRun,
+  chances: WeakMap<Seat, Chance>,
+): Promise<number[]> {
+  const { observations, actionMasks } = run.turns();
+  const space = run.envs.observationSpace;
+  const size = sizeOf(space);
+  const actions: number[] = [];
+  for (const [row, seat] of run.seats.entries()) {
+    const chance = chances.get(seat) ?? chanceFor(seat.seed, (seed) => run.envs.fork(seat.slot, seed));
+    chances.set(seat, chance);
+    const observation =
+      space.type === 'box' ? observations.subarray(row * size, (row + 1) * size) : observations[row];
+    const actionMask = actionMasks.subarray(row * ACTION_SPACE.n, (row + 1) * ACTION_SPACE.n);
+    actions.push(await agent.act({ observation, actionMask, random: chance.random, fork: chance.fork }));
+  }
+  return actions;
+}

@@ -1,0 +1,10 @@
+// `import 'pacman-gym/agents'`. TF.js and ONNX Runtime are loaded only when an agent needs them.
+export { compareResults, evaluationSeed } from '../env/evaluation/index.js';
+export { BUILT_IN_AGENTS, builtInAgent } from './built-in.js';
+export { evaluate, type EvaluateSettings } from './evaluate.js';
+export { makeFor, type Moment, playEpisode } from './play.js';
+export { renderReport } from './report/page.js';
+export { loadResults, saveResults } from './results-file.js';
+
+export type { Comparison, Episode, Results } from '../env/evaluation/index.js';
+export type { Agent, Turn, Turns } from './agent.js';

@@ -1,0 +1,37 @@
+import type { Game } from '../../env/engine/game.js';
+import type { Agent } from '../agent.js';
+import { Appraiser } from './appraiser.js';
+import { bestFirstMove } from './beam.js';
+import { EscapeFinder } from './escape.js';
+import { listOf, type Moves, movesOf } from './moves.js';
+
+/** High enough that he waits by a power pellet until the ghosts have gathered. */
+const THRIFT = 0.6;
+
+/** Takes the most rewarding move among the safest ones. */
+export function searchAgent(): Agent {
+  return { name: 'search', act: ({ fork }) => chooseMove(fork()) };
+}
+
+function chooseMove(game: Game): number {
+  const moves = movesOf(game);
+  const appraiser = new Appraiser(game, THRIFT);
+  const wanted = bestFirstMove(game, moves, appraiser);
+  if (game.board.ghosts.length === 0) return wanted;
+  const safest = safestMoves(game, moves, wanted);
+  return safest & (1 << wanted) ? wanted : bestFirstMove(game, safest, appraiser);
+}
+
+/** The others are tried only if the wanted move has some risk. */
+function safestMoves(game: Game, moves: Moves, wanted: number): Moves {
+  const finder = new EscapeFinder(game);
+  let safest = 1 << wanted;
+  let least = finder.riskOf(wanted);
+  if (least === 0) return safest;
+  for (const move of listOf(moves & ~safest)) {
+    const risk = finder.riskOf(move, least);
+    if (risk < least) [least, safest] = [risk, 0];
+    if (risk === least) safest |= 1 << move;
+  }
+  return safest;
+}

@@ -1,0 +1,55 @@
+import { type Env, type Info, make } from '../env/index.js';
+import type { EnvOptions } from '../env/options.js';
+import type { Seed } from '../env/seed.js';
+import type { Agent, Turn } from './agent.js';
+import { checkSpace, chooseGame, type GameChoice, withViewOf } from './game-choice.js';
+import { chanceFor } from './turn.js';
+
+/** A game that the agent can read: by default the one that it was trained on, or else Classic. */
+export function makeFor(agent: Agent, id?: string, options?: EnvOptions): Env {
+  return makeOn(agent, chooseGame([agent], id, options));
+}
+
+/** As `makeFor`, for a game that is already chosen. */
+export function makeOn(agent: Agent, game: GameChoice): Env {
+  const { id, options } = withViewOf(agent, game);
+  const env = make(id, options);
+  checkSpace(agent, env);
+  return env;
+}
+
+/** Gives the turns of the episode that `env` has just begun. Call the result with each new observation. */
+export function turnsOf(env: Env): (observation: Turn['observation']) => Turn {
+  const chance = chanceFor(env.episodeSeed(), (seed) => env.fork(seed));
+  return (observation) => ({ observation, actionMask: env.actionMask(), ...chance });
+}
+
+export interface Moment {
+  /** The action that led here: null at the start. */
+  readonly action: number | null;
+  readonly reward: number;
+  readonly done: boolean;
+  readonly info: Info;
+  /** What the agent sees now, to pass to its `explain`. */
+  readonly turn: Turn;
+}
+
+/** Plays one episode, pausing at the start and after each step. With an evaluation's seed, it is that very game. */
+export async function* playEpisode(agent: Agent, env: Env, seed?: Seed): AsyncGenerator<Moment, void> {
+  const start = env.reset({ seed });
+  const turnAt = turnsOf(env);
+  let moment: Moment = {
+    action: null,
+    reward: 0,
+    done: false,
+    info: start.info,
+    turn: turnAt(start.observation),
+  };
+  yield moment;
+  while (!moment.done) {
+    const action = await agent.act(moment.turn);
+    const { observation, reward, terminated, truncated, info } = env.step(action);
+    moment = { action, reward, done: terminated || truncated, info, turn: turnAt(observation) };
+    yield moment;
+  }
+}

@@ -1,0 +1,74 @@
+import { points } from '../../env/evaluation/tables.js';
+import type { Results } from '../../env/evaluation/index.js';
+import { type Html, markup } from './html.js';
+
+const WIDTH = 960;
+const MARGIN = 30;
+const BARS_HEIGHT = 80;
+const MOST_BINS = 60;
+const MOST_TICKS = 10;
+
+/** Every agent's histogram has the same bins, so that they can be compared by eye. */
+export interface Bins {
+  start: number;
+  width: number;
+  count: number;
+}
+
+/** The smallest of 1, 2, 5, 10, 20, ... that is at least `least`. */
+function roundStep(least: number): number {
+  const power = 10 ** Math.floor(Math.log10(Math.max(least, 1)));
+  return power * ([1, 2, 5].find((factor) => factor * power >= least) ?? 10);
+}
+
+export function binsFor(all: readonly Results[]): Bins {
+  const low = Math.min(...all.map(({ score }) => score.min));
+  const high = Math.max(...all.map(({ score }) => score.max));
+  const width = roundStep((high - low) / MOST_BINS);
+  const start = Math.floor(low / width) * width;
+  return { start, width, count: Math.floor((high - start) / width) + 1 };
+}
+
+/** An agent's scores, with the cleared games at the foot of each bar and a line at the mean. */
+export function histogram({ name, episodes, score }: Results, bins: Bins): Html {
+  const tallies = Array.from({ length: bins.count }, () => ({ games: 0, cleared: 0 }));
+  for (const episode of episodes) {
+    const tally = tallies[Math.floor((episode.score - bins.start) / bins.width)];
+    tally.games++;
+    if (episode.cleared) tally.cleared++;
+  }
+  const barWidth = (WIDTH - 2 * MARGIN) / bins.count;
+  const xOf = (value: number): number => MARGIN + ((value - bins.start) / bins.width) * barWidth;
+  const unit = BARS_HEIGHT / Math.max(...tallies.map(({ games }) => games));
+
+  const bars = tallies.map(({ games, cleared }, bin) => {
+    const from = bins.start + bin * bins.width;
+    const bar = (kind: string, height: number): Html =>
+      markup`<rect class="${kind}" x="${xOf(from)}" y="${BARS_HEIGHT - height}" width="${barWidth - 1}" height="${height}"/>`;
+    const label = `${points(from)} to under ${points(from + bins.width)}: ${games} games, ${cleared} cleared`;
+    return (
+      games > 0 &&
+      markup`<g><title>${label}</title>${bar('failed', games * unit)}${bar('cleared', cleared * unit)}</g>`
+    );
+  });
+  const ticks = ticksOf(bins).map(
+    (value) => markup`<text x="${xOf(value)}" y="${BARS_HEIGHT + 16}">${points(value)}</text>`,
+  );
+
+  return markup`<figure class="histogram">
+    <figcaption><b>${name}</b> mean ${points(score.mean)}, from ${points(score.min)} to ${points(score.max)}</figcaption>
+    <svg viewBox="0 0 ${WIDTH} ${BARS_HEIGHT + 22}" role="img" aria-label="Scores of ${name}">
+      ${bars}${ticks}
+      <path class="axis" d="M${MARGIN} ${BARS_HEIGHT}H${WIDTH - MARGIN}"/>
+      <path class="mean" d="M${xOf(score.mean)} 0V${BARS_HEIGHT}"/>
+    </svg>
+  </figure>`;
+}
+
+function ticksOf({ start, width, count }: Bins): number[] {
+  const step = roundStep((width * count) / MOST_TICKS);
+  const ticks: number[] = [];
+  for (let value = Math.ceil(start / step) * step; value <= start + width * count; value += step)
+    ticks.push(value);
+  return ticks;
+}

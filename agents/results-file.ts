@@ -1,0 +1,20 @@
+import { mkdir, readFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { PacmanGymError } from '../env/errors.js';
+import { parseResults, type Results } from '../env/evaluation/index.js';
+
+export async function saveResults(results: Results, path: string): Promise<void> {
+  await mkdir(dirname(path), { recursive: true });
+  await writeFileAtomic(path, `${JSON.stringify(results)}\n`);
+}
+
+/** Reads what `saveResults`, `pacman-gym eval --save` or Python's `save` wrote. */
+export async function loadResults(path: string): Promise<Results> {
+  const text = await readFile(path, 'utf8');
+  try {
+    return parseResults(text);
+  } catch (error) {
+    throw error instanceof PacmanGymError ? new PacmanGymError(`${path}: ${error.message}`) : error;
+  }
+}

@@ -1,0 +1,33 @@
+import type { Comparison, Results } from '../env/evaluation/index.js';
+import {
+  comparisonTable,
+  deathsTable,
+  describeGames,
+  summaryTable,
+  type Table,
+} from '../env/evaluation/tables.js';
+import { formatTable } from './output.js';
+
+/** A name from a user's file must not steer the terminal. */
+export const printable = (text: string): string => text.replace(/\p{Cc}/gu, '?');
+
+function format({ head, rows }: Table, textColumns = 1): string {
+  return formatTable(
+    head,
+    rows.map((row) => row.map(printable)),
+    textColumns,
+  );
+}
+
+/** A row for each agent, under a line that says what they played. */
+export function formatResults(all: readonly Results[]): string {
+  return `${printable(describeGames(all[0]))}, with 95% intervals\n\n${format(summaryTable(all))}`;
+}
+
+/** `formatResults`, then who caught each agent, then the agents in pairs. */
+export function formatEvaluation(all: readonly Results[], comparisons: readonly Comparison[]): string {
+  const parts = [formatResults(all)];
+  if (all.some((results) => results.meanDeaths > 0)) parts.push(format(deathsTable(all)));
+  if (comparisons.length > 0) parts.push(format(comparisonTable(comparisons), 2));
+  return parts.join('\n\n');
+}
