@@ -1,0 +1,118 @@
+import { z } from 'zod';
+import { type Env, make } from '../../env/index.js';
+import type { EnvOptions } from '../../env/options.js';
+import type { Space } from '../../env/spaces.js';
+import { record, validate } from '../../env/validate.js';
+import { bestActions, legalActions, pick } from '../actions.js';
+import type { Turn } from '../agent.js';
+import { turnsOf } from '../play.js';
+import type { Learner, Policy, Round, Task } from '../training/learner.js';
+
+/** Action values that can be learned. `Situation` is all that they need to know of a turn. */
+export interface QFunction<Situation, Saved> {
+  perceive(turn: Turn): Situation;
+  /** One for each action. */
+  values(situation: Situation): ArrayLike<number>;
+  /** One step of gradient ascent on the value of an action. */
+  nudge(situation: Situation, action: number, step: number): void;
+  /** Plain JSON. */
+  save(): Saved;
+  load(saved: Saved): void;
+}
+
+export type QSettings = {
+  discount: number;
+  learningRate: number;
+  /** The chance of a random move. */
+  epsilon: number;
+  /** Whether the learning rate and epsilon fall to 0 over the budget. */
+  anneal: boolean;
+};
+
+export function readSettings(task: Task, defaults: QSettings): QSettings {
+  const fraction = z.number().min(0).max(1);
+  const schema = record({
+    discount: fraction.default(defaults.discount),
+    learningRate: fraction.positive().default(defaults.learningRate),
+    epsilon: fraction.default(defaults.epsilon),
+    anneal: z.boolean().default(defaults.anneal),
+  });
+  return validate(schema, task.hyperparameters, 'hyperparameter');
+}
+
+/** Takes the best legal action, and breaks ties at random. */
+export function greedyPolicy<Situation>(q: QFunction<Situation, unknown>): Policy {
+  return { act: (turn) => pick(bestActions(q.values(q.perceive(turn)), turn.actionMask), turn.random) };
+}
+
+/** Watkins's Q-learning, an episode a round. */
+export class QLearner<Situation, Saved> implements Learner<{ episodes: number; saved: Saved }> {
+  readonly envOptions: EnvOptions;
+  readonly observationSpace: Space;
+  readonly #env: Env;
+  #episodes = 0;
+
+  constructor(
+    private readonly task: Task,
+    private readonly q: QFunction<Situation, Saved>,
+    readonly hyperparameters: QSettings,
+  ) {
+    this.envOptions = task.envOptions;
+    this.#env = make(task.envId, task.envOptions);
+    this.observationSpace = this.#env.observationSpace;
+  }
+
+  learn(progress: number): Round {
+    const { q } = this;
+    const { discount, learningRate, epsilon, anneal } = this.hyperparameters;
+    const scale = anneal ? 1 - progress : 1;
+    const start = this.#env.reset({ seed: `${this.task.seed}/${this.#episodes++}` });
+    const turnAt = turnsOf(this.#env);
+    let turn = turnAt(start.observation);
+    let situation = q.perceive(turn);
+    let [steps, rewards, errors] = [0, 0, 0];
+
+    for (;;) {
+      const values = q.values(situation);
+      const explores = turn.random() < epsilon * scale;
+      const action = pick(
+        explores ? legalActions(turn.actionMask) : bestActions(values, turn.actionMask),
+        turn.random,
+      );
+      const { observation, reward, terminated, truncated, info } = this.#env.step(action);
+
+      turn = turnAt(observation);
+      const next = q.perceive(turn);
+      // An episode that was only cut short still has a future.
+      const future = terminated ? 0 : highest(q.values(next), turn.actionMask);
+      const error = reward + discount * future - values[action];
+      q.nudge(situation, action, learningRate * scale * error);
+      situation = next;
+
+      steps++;
+      rewards += reward;
+      errors += Math.abs(error);
+      if (terminated || truncated || !Number.isFinite(error)) {
+        const episode = { reward: rewards, steps, score: info.score, cleared: info.cleared };
+        return { steps, episodes: [episode], losses: { tdError: errors / steps } };
+      }
+    }
+  }
+
+  saveState(): { episodes: number; saved: Saved } {
+    return { episodes: this.#episodes, saved: this.q.save() };
+  }
+
+  loadState({ episodes, saved }: { episodes: number; saved: Saved }): void {
+    this.#episodes = episodes;
+    this.q.load(saved);
+  }
+
+  savePolicy(): Saved {
+    return this.q.save();
+  }
+}
+
+function highest(values: ArrayLike<number>, mask: Uint8Array): number {
+  return Math.max(...legalActions(mask).map((action) => values[action]));
+}
