@@ -1,0 +1,57 @@
+import { createRequire } from 'node:module';
+import * as tf from '@tensorflow/tfjs';
+import { PacmanGymError } from '../../env/errors.js';
+import { useWasm } from './wasm.js';
+
+export type Backend = 'native' | 'wasm';
+
+const load = createRequire(import.meta.url);
+let current: Backend | undefined;
+
+/** Chooses where TF.js computes. `auto` takes tfjs-node where it loads, and WASM elsewhere. */
+export async function useBackend(choice: Backend | 'auto' = 'auto'): Promise<Backend> {
+  if (choice !== 'wasm') {
+    try {
+      await useNative();
+      return (current = 'native');
+    } catch (error) {
+      if (choice === 'native') {
+        const [reason] = (error as Error).message.split('\n');
+        throw new PacmanGymError(
+          `The native backend needs @tensorflow/tfjs-node, which did not load: ${reason}. ` +
+            'Install it, or choose the wasm backend.',
+        );
+      }
+    }
+  }
+  await keepingErrorHandlers(useWasm);
+  return (current = 'wasm');
+}
+
+/** For playing rather than training: the backend already chosen, or else WASM, which is the same everywhere. */
+export async function ensureBackend(): Promise<void> {
+  if (!current) await useBackend('wasm');
+}
+
+async function useNative(): Promise<void> {
+  // tfjs-node calls these two, and Node 23 removed them.
+  const util = load('node:util') as Record<string, unknown>;
+  util.isNullOrUndefined ??= (value: unknown): boolean => value === null || value === undefined;
+  util.isArray ??= Array.isArray;
+  process.env.TF_CPP_MIN_LOG_LEVEL ??= '2';
+  load('@tensorflow/tfjs-node');
+  if (!(await tf.setBackend('tensorflow'))) throw new Error('its backend would not start');
+}
+
+/** The WASM runtime adds process-wide handlers that rethrow, which would defeat the program's own. */
+async function keepingErrorHandlers(start: () => Promise<void>): Promise<void> {
+  const emitter: NodeJS.EventEmitter = process;
+  const events = ['uncaughtException', 'unhandledRejection'];
+  const before = new Set(events.flatMap((event) => emitter.listeners(event)));
+  await start();
+  for (const event of events) {
+    for (const listener of emitter.listeners(event)) {
+      if (!before.has(listener)) emitter.off(event, listener as () => void);
+    }
+  }
+}

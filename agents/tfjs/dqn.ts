@@ -1,0 +1,207 @@
+// Double DQN (van Hasselt et al., 2016), with masked actions and multi-step returns.
+import * as tf from '@tensorflow/tfjs';
+import { z } from 'zod';
+import { createRandom, type EnvOptions, make, type Space } from '../../env/index.js';
+import { record, validate } from '../../env/validate.js';
+import { TrainingGames } from '../training/games.js';
+import type { Algorithm, Learner, Round, Task } from '../training/learner.js';
+import { ACTIONS, bestAction, drawAction } from './actions.js';
+import { Adam, type AdamState } from './adam.js';
+import { readNetworkPolicy, saveNetworkPolicy } from './network-policy.js';
+import * as networks from './networks.js';
+import { checkStoreSize, observationBytes, rowsToTensor, toTensor } from './observations.js';
+import { ReplayBuffer, type ReplayState } from './replay-buffer.js';
+import { readTensors } from './scope.js';
+
+const HYPERPARAMETERS = record({
+  games: z.int().min(1).max(65_536),
+  bufferSize: z.int().min(1),
+  warmUpSteps: z.int().min(0),
+  batchSize: z.int().min(1).max(65_536),
+  returnSteps: z.int().min(1).max(100),
+  targetInterval: z.int().min(1),
+  learningRate: z.number().positive(),
+  discount: z.number().min(0).max(1),
+  finalEpsilon: z.number().min(0).max(1),
+  explorationFraction: z.number().positive().max(1),
+  maxGradientNorm: z.number().positive(),
+  ...networks.NETWORK_FIELDS,
+});
+export type DqnHyperparameters = z.output<typeof HYPERPARAMETERS>;
+
+/** Checkpoints hold the buffer, so by default it stays within this size. */
+const BUFFER_BYTES = 128 * 2 ** 20;
+const UPDATES_PER_ROUND = 32;
+
+function defaults(space: Space, model?: networks.ModelFactory): DqnHyperparameters {
+  return {
+    games: 64,
+    bufferSize: Math.min(200_000, Math.ceil(BUFFER_BYTES / observationBytes(space))),
+    warmUpSteps: 2000,
+    batchSize: networks.isImage(space) ? 128 : 256,
+    returnSteps: 3,
+    targetInterval: 100,
+    learningRate: 0.001,
+    discount: 0.99,
+    finalEpsilon: 0.02,
+    explorationFraction: 0.2,
+    maxGradientNorm: 10,
+    ...networks.defaultNetwork(space, model),
+  };
+}
+
+const HEADS: networks.Head[] = [{ name: 'q_values', units: ACTIONS, gain: 0.1 }];
+
+interface DqnState {
+  rounds: number;
+  weights: Float32Array[];
+  targetWeights: Float32Array[];
+  adam: AdamState;
+  buffer: ReplayState;
+  games: ReturnType<TrainingGames['saveState']>;
+}
+
+class DqnLearner implements Learner<DqnState> {
+  readonly envOptions: EnvOptions;
+  readonly observationSpace: Space;
+  readonly hyperparameters: DqnHyperparameters;
+  private readonly games: TrainingGames;
+  private readonly buffer: ReplayBuffer;
+  private readonly model: tf.LayersModel;
+  private readonly target: tf.LayersModel;
+  private readonly adam: Adam;
+  private rounds = 0;
+
+  constructor(
+    private readonly task: Task,
+    model?: networks.ModelFactory,
+  ) {
+    const space = make(task.envId, task.envOptions).observationSpace;
+    const given = { ...defaults(space, model), ...task.hyperparameters };
+    const settings = validate(HYPERPARAMETERS, given, 'hyperparameter');
+    const depth = Math.max(Math.ceil(settings.bufferSize / settings.games), settings.returnSteps + 2);
+    checkStoreSize(space, settings.games * depth, 'bufferSize or games');
+    this.envOptions = task.envOptions;
+    this.observationSpace = space;
+    this.hyperparameters = settings;
+    this.games = new TrainingGames(task, settings.games, 'next-step', settings.discount);
+    this.buffer = new ReplayBuffer(space, settings.games, depth);
+    this.model = networks.createNetwork(space, HEADS, settings, task.seed, model);
+    this.target = networks.createNetwork(space, HEADS, settings, task.seed, model);
+    this.adam = new Adam(this.model, settings.maxGradientNorm);
+  }
+
+  /** Steps every game once, then learns from one batch of remembered moves, and does so again and again. */
+  learn(progress: number): Round {
+    const { games, warmUpSteps, returnSteps, learningRate, finalEpsilon, explorationFraction } =
+      this.hyperparameters;
+    const random = createRandom(`${this.task.seed}/round/${this.rounds++}`);
+    const epsilon = Math.max(finalEpsilon, 1 - progress / explorationFraction);
+    let losses = {};
+    for (let update = 0; update < UPDATES_PER_ROUND; update++) {
+      this.play(epsilon, random);
+      const stored = this.buffer.state.steps;
+      if (stored * games >= warmUpSteps && stored > returnSteps + 1) {
+        losses = this.improve(learningRate * (1 - progress), random);
+      }
+    }
+    return {
+      steps: UPDATES_PER_ROUND * games,
+      episodes: this.games.takeEpisodes(),
+      losses: { ...losses, epsilon },
+    };
+  }
+
+  private play(epsilon: number, random: () => number): void {
+    const { now, count } = this.games;
+    const [qValues] = networks.predict(this.model, () => toTensor(now.observations, this.observationSpace));
+    const actions = new Uint8Array(count);
+    for (let game = 0; game < count; game++) {
+      actions[game] =
+        random() < epsilon
+          ? drawAction(now.actionMasks, game * ACTIONS, random())
+          : bestAction(qValues, now.actionMasks, game * ACTIONS);
+    }
+    this.buffer.add(now, actions);
+    this.games.step(actions);
+  }
+
+  private improve(learningRate: number, random: () => number): Record<string, number> {
+    const { batchSize, returnSteps, discount, targetInterval } = this.hyperparameters;
+    const { model, target, observationSpace: space } = this;
+    if (this.adam.state.steps % targetInterval === 0) networks.setWeights(target, networks.getWeights(model));
+
+    const { observations, masks, actions } = this.buffer.state;
+    const { rows, nextRows, rewards, discounts } = this.buffer.sample(
+      batchSize,
+      returnSteps,
+      discount,
+      random,
+    );
+    const [nextChoices, nextValues] = readTensors(() => {
+      const next = rowsToTensor(observations, nextRows, space);
+      return [model.apply(next), target.apply(next)] as tf.Tensor[];
+    });
+
+    // The learning network picks the next action and the target network values it, so noise is not mistaken for promise.
+    const returns = new Float32Array(batchSize);
+    const chosen = new Float32Array(batchSize * ACTIONS);
+    const nextMasks = new Uint8Array(batchSize * ACTIONS);
+    const { rewardScale } = this.games;
+    for (let i = 0, start = 0; i < batchSize; i++, start += ACTIONS) {
+      for (let action = 0; action < ACTIONS; action++)
+        nextMasks[start + action] = masks[nextRows[i] * ACTIONS + action];
+      const nextValue = nextValues[start + bestAction(nextChoices, nextMasks, start)];
+      returns[i] = rewards[i] / rewardScale + discounts[i] * nextValue;
+      chosen[start + actions[rows[i]]] = 1;
+    }
+
+    let valueLoss = 0;
+    const gradientNorm = this.adam.minimize(() => {
+      const qValues = model.apply(rowsToTensor(observations, rows, space), { training: true }) as tf.Tensor;
+      const estimates = tf.sum(tf.mul(qValues, tf.tensor(chosen, qValues.shape)), 1);
+      // Squared error, since Huber's would play down the rare deaths that matter most.
+      const loss = tf.mean<tf.Scalar>(tf.squaredDifference(estimates, tf.tensor(returns)));
+      valueLoss = loss.dataSync()[0];
+      return loss;
+    }, learningRate);
+    return { valueLoss, gradientNorm };
+  }
+
+  saveState(): DqnState {
+    return {
+      rounds: this.rounds,
+      weights: networks.getWeights(this.model),
+      targetWeights: networks.getWeights(this.target),
+      adam: structuredClone(this.adam.state),
+      buffer: structuredClone(this.buffer.state),
+      games: this.games.saveState(),
+    };
+  }
+
+  loadState(state: DqnState): void {
+    networks.setWeights(this.model, state.weights);
+    networks.setWeights(this.target, state.targetWeights);
+    this.rounds = state.rounds;
+    this.adam.state = structuredClone(state.adam);
+    this.buffer.state = structuredClone(state.buffer);
+    this.games.loadState(state.games);
+  }
+
+  savePolicy(): unknown {
+    return saveNetworkPolicy(this.model, this.games.rewardScale);
+  }
+
+  dispose(): void {
+    this.model.dispose();
+    this.target.dispose();
+  }
+}
+
+/** A user's `model` has one output: five Q-values. */
+export function dqn(model?: networks.ModelFactory): Algorithm {
+  return {
+    createLearner: (task) => new DqnLearner(task, model),
+    readPolicy: (saved, space) => readNetworkPolicy(saved, space, HEADS),
+  };
+}

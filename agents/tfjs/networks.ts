@@ -1,0 +1,155 @@
+import * as tf from '@tensorflow/tfjs';
+import { z } from 'zod';
+import { PacmanGymError, show } from '../../env/errors.js';
+import { createRandom } from '../../env/seed.js';
+import type { Space } from '../../env/spaces.js';
+import { record } from '../../env/validate.js';
+import { inputShapeOf } from './observations.js';
+import { readTensors } from './scope.js';
+
+/** Makes a user's own network for inputs of this shape, without the batch axis. DQN calls it twice. */
+export type ModelFactory = (inputShape: number[]) => tf.LayersModel;
+
+/** One output of a network. A small `gain` starts it near zero. */
+export interface Head {
+  readonly name: string;
+  readonly units: number;
+  readonly gain: number;
+}
+
+const width = z.int().min(1).max(4096);
+const convolution = record({ filters: width, size: z.int().min(1).max(16), stride: z.int().min(1).max(16) });
+
+const TILE_CONVOLUTIONS = [
+  { filters: 16, size: 3, stride: 1 },
+  { filters: 32, size: 3, stride: 2 },
+];
+const PIXEL_CONVOLUTIONS = [
+  { filters: 16, size: 8, stride: 4 },
+  { filters: 32, size: 4, stride: 2 },
+];
+
+const NETWORK = z.object({
+  network: z.enum(['mlp', 'cnn', 'custom']),
+  hidden: z.array(width).max(16),
+  convolutions: z.array(convolution).max(16),
+});
+export type NetworkSettings = z.output<typeof NETWORK>;
+
+/** The hyperparameters that describe a network, for a learner's schema. */
+export const NETWORK_FIELDS = NETWORK.shape;
+
+export function isImage(space: Space): boolean {
+  return space.type === 'box' && space.shape.length === 3;
+}
+
+/** A CNN for planes and pictures, and an MLP for anything else. */
+export function defaultNetwork(space: Space, custom?: ModelFactory): NetworkSettings {
+  if (custom) return { network: 'custom', hidden: [], convolutions: [] };
+  if (!isImage(space)) return { network: 'mlp', hidden: [64, 64], convolutions: [] };
+  const isPicture = space.type === 'box' && space.high > 1;
+  return { network: 'cnn', hidden: [128], convolutions: isPicture ? PIXEL_CONVOLUTIONS : TILE_CONVOLUTIONS };
+}
+
+export function createNetwork(
+  space: Space,
+  heads: readonly Head[],
+  settings: NetworkSettings,
+  seed: string,
+  custom?: ModelFactory,
+): tf.LayersModel {
+  if ((settings.network === 'custom') !== (custom !== undefined)) {
+    throw new PacmanGymError(
+      custom
+        ? `A model was given, but the "network" hyperparameter is "${settings.network}". Leave one of them out.`
+        : 'This run uses a model of your own. Pass it as `model` to trainPpo or trainDqn.',
+    );
+  }
+  if (settings.network === 'cnn' && !isImage(space)) {
+    throw new PacmanGymError('A CNN needs the "grid", "local" or "pixels" observation. Use one, or an MLP.');
+  }
+  const model = custom ? custom(inputShapeOf(space)) : buildNetwork(space, heads, settings, seed);
+  checkShapes(model, space, heads);
+  return model;
+}
+
+/** Every layer is named and seeded, so that one seed gives one file, byte for byte. */
+function buildNetwork(
+  space: Space,
+  heads: readonly Head[],
+  { network, hidden, convolutions }: NetworkSettings,
+  seed: string,
+): tf.LayersModel {
+  const random = createRandom(`${seed}/weights`);
+  const weights = (gain: number): ReturnType<typeof tf.initializers.varianceScaling> =>
+    tf.initializers.varianceScaling({
+      scale: gain ** 2,
+      mode: 'fanIn',
+      distribution: 'uniform',
+      // TF.js takes seed 0 to mean no seed.
+      seed: 1 + Math.floor(random() * 2 ** 30),
+    });
+  const relu = (name: string) =>
+    ({ name, activation: 'relu', kernelInitializer: weights(Math.SQRT2) }) as const;
+
+  const input = tf.input({ name: 'observation', shape: inputShapeOf(space) });
+  let top = input;
+  const stack = (layer: tf.layers.Layer): void => {
+    top = layer.apply(top) as tf.SymbolicTensor;
+  };
+  if (network === 'cnn') {
+    convolutions.forEach(({ filters, size, stride }, index) => {
+      const [, height, width] = top.shape as number[];
+      const padding = Math.min(height, width) < size ? 'same' : 'valid';
+      stack(
+        tf.layers.conv2d({ ...relu(`conv${index}`), filters, kernelSize: size, strides: stride, padding }),
+      );
+    });
+  }
+  if (top.shape.length > 2) stack(tf.layers.flatten({ name: 'flatten' }));
+  hidden.forEach((units, index) => stack(tf.layers.dense({ ...relu(`hidden${index}`), units })));
+
+  const outputs = heads.map(
+    ({ name, units, gain }) =>
+      tf.layers.dense({ name, units, kernelInitializer: weights(gain) }).apply(top) as tf.SymbolicTensor,
+  );
+  return tf.model({ name: 'pacman', inputs: input, outputs });
+}
+
+/** Refuses, and frees, a model that does not fit the game or the algorithm. */
+export function checkShapes(model: tf.LayersModel, space: Space, heads: readonly Head[]): void {
+  const shapes = (ends: tf.SymbolicTensor[]): string =>
+    ends.map(({ shape }) => show(shape.slice(1))).join(' and ');
+  const input = show(inputShapeOf(space));
+  const outputs = heads.map(({ units }) => show([units])).join(' and ');
+  if (shapes(model.inputs) === input && shapes(model.outputs) === outputs) return;
+  const message =
+    `The model maps ${shapes(model.inputs)} to ${shapes(model.outputs)}. ` +
+    `It must map ${input} to ${outputs}: the ${heads.map(({ name }) => name).join(' and the ')}.`;
+  model.dispose();
+  throw new PacmanGymError(message);
+}
+
+/** The model's outputs for a batch, as plain numbers. `input` runs in the same scope, so its tensor is freed. */
+export function predict(model: tf.LayersModel, input: () => tf.Tensor): Float32Array[] {
+  return readTensors(() => [model.apply(input()) as tf.Tensor].flat());
+}
+
+export function getWeights(model: tf.LayersModel): Float32Array[] {
+  return model.weights.map((weight) => weight.read().dataSync<'float32'>().slice());
+}
+
+export function setWeights(model: tf.LayersModel, values: readonly Float32Array[]): void {
+  const { weights } = model;
+  if (
+    values.length !== weights.length ||
+    weights.some((weight, i) => weight.read().size !== values[i].length)
+  ) {
+    throw new PacmanGymError(
+      'The saved weights do not fit this model. Use the model that the run began with.',
+    );
+  }
+  tf.tidy(() => {
+    weights.forEach((weight, i) => weight.write(tf.tensor(new Float32Array(values[i]), weight.read().shape)));
+  });
+}

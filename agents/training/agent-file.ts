@@ -1,0 +1,87 @@
+// A trained agent as one JSON file, which reads the same in Node and in a browser.
+import crc32 from 'crc-32';
+import { z } from 'zod';
+import { PacmanGymError } from '../../env/errors.js';
+import type { EnvOptions, Space } from '../../env/index.js';
+import { validate } from '../../env/validate.js';
+import type { Agent } from '../agent.js';
+import { ALGORITHM_NAMES, ALGORITHMS, type AlgorithmName } from './algorithms.js';
+
+const FORMAT = 'pacman-gym-agent';
+const VERSION = 1;
+
+export interface AgentFile {
+  readonly algo: AlgorithmName;
+  readonly envId: string;
+  readonly envOptions: EnvOptions;
+  readonly observationSpace: Space;
+  /** How it was made. */
+  readonly training: Readonly<Record<string, unknown>>;
+  /** What the algorithm saved. */
+  readonly policy: unknown;
+}
+
+const dictionary = z.record(z.string(), z.unknown());
+
+const AGENT_FILE = z.object({
+  algo: z.enum(ALGORITHM_NAMES),
+  envId: z.string(),
+  envOptions: dictionary,
+  observationSpace: z.discriminatedUnion('type', [
+    z.object({ type: z.literal('discrete'), n: z.number().min(1) }),
+    z.object({
+      type: z.literal('box'),
+      shape: z.array(z.int().min(1)).min(1),
+      dtype: z.enum(['float32', 'uint8']),
+      low: z.number(),
+      high: z.number(),
+      channels: z.enum(['first', 'last']).optional(),
+      names: z.array(z.string()).optional(),
+    }),
+  ]),
+  training: dictionary,
+  policy: z.unknown(),
+});
+
+const checksumOf = (contents: unknown): number => crc32.str(JSON.stringify(contents)) >>> 0;
+
+export function formatAgentFile(file: AgentFile): string {
+  return `${JSON.stringify({ format: FORMAT, version: VERSION, checksum: checksumOf(file), ...file })}\n`;
+}
+
+export function parseAgentFile(text: string): AgentFile {
+  let data: unknown;
+  try {
+    data = JSON.parse(text.replace(/^\uFEFF/, ''));
+  } catch {
+    throw new PacmanGymError('It is damaged, or no agent file: it is not valid JSON. Get a fresh copy.');
+  }
+  const { format, version, checksum, ...contents } = Object(data) as Record<string, unknown>;
+  if (format !== FORMAT) {
+    throw new PacmanGymError(
+      'It is not a pacman-gym agent. Use a training folder, or the agent.json in one.',
+    );
+  }
+  if (typeof version === 'number' && version > VERSION) {
+    throw new PacmanGymError(
+      `It has the newer format ${version}, and this pacman-gym reads format ${VERSION}. Upgrade pacman-gym.`,
+    );
+  }
+  if (version !== VERSION || checksum !== checksumOf(contents)) {
+    throw new PacmanGymError('It is damaged or was edited: its checksum does not match. Get a fresh copy.');
+  }
+  return validate(AGENT_FILE, contents, 'agent field') as AgentFile;
+}
+
+/** Brings an agent file to life. A network runs on whichever backend TF.js is using. */
+export async function readAgent(file: AgentFile, name: string = file.algo): Promise<Agent> {
+  const { envId, envOptions, observationSpace } = file;
+  const algorithm = await ALGORITHMS[file.algo].load();
+  return {
+    ...(await algorithm.readPolicy(file.policy, observationSpace)),
+    name,
+    envId,
+    envOptions,
+    observationSpace,
+  };
+}

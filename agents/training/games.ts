@@ -1,0 +1,94 @@
+import { makeVec, type VecEnv, type VecStep } from '../../env/index.js';
+import type { Episode, Task } from './learner.js';
+
+interface Tallies {
+  /** For each game's current episode. */
+  rewards: Float64Array;
+  steps: Int32Array;
+  discountedRewards: Float64Array;
+  /** Of `discountedRewards`, over every step so far. */
+  samples: number;
+  sumOfSquares: number;
+}
+
+interface GamesState {
+  snapshot: Uint8Array;
+  tallies: Tallies;
+  /** The last step's outcome, which a restored batch does not repeat. */
+  last: Pick<VecStep, 'rewards' | 'terminated' | 'truncated'>;
+}
+
+/** The batch of games that a learner trains on, with a tally of their episodes and rewards. */
+export class TrainingGames {
+  /** The latest step. Its arrays are the env's own. */
+  now: VecStep;
+  private readonly envs: VecEnv;
+  private tallies: Tallies;
+  private finished: Episode[] = [];
+
+  constructor(
+    task: Task,
+    readonly count: number,
+    autoresetMode: 'same-step' | 'next-step',
+    private readonly discount: number,
+  ) {
+    this.envs = makeVec(task.envId, count, { ...task.envOptions, autoresetMode });
+    this.now = this.envs.reset({ seed: task.seed });
+    this.tallies = {
+      rewards: new Float64Array(count),
+      steps: new Int32Array(count),
+      discountedRewards: new Float64Array(count),
+      samples: 0,
+      sumOfSquares: 0,
+    };
+  }
+
+  /** The typical size of a return. Dividing rewards by it lets one learning rate suit every reward scheme. */
+  get rewardScale(): number {
+    return Math.sqrt(this.tallies.sumOfSquares / this.tallies.samples) || 1;
+  }
+
+  step(actions: Uint8Array): VecStep {
+    const { tallies } = this;
+    const { rewards, terminated, truncated, infos, finalInfos } = (this.now = this.envs.step(actions));
+    for (let game = 0; game < this.count; game++) {
+      tallies.rewards[game] += rewards[game];
+      tallies.steps[game]++;
+      tallies.discountedRewards[game] = this.discount * tallies.discountedRewards[game] + rewards[game];
+      tallies.sumOfSquares += tallies.discountedRewards[game] ** 2;
+      if (terminated[game] || truncated[game]) this.finish(game, finalInfos ?? infos);
+    }
+    tallies.samples += this.count;
+    return this.now;
+  }
+
+  private finish(game: number, { score, cleared }: VecStep['infos']): void {
+    const { rewards, steps, discountedRewards } = this.tallies;
+    this.finished.push({
+      reward: rewards[game],
+      steps: steps[game],
+      score: score[game],
+      cleared: cleared[game] === 1,
+    });
+    rewards[game] = discountedRewards[game] = 0;
+    // A step that only resets the game is no part of the next episode.
+    steps[game] = this.envs.autoresetMode === 'next-step' ? -1 : 0;
+  }
+
+  /** The episodes that have ended since the last call. */
+  takeEpisodes(): Episode[] {
+    return this.finished.splice(0);
+  }
+
+  saveState(): GamesState {
+    const { rewards, terminated, truncated } = this.now;
+    const last = { rewards, terminated, truncated };
+    return structuredClone({ snapshot: this.envs.snapshot(), tallies: this.tallies, last });
+  }
+
+  loadState(state: GamesState): void {
+    const { snapshot, tallies, last } = structuredClone(state);
+    this.now = { ...this.envs.restore(snapshot), ...last };
+    this.tallies = tallies;
+  }
+}

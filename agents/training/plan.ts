@@ -1,0 +1,93 @@
+import { z } from 'zod';
+import { PacmanGymError, show } from '../../env/errors.js';
+import type { EnvOptions, Seed } from '../../env/index.js';
+import { record, validate } from '../../env/validate.js';
+import { ALGORITHM_NAMES, type AlgorithmName } from './algorithms.js';
+
+const UNITS = ['steps', 'seconds', 'episodes'] as const;
+
+/** Training ends with the first round that reaches the amount. */
+export interface Budget {
+  readonly unit: (typeof UNITS)[number];
+  readonly amount: number;
+}
+
+/** What to train. Give at most one of `steps`, `seconds` and `episodes`; the default is 60 seconds. */
+export interface PlanOptions<Hyperparameters = Record<string, unknown>> {
+  algo?: AlgorithmName;
+  /** An environment's id. */
+  env?: string;
+  envOptions?: EnvOptions;
+  steps?: number;
+  seconds?: number;
+  episodes?: number;
+  seed?: Seed;
+  hyperparameters?: Partial<Hyperparameters>;
+}
+
+/** The same, checked and filled in. It decides the result, apart from the backend's rounding. */
+export interface Plan {
+  readonly algo: AlgorithmName;
+  readonly env: string;
+  readonly envOptions: EnvOptions;
+  readonly budget: Budget;
+  readonly seed: string;
+  readonly hyperparameters: Readonly<Record<string, unknown>>;
+}
+
+const dictionary = z.record(z.string(), z.unknown());
+
+export const PLAN_OPTIONS = record({
+  algo: z.enum(ALGORITHM_NAMES),
+  env: z.string(),
+  envOptions: dictionary,
+  steps: z.int().positive(),
+  seconds: z.number().positive(),
+  episodes: z.int().positive(),
+  seed: z.union(
+    [z.int().min(0), z.bigint().min(0n), z.string()],
+    'Expected a non-negative integer or a string',
+  ),
+  hyperparameters: dictionary,
+}).partial();
+
+export function makePlan(options: PlanOptions): Plan {
+  validate(PLAN_OPTIONS, options, 'training option');
+  return {
+    algo: options.algo ?? 'ppo',
+    env: options.env ?? 'PacMan-Classic-v0',
+    envOptions: options.envOptions ?? {},
+    budget: budgetOf(options) ?? { unit: 'seconds', amount: 60 },
+    seed: String(options.seed ?? 0),
+    hyperparameters: options.hyperparameters ?? {},
+  };
+}
+
+/** A run may be resumed with a new budget. Anything else that is given must be what it began with. */
+export function resumePlan(saved: Plan, options: PlanOptions): Plan {
+  const { algo, env, seed, envOptions = {}, hyperparameters = {} } = options;
+  const same = (name: string, given: unknown, before: unknown): void => {
+    if (given === undefined || JSON.stringify(given) === JSON.stringify(before)) return;
+    const began = before === undefined ? `the default ${name}` : `${name} ${show(before)}`;
+    throw new PacmanGymError(
+      `This run began with ${began}, so it cannot resume with ${show(given)}. Leave that out, or start a new run.`,
+    );
+  };
+  same('algo', algo, saved.algo);
+  same('env', env, saved.env);
+  same('seed', seed?.toString(), saved.seed);
+  for (const [name, value] of Object.entries(envOptions))
+    same(name, value, saved.envOptions[name as keyof EnvOptions]);
+  for (const [name, value] of Object.entries(hyperparameters)) same(name, value, saved.hyperparameters[name]);
+  return { ...saved, budget: budgetOf(options) ?? saved.budget };
+}
+
+function budgetOf(options: PlanOptions): Budget | undefined {
+  const given = UNITS.flatMap((unit) =>
+    options[unit] === undefined ? [] : [{ unit, amount: options[unit] }],
+  );
+  if (given.length > 1) {
+    throw new PacmanGymError(`Got both ${given[0].unit} and ${given[1].unit} as the budget. Give only one.`);
+  }
+  return given[0];
+}

@@ -1,0 +1,158 @@
+import { basename, resolve } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import { z } from 'zod';
+import { PacmanGymError } from '../../env/errors.js';
+import { record, validate } from '../../env/validate.js';
+import type { Agent } from '../agent.js';
+import { formatAgentFile, parseAgentFile, readAgent } from './agent-file.js';
+import { ALGORITHMS } from './algorithms.js';
+import type { Checkpoint } from './checkpoint.js';
+import type { Algorithm } from './learner.js';
+import { makePlan, type Plan, PLAN_OPTIONS, type PlanOptions, resumePlan } from './plan.js';
+import { readCheckpoint, refuseUsedFolder, RunFolder } from './run-folder.js';
+import { type Metrics, Training } from './training.js';
+
+export interface TrainOptions<
+  Hyperparameters = Record<string, unknown>,
+> extends PlanOptions<Hyperparameters> {
+  /** Where networks compute. `auto`, the default, takes tfjs-node where it loads and WASM elsewhere. */
+  backend?: 'auto' | 'native' | 'wasm';
+  /** The folder for the agent, its checkpoints and its metrics. Without one, nothing is written. */
+  out?: string;
+  /** Goes on from the checkpoint in `out`. A budget given with it is the new total. */
+  resume?: boolean;
+  /** Replaces a run that is already in `out`. */
+  overwrite?: boolean;
+  /** The time between checkpoints. The default is 30. */
+  checkpointSeconds?: number;
+  /** Ends training early. What was learned is saved and returned. */
+  signal?: AbortSignal;
+  /** Called once all is checked and ready. */
+  onStart?: (run: { plan: Plan; backend: string; metrics: Metrics }) => void;
+  /** Called up to ten times a second. */
+  onProgress?: (metrics: Metrics) => void;
+}
+
+export interface TrainResult extends Metrics {
+  readonly agent: Agent;
+  /** `native` or `wasm` for networks, and `js` for the others. */
+  readonly backend: string;
+  readonly out: string | undefined;
+  /** Whether `signal` ended it before the budget did. */
+  readonly interrupted: boolean;
+}
+
+const callback = z.custom((value) => typeof value === 'function', 'Expected a function');
+
+const TRAIN_OPTIONS = record({
+  ...PLAN_OPTIONS.shape,
+  backend: z.enum(['auto', 'native', 'wasm']),
+  out: z.string().min(1),
+  resume: z.boolean(),
+  overwrite: z.boolean(),
+  checkpointSeconds: z.number().min(0),
+  signal: z.instanceof(AbortSignal),
+  onStart: callback,
+  onProgress: callback,
+}).partial();
+
+/** A line of metrics is logged after this share of the budget, or this many seconds if that is sooner. */
+const LOG_SHARE = 1 / 200;
+const LOG_SECONDS = 10;
+const PROGRESS_SECONDS = 0.1;
+
+/** Trains an agent with any of the built-in algorithms. */
+export function train(options: TrainOptions = {}): Promise<TrainResult> {
+  return trainWith(undefined, options);
+}
+
+/** `variant` stands in for the algorithm that the options name, such as PPO with a user's model. */
+export async function trainWith(variant: Algorithm | undefined, options: TrainOptions): Promise<TrainResult> {
+  validate(TRAIN_OPTIONS, options, 'training option');
+  const { out } = options;
+  const saved = checkFolder(options);
+  const planOptions = Object.fromEntries(
+    Object.entries(options).filter(([name]) => name in PLAN_OPTIONS.shape),
+  );
+  const plan = saved ? resumePlan(saved.plan, planOptions) : makePlan(planOptions);
+  const backend = ALGORITHMS[plan.algo].usesTfjs ? await startBackend(options.backend, saved) : 'js';
+
+  const training = new Training(variant ?? (await ALGORITHMS[plan.algo].load()), plan);
+  try {
+    if (saved) training.loadState(saved.state);
+    const start = (): Checkpoint => ({
+      plan: training.plan,
+      backend,
+      state: training.saveState(),
+      history: saved?.history ?? [],
+    });
+    const folder = out === undefined ? undefined : new RunFolder(out, start(), training.agentFile(backend));
+    options.onStart?.({ plan: training.plan, backend, metrics: training.metrics() });
+    await spendBudget(training, backend, folder, options);
+
+    // Going through the text makes this agent the very one that `loadAgent` would give.
+    const file = parseAgentFile(formatAgentFile(training.agentFile(backend)));
+    const agent = await readAgent(file, out && basename(resolve(out)));
+    return { ...training.metrics(), agent, backend, out, interrupted: training.progress < 1 };
+  } finally {
+    training.dispose();
+  }
+}
+
+/** Gives the checkpoint to resume from, if there is to be one. */
+function checkFolder({ out, resume, overwrite }: TrainOptions): Checkpoint | undefined {
+  if (resume && overwrite)
+    throw new PacmanGymError('A run cannot be both resumed and overwritten. Choose one.');
+  if (out === undefined) {
+    if (resume) throw new PacmanGymError('There is no run to resume. Name its folder as `out`.');
+    return undefined;
+  }
+  if (resume) return readCheckpoint(out);
+  if (!overwrite) refuseUsedFolder(out);
+  return undefined;
+}
+
+async function startBackend(choice: TrainOptions['backend'] = 'auto', saved?: Checkpoint): Promise<string> {
+  const { useBackend } = await import('../tfjs/backend.js');
+  // Backends round differently, so a resumed run keeps its own where it can.
+  return useBackend(choice === 'auto' && saved?.backend === 'wasm' ? 'wasm' : choice);
+}
+
+async function spendBudget(
+  training: Training,
+  backend: string,
+  folder: RunFolder | undefined,
+  { signal, onProgress, checkpointSeconds = 30 }: TrainOptions,
+): Promise<void> {
+  const save = (): void =>
+    folder?.save({ plan: training.plan, backend, state: training.saveState() }, training.agentFile(backend));
+  const [logIsDue, saveIsDue, progressIsDue] = [LOG_SECONDS, checkpointSeconds, PROGRESS_SECONDS].map(timer);
+  let loggedAt = training.progress;
+
+  while (training.progress < 1 && !signal?.aborted) {
+    training.learn();
+    const isLast = training.progress === 1;
+    if (isLast || training.progress >= loggedAt + LOG_SHARE || logIsDue()) {
+      folder?.log({ time: Date.now() / 1000, ...training.metrics() });
+      loggedAt = training.progress;
+    }
+    if (saveIsDue()) save();
+    if (isLast || progressIsDue()) {
+      onProgress?.(training.metrics());
+      // Lets Ctrl-C and timers be heard.
+      await setImmediate();
+    }
+  }
+  save();
+}
+
+/** A test that comes true once every so many seconds. */
+function timer(seconds: number): () => boolean {
+  let last = performance.now();
+  return () => {
+    const now = performance.now();
+    if (now - last < seconds * 1000) return false;
+    last = now;
+    return true;
+  };
+}

@@ -1,0 +1,128 @@
+import { PacmanGymError } from '../../env/errors.js';
+import type { AgentFile } from './agent-file.js';
+import type { Algorithm, Episode, Learner } from './learner.js';
+import type { Plan } from './plan.js';
+
+/** Averages are over this many of the latest episodes. */
+const RECENT_EPISODES = 200;
+
+/** Where a run stands. The averages are null until an episode has ended. */
+export interface Metrics {
+  readonly steps: number;
+  readonly episodes: number;
+  /** Time spent learning. */
+  readonly seconds: number;
+  /** The share of the budget that is used, from 0 to 1. */
+  readonly progress: number;
+  readonly stepsPerSecond: number;
+  readonly clearRate: number | null;
+  readonly meanScore: number | null;
+  readonly meanReward: number | null;
+  readonly meanLength: number | null;
+  /** From the latest round. */
+  readonly losses: Readonly<Record<string, number>>;
+}
+
+interface Totals {
+  steps: number;
+  episodes: number;
+  seconds: number;
+  recent: Episode[];
+  losses: Metrics['losses'];
+}
+
+export interface TrainingState {
+  readonly totals: Totals;
+  readonly learner: unknown;
+}
+
+/** Drives a learner through its budget. It touches no files, so it runs in a browser too. */
+export class Training {
+  /** With the learner's defaults filled in. */
+  readonly plan: Plan;
+  private readonly learner: Learner;
+  private totals: Totals = { steps: 0, episodes: 0, seconds: 0, recent: [], losses: {} };
+
+  constructor(algorithm: Algorithm, plan: Plan) {
+    const { env: envId, envOptions, hyperparameters } = plan;
+    this.learner = algorithm.createLearner({
+      envId,
+      envOptions,
+      hyperparameters,
+      seed: `train/${plan.seed}`,
+    });
+    this.plan = {
+      ...plan,
+      envOptions: this.learner.envOptions,
+      hyperparameters: this.learner.hyperparameters,
+    };
+  }
+
+  get progress(): number {
+    const { unit, amount } = this.plan.budget;
+    return Math.min(1, this.totals[unit] / amount);
+  }
+
+  /** One round. If it throws, what was learned is spoilt and must not be saved. */
+  learn(): void {
+    const { totals } = this;
+    const start = performance.now();
+    const { steps, episodes, losses } = this.learner.learn(this.progress);
+    totals.seconds += (performance.now() - start) / 1000;
+    totals.steps += steps;
+    totals.episodes += episodes.length;
+    totals.losses = losses;
+    if (episodes.length > 0) totals.recent = totals.recent.concat(episodes).slice(-RECENT_EPISODES);
+
+    for (const [name, value] of Object.entries(losses)) {
+      if (Number.isFinite(value)) continue;
+      throw new PacmanGymError(
+        `Training stopped at step ${totals.steps}: ${name} became ${value}. Try a lower learningRate.`,
+      );
+    }
+  }
+
+  metrics(): Metrics {
+    const { steps, episodes, seconds, recent, losses } = this.totals;
+    const mean = (figure: (episode: Episode) => number): number | null =>
+      recent.length === 0 ? null : recent.reduce((sum, episode) => sum + figure(episode), 0) / recent.length;
+    return {
+      steps,
+      episodes,
+      seconds,
+      progress: this.progress,
+      stepsPerSecond: seconds > 0 ? steps / seconds : 0,
+      clearRate: mean((episode) => Number(episode.cleared)),
+      meanScore: mean((episode) => episode.score),
+      meanReward: mean((episode) => episode.reward),
+      meanLength: mean((episode) => episode.steps),
+      losses,
+    };
+  }
+
+  /** The agent as it is now. `backend` is noted in it, since the weights repeat exactly only on that one. */
+  agentFile(backend: string): AgentFile {
+    const { algo, env: envId, envOptions, seed, budget, hyperparameters } = this.plan;
+    return {
+      algo,
+      envId,
+      envOptions,
+      observationSpace: this.learner.observationSpace,
+      training: { seed, budget, steps: this.totals.steps, backend, hyperparameters },
+      policy: this.learner.savePolicy(),
+    };
+  }
+
+  saveState(): TrainingState {
+    return { totals: { ...this.totals }, learner: this.learner.saveState() };
+  }
+
+  loadState({ totals, learner }: TrainingState): void {
+    this.learner.loadState(learner);
+    this.totals = { ...totals };
+  }
+
+  dispose(): void {
+    this.learner.dispose?.();
+  }
+}
