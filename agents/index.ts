@@ -5,6 +5,7 @@ export { evaluate, type EvaluateSettings } from './evaluate.js';
 export { makeFor, type Moment, playEpisode } from './play.js';
 export { renderReport } from './report/page.js';
 export { loadResults, saveResults } from './results-file.js';
+export { type Solution, solve, type SolveSettings } from './solve/solve.js';
 
 export type { Comparison, Episode, Results } from '../env/evaluation/index.js';
 export type { Agent, Turn, Turns } from './agent.js';

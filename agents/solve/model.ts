@@ -1,0 +1,89 @@
+import type { Game } from '../../env/engine/game.js';
+import { Event, type Events, Field, Outcome } from '../../env/engine/state.js';
+import { PacmanGymError } from '../../env/errors.js';
+import { rewardFor } from '../../env/rewards.js';
+import type { Setup } from '../../env/setup.js';
+import { ACTION_SPACE } from '../../env/spaces.js';
+import { forFewOutcomes } from '../planners/outcomes.js';
+import { StateTable } from './state-table.js';
+
+export const ACTIONS = ACTION_SPACE.n;
+
+/** Where an outcome that ends the episode leads. */
+export const END = -1;
+
+/** Bounds on memory and time for each state allowed, which only huge mazes and crowds of ghosts reach. */
+const WORDS_A_STATE = 100;
+const OUTCOMES_A_STATE = 20;
+
+/** A game as a Markov decision process, whose state 0 is the start. A move is `state * ACTIONS + action`. */
+export interface Model {
+  readonly states: StateTable;
+  /** The expected reward of each move. */
+  readonly rewards: readonly number[];
+  /** A move's outcomes are those from `firstOutcome[move]` up to `firstOutcome[move + 1]`. */
+  readonly firstOutcome: readonly number[];
+  readonly probabilities: readonly number[];
+  readonly successors: readonly number[];
+}
+
+/** Plays every action, with every turn of chance, in every state that can be reached from `game`. */
+export function explore(setup: Setup, game: Game, maxStates: number): Model {
+  const { state } = game;
+  const states = new StateTable(game);
+  const rewards: number[] = [];
+  const firstOutcome = [0];
+  const probabilities: number[] = [];
+  const successors: number[] = [];
+  const stateLimit = maxStates * Math.min(1, WORDS_A_STATE / state.length);
+  const outcomeLimit = maxStates * OUTCOMES_A_STATE;
+
+  states.add(state);
+  for (let index = 0; index < states.size; index++) {
+    state.set(states.at(index));
+    const score = state[Field.Score];
+    for (let action = 0; action < ACTIONS; action++) {
+      let reward = 0;
+      const isWhole = forFewOutcomes(
+        game,
+        action,
+        outcomeLimit - successors.length,
+        (probability, events) => {
+          reward += probability * rewardOf(setup, events, state[Field.Score] - score);
+          probabilities.push(probability);
+          successors.push(endsEpisode(setup, game, events) ? END : states.add(state));
+          if (states.size > stateLimit) throw tooBig(maxStates);
+        },
+      );
+      if (!isWhole) throw tooBig(maxStates);
+      rewards.push(reward);
+      firstOutcome.push(successors.length);
+    }
+  }
+  return { states, rewards, firstOutcome, probabilities, successors };
+}
+
+/** The value of a move, given the values of the states. */
+export function valueOfMove(model: Model, move: number, values: Float64Array, discount: number): number {
+  const { rewards, firstOutcome, probabilities, successors } = model;
+  let future = 0;
+  for (let outcome = firstOutcome[move]; outcome < firstOutcome[move + 1]; outcome++) {
+    if (successors[outcome] !== END) future += probabilities[outcome] * values[successors[outcome]];
+  }
+  return rewards[move] + discount * future;
+}
+
+function rewardOf({ rewards }: Setup, events: Events, scored: number): number {
+  return rewards === 'score' ? scored : rewards.step + rewardFor(events, rewards);
+}
+
+function endsEpisode({ terminalOnLifeLoss }: Setup, { state }: Game, events: Events): boolean {
+  return state[Field.Outcome] !== Outcome.Playing || (terminalOnLifeLoss && (events & Event.Death) !== 0);
+}
+
+function tooBig(maxStates: number): PacmanGymError {
+  return new PacmanGymError(
+    `This game is too big to solve within the limit of ${maxStates.toLocaleString('en-US')} states. ` +
+      'Use a maze with a few dots and one ghost, as in PacMan-Tiny-v0, or raise maxStates (--max-states).',
+  );
+}

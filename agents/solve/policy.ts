@@ -1,0 +1,84 @@
+import { cloneGame, type Game } from '../../env/engine/game.js';
+import { openDirections } from '../../env/engine/phases.js';
+import { forkGame } from '../../env/episodes.js';
+import { PacmanGymError, show } from '../../env/errors.js';
+import { checkAction } from '../../env/checks.js';
+import { PACMAN } from '../../env/observations/encoder.js';
+import { createRandom } from '../../env/seed.js';
+import { Setup } from '../../env/setup.js';
+import { arrayFor, bytesOf } from '../../env/spaces.js';
+import type { Agent } from '../agent.js';
+import { checkSpace, type GameChoice, withViewOf } from '../game-choice.js';
+import { ACTIONS, END, type Model } from './model.js';
+
+/** The probability of each action, in each state that the agent can reach. */
+export type PolicyTable = Map<number, Float64Array>;
+
+/** It divides by 2, 3, 4 and 5, so an even choice among actions comes out exact. */
+const DRAWS = 60;
+
+/** Asks an agent what it does in every state that its own play can lead to. */
+export async function tabulate(
+  agent: Agent,
+  choice: GameChoice,
+  start: Game,
+  model: Model,
+): Promise<PolicyTable> {
+  const ask = interviewer(agent, choice, start);
+  const policy: PolicyTable = new Map();
+  // The set grows as it is walked.
+  const reached = new Set([0]);
+  for (const state of reached) {
+    const odds = await ask(model.states.at(state));
+    policy.set(state, odds);
+    for (let move = state * ACTIONS, action = 0; action < ACTIONS; move++, action++) {
+      if (odds[action] === 0) continue;
+      for (const next of model.successors.slice(model.firstOutcome[move], model.firstOutcome[move + 1])) {
+        if (next !== END) reached.add(next);
+      }
+    }
+  }
+  return policy;
+}
+
+/** Shows the agent any state. One that calls `random` is asked again, with its first draw swept evenly over [0, 1). */
+function interviewer(
+  agent: Agent,
+  choice: GameChoice,
+  start: Game,
+): (state: Int32Array) => Promise<Float64Array> {
+  const { id, options } = withViewOf(agent, choice);
+  if ((options.frameStack ?? 1) > 1) {
+    throw new PacmanGymError(
+      `The agent ${show(agent.name)} stacks frames, so its move depends on more than the state. Use evaluate instead.`,
+    );
+  }
+  const { space, createEncoder } = new Setup(id, options).planObservation(PACMAN);
+  checkSpace(agent, { id, observationSpace: space });
+  const observations = arrayFor(space, new ArrayBuffer(bytesOf(space)));
+  const encoder = createEncoder(observations, 1);
+  const game = cloneGame(start);
+  const laterDraws = createRandom('exact value');
+  const fork = (): Game => forkGame(game, Math.floor(laterDraws() * 2 ** 32));
+
+  return async (state) => {
+    game.state.set(state);
+    encoder.drawBoard(game, 0);
+    encoder.drawActors(game, 0);
+    const observation = space.type === 'box' ? observations : observations[0];
+    const legal = (openDirections(game) << 1) | 1;
+    const actionMask = new Uint8Array(ACTIONS).map((_, action) => (legal >> action) & 1);
+
+    const counts = new Float64Array(ACTIONS);
+    let asked = 0;
+    for (let drew = true; drew && asked < DRAWS; asked++) {
+      let draws = 0;
+      const random = (): number => (draws++ === 0 ? (asked + 0.5) / DRAWS : laterDraws());
+      const action = await agent.act({ observation, actionMask, random, fork });
+      checkAction(action);
+      counts[action]++;
+      drew = draws > 0 || asked > 0;
+    }
+    return counts.map((count) => count / asked);
+  };
+}
