@@ -11,7 +11,13 @@ export interface AnsiSettings {
 
 const settingsSchema = record({ color: z.boolean().default(true) });
 
-/** Some characters and their colour, as a number in the terminal's palette of 256. */
+/** Space in a terminal, in characters. */
+interface Room {
+  readonly columns: number;
+  readonly rows: number;
+}
+
+/** Two characters and their colour, as a number in the terminal's palette of 256. */
 type Glyph = readonly [text: string, color: number];
 
 const BLUE = 27;
@@ -39,12 +45,15 @@ const MOUTHS: Record<DirectionName, string> = { up: 'V ', right: '< ', left: '> 
 /** The board as lines of text, with a line for the score under it. */
 export function renderAnsi(scene: Scene, settings: AnsiSettings = {}): string {
   const { color } = validate(settingsSchema, settings, 'render setting');
-  const outcome = scene.outcome === 'playing' ? '' : `  ${scene.outcome}`;
-  const status = `score ${scene.score}  lives ${scene.lives}  level ${scene.level}${outcome}`;
-  return `${renderAnsiBoard(scene, color)}\n${status}`;
+  return `${renderAnsiBoard(scene, color)}\n${statusOf(scene)}`;
 }
 
-export function renderAnsiBoard(scene: Scene, color: boolean): string {
+export function statusOf({ score, lives, level, outcome }: Scene): string {
+  return `score ${score}  lives ${lives}  level ${level}${outcome === 'playing' ? '' : `  ${outcome}`}`;
+}
+
+/** A board larger than `room` is cut down to the part around Pac-Man. */
+export function renderAnsiBoard(scene: Scene, color: boolean, room?: Room): string {
   const { maze, pacman } = scene;
   const rows = Array.from({ length: maze.height }, (_, y) =>
     Array.from(scene.cells.subarray(y * maze.width, (y + 1) * maze.width), (cell) => TILES[cell]),
@@ -56,9 +65,21 @@ export function renderAnsiBoard(scene: Scene, color: boolean): string {
   for (const ghost of scene.ghosts) {
     place(ghost, ghost.look === 'hunting' ? (GHOSTS[ghost.role] ?? EXTRA_GHOST) : GHOST_LOOKS[ghost.look]);
   }
-  place(pacman, [pacman.mouthOpen ? MOUTHS[pacman.heading] : 'O ', YELLOW]);
+  const hero: Glyph = [pacman.mouthOpen ? MOUTHS[pacman.heading] : 'O ', YELLOW];
+  place(pacman, hero);
   const isFramed = maze.barriers !== undefined || !maze.cells.includes(Cell.Wall);
-  return (isFramed ? withBarriers(rows, maze) : rows).map((row) => joinGlyphs(row, color)).join('\n');
+  const lines = isFramed ? withBarriers(rows, maze) : rows;
+  return (room ? around(hero, lines, room) : lines).map((line) => joinGlyphs(line, color)).join('\n');
+}
+
+function around(hero: Glyph, lines: Glyph[][], room: Room): Glyph[][] {
+  const cut = <Item>(items: Item[], centre: number, count: number): Item[] => {
+    const first = Math.max(0, Math.min(centre - (count >> 1), items.length - count));
+    return items.slice(first, first + count);
+  };
+  const row = lines.findIndex((line) => line.includes(hero));
+  const column = lines[row].indexOf(hero);
+  return cut(lines, row, room.rows).map((line) => cut(line, column, room.columns >> 1));
 }
 
 /** The tile that an actor is mostly on, which in a tunnel may be at the other side. */
@@ -85,7 +106,8 @@ function withBarriers(rows: readonly Glyph[][], { width, height, barriers }: Maz
     const between: Glyph[] = [];
     const through: Glyph[] = [];
     for (let x = 0; x <= width; x++) {
-      between.push([cornerAt(x, y) + (isWallAbove(x, y) ? '───' : '   '), BLUE]);
+      const line = isWallAbove(x, y) ? '─' : ' ';
+      between.push([cornerAt(x, y) + line, BLUE], [line + line, BLUE]);
       through.push([isWallLeft(x, y) ? '│ ' : '  ', BLUE], rows[y]?.[x] ?? BLANK);
     }
     lines.push(between, through);

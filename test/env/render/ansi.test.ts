@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import { builtInMaze } from '../../../env/mazes/built-in.js';
-import { renderAnsi } from '../../../env/render/ansi.js';
+import { renderAnsi, renderAnsiBoard } from '../../../env/render/ansi.js';
 import type { Scene } from '../../../env/render/scene.js';
 import { stillOf } from '../../../env/render/still.js';
 import { SCENE, withGhost, withPacman } from './scenes.js';
@@ -50,6 +50,12 @@ test('colour is the default, changes no mark, and is turned off at the end of ea
   expect(colored).toContain('\x1b[38;5;226m>');
   expect(stripVTControlCharacters(colored).split('\n')).toEqual(lines(SCENE));
   expect(colored.split('\n').filter((line) => line.endsWith('\x1b[0m'))).toHaveLength(5);
+});
+
+test('a board too large for its room is cut down to the part around Pac-Man', () => {
+  const room = { columns: 7, rows: 3 };
+  expect(renderAnsiBoard(SCENE, false, room)).toBe('██████\n██>\n██████');
+  expect(renderAnsiBoard(withPacman({ x: 8, y: 3 }), false, room)).toBe('--████\n    >\n██████');
 });
 
 test('an unknown setting is refused', () => {
