@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { allows, Direction, type DirectionName } from '../engine/direction.js';
+import { allows, Direction, DIRECTION_NAMES, type DirectionName, DX, DY } from '../engine/direction.js';
 import { Cell, type Maze } from '../engine/maze.js';
 import { record, validate } from '../validate.js';
 import type { Figure, GhostFigure, Scene } from './scene.js';
@@ -58,10 +58,11 @@ export function renderAnsiBoard(scene: Scene, color: boolean, room?: Room): stri
   const rows = Array.from({ length: maze.height }, (_, y) =>
     Array.from(scene.cells.subarray(y * maze.width, (y + 1) * maze.width), (cell) => TILES[cell]),
   );
-  const place = ({ x, y }: Pick<Figure, 'x' | 'y'>, glyph: Glyph): void => {
-    rows[nearest(y, maze.height)][nearest(x, maze.width)] = glyph;
+  const place = ({ x, y, heading }: Figure, glyph: Glyph): void => {
+    const direction = DIRECTION_NAMES.indexOf(heading);
+    rows[nearest(y, DY[direction], maze.height)][nearest(x, DX[direction], maze.width)] = glyph;
   };
-  if (scene.fruit) place(scene.fruit, FRUIT);
+  if (scene.fruit) rows[scene.fruit.y][scene.fruit.x] = FRUIT;
   for (const ghost of scene.ghosts) {
     place(ghost, ghost.look === 'hunting' ? (GHOSTS[ghost.role] ?? EXTRA_GHOST) : GHOST_LOOKS[ghost.look]);
   }
@@ -82,9 +83,9 @@ function around(hero: Glyph, lines: Glyph[][], room: Room): Glyph[][] {
   return cut(lines, row, room.rows).map((line) => cut(line, column, room.columns >> 1));
 }
 
-/** The tile that an actor is mostly on, which in a tunnel may be at the other side. */
-function nearest(position: number, size: number): number {
-  return ((Math.round(position) % size) + size) % size;
+/** The tile that an actor is mostly on, or halfway, the one that it faces. In a tunnel it may be across the board. */
+function nearest(position: number, step: number, size: number): number {
+  return (Math.round(position + step * 1e-6) + size) % size;
 }
 
 /** Spaces the tiles out, to draw the border and the walls between them. */

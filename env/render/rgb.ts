@@ -29,7 +29,7 @@ const settingsSchema = record({
 /** Radii in tiles. Corridors between wall tiles look wider than a tile, so what is in them is drawn larger. */
 const RADII = {
   wide: { actor: 0.64, powerPellet: 0.4, dot: 0.13 },
-  narrow: { actor: 0.37, powerPellet: 0.2, dot: 0.08 },
+  narrow: { actor: 0.37, powerPellet: 0.22, dot: 0.1 },
 };
 
 export function renderRgb(scene: Scene, settings: RgbSettings = {}): Picture {

@@ -5,15 +5,15 @@ import { type Color, GHOST_COLORS, PALETTE } from './palette.js';
 
 export const enum Ink {
   Floor,
-  Wall,
   Door,
   Eyes,
+  Wall,
+  Fruit,
   Frightened,
   /** A frightened ghost whose fright is running out. */
   Recovering,
   Dot,
   PowerPellet,
-  Fruit,
   /** Blinky, then Pinky, Inky, Clyde and every further ghost. */
   Ghost,
   LastGhost = Ghost + 4,
@@ -25,14 +25,14 @@ export const enum Ink {
 /** By `Ink`. */
 const COLORS: readonly Color[] = [
   PALETTE.background,
-  [24, 36, 160],
   [160, 96, 140],
   [130, 130, 150],
+  [24, 36, 160],
+  [200, 30, 110],
   [70, 110, 255],
   [170, 200, 255],
   PALETTE.food,
   [255, 235, 215],
-  [200, 30, 110],
   ...GHOST_COLORS.slice(0, 5),
   PALETTE.white,
   PALETTE.pacman,
@@ -98,7 +98,7 @@ function shapeOf(motif: Motif, pixels: Pixel[]): Pixel[] {
   if (motif === Motif.RightEdge) return pixels.filter(({ column }) => column > 0 && column === last.column);
   if (motif === Motif.BottomEdge) return pixels.filter(({ row }) => row > 0 && row === last.row);
   if (motif === Motif.Speck) return around(pixels, 0, 0, 0.3);
-  if (motif === Motif.Disc) return around(pixels, 0, 0, 0.7);
+  if (motif === Motif.Disc) return around(pixels, 0, 0, 0.85);
   if (motif < Motif.Ghost) return around(pixels, 0, 0, 1);
   return pixels.filter(({ x, y }) => length(x, Math.min(y, 0)) <= 1);
 }

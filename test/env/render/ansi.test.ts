@@ -42,7 +42,8 @@ test('every ghost, look and mouth has a mark of its own with no colour', () => {
 
 test('an actor most of the way through a tunnel is at its other end', () => {
   expect(lines(withGhost({ x: -0.7, y: 3 }))[3]).toBe('          ██    B');
-  expect(lines(withGhost({ x: 8.5, y: 3 }))[3]).toBe('B         ██');
+  expect(lines(withGhost({ x: 8.5, y: 3, heading: 'right' }))[3]).toBe('B         ██');
+  expect(lines(withGhost({ x: 8.5, y: 3, heading: 'left' }))[3]).toBe('          ██    B');
 });
 
 test('colour is the default, changes no mark, and is turned off at the end of each line', () => {
