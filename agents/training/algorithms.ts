@@ -9,6 +9,8 @@ interface Entry {
 export const ALGORITHMS = {
   ppo: { usesTfjs: true, load: async () => (await import('../tfjs/ppo.js')).ppo() },
   dqn: { usesTfjs: true, load: async () => (await import('../tfjs/dqn.js')).dqn() },
+  q: { usesTfjs: false, load: async () => (await import('../tabular/q.js')).qLearning },
+  'linear-q': { usesTfjs: false, load: async () => (await import('../tabular/linear-q.js')).linearQ },
 } satisfies Record<string, Entry>;
 
 export type AlgorithmName = keyof typeof ALGORITHMS;

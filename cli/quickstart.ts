@@ -1,0 +1,36 @@
+// `npm start`: trains an agent from scratch, then shows how it does beside the baselines.
+import { Command, Option } from 'commander';
+import { evaluate } from '../agents/evaluate.js';
+import { loadAgent } from '../agents/load.js';
+import type { TrainOptions } from '../agents/training/train.js';
+import { exitOnMistake } from './output.js';
+import { formatResults } from './results-table.js';
+import { describeNextSteps, trainInTerminal } from './train-in-terminal.js';
+
+const ENV = 'PacMan-Classic-v0';
+
+interface Flags extends Pick<TrainOptions, 'seconds' | 'backend'> {
+  games: number;
+}
+
+async function quickstart({ games, ...flags }: Flags): Promise<void> {
+  const run = await trainInTerminal({ algo: 'ppo', env: ENV, ...flags });
+  if (!run.interrupted) {
+    console.log(`\nOn ${games.toLocaleString('en')} games that it has never seen:\n`);
+    const results = [];
+    for (const agent of [run.agent, await loadAgent('greedy'), await loadAgent('random')]) {
+      results.push(await evaluate(agent, ENV, { episodes: games }));
+    }
+    console.log(formatResults(results));
+  }
+  console.log(`\n${describeNextSteps(run)}`);
+}
+
+await new Command('npm start --')
+  .description('Train PPO on the classic maze, and compare it with the greedy and random agents.')
+  .option('--seconds <s>', 'how long to train', Number, 60)
+  .option('--games <n>', 'how many games to compare them on', Number, 1000)
+  .addOption(new Option('--backend <name>', 'where the network computes').choices(['auto', 'native', 'wasm']))
+  .action(quickstart)
+  .parseAsync()
+  .catch(exitOnMistake);
