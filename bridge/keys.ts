@@ -1,0 +1,71 @@
+// CURVE keys on disk: NAME.key holds a pair and stays with its owner, and NAME.pub is for handing out.
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { curveKeyPair } from 'zeromq';
+import { z } from 'zod';
+import { PacmanGymError } from '../env/errors.js';
+
+const KEY_FILE_VERSION = 1;
+const Z85_DIGITS = '0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ.-:+=^!/*?&<>()[]{}@%$#';
+
+/** Both keys are 40 characters of Z85, ZeroMQ's text form. */
+export interface KeyPair {
+  readonly publicKey: string;
+  readonly secretKey: string;
+}
+
+export const keySchema = z
+  .string()
+  .refine(
+    (key) => key.length === 40 && [...key].every((digit) => Z85_DIGITS.includes(digit)),
+    'A key is 40 characters of Z85',
+  );
+
+const keyFileSchema = z.object({
+  version: z.literal(KEY_FILE_VERSION),
+  publicKey: keySchema,
+  secretKey: keySchema.optional(),
+});
+
+/** Makes a new pair. It never replaces a key, since that would lock its owner out. */
+export function writeKeyFiles(name: string): { secretFile: string; publicFile: string; publicKey: string } {
+  const [secretFile, publicFile] = [`${name}.key`, `${name}.pub`];
+  const taken = [secretFile, publicFile].find((file) => existsSync(file));
+  if (taken) throw new PacmanGymError(`${taken} exists, and is left as it is. Pick another name.`);
+  const { publicKey, secretKey } = curveKeyPair();
+  const json = (keys: object): string => `${JSON.stringify({ version: KEY_FILE_VERSION, ...keys })}\n`;
+  writeFileSync(secretFile, json({ publicKey, secretKey }), { flag: 'wx', mode: 0o600 });
+  writeFileSync(publicFile, json({ publicKey }), { flag: 'wx' });
+  return { secretFile, publicFile, publicKey };
+}
+
+export function readPublicKey(path: string): string {
+  return readKeyFile(path).publicKey;
+}
+
+export function readKeyPair(path: string): KeyPair {
+  const { publicKey, secretKey } = readKeyFile(path);
+  if (secretKey) return { publicKey, secretKey };
+  throw new PacmanGymError(`${path} holds only a public key. Give the .key file that was made with it.`);
+}
+
+/** The error never quotes the file, which may hold a secret. */
+function readKeyFile(path: string): z.output<typeof keyFileSchema> {
+  const text = readFileSync(path, 'utf8');
+  try {
+    return keyFileSchema.parse(JSON.parse(text));
+  } catch {
+    throw new PacmanGymError(
+      `${path} is not a version ${KEY_FILE_VERSION} key file. Make one with "pacman-gym keys NAME".`,
+    );
+  }
+}
+
+/** ZeroMQ reports a client's key as 32 bytes: every four become five digits. */
+export function toZ85(bytes: Buffer): string {
+  let text = '';
+  for (let at = 0; at + 4 <= bytes.length; at += 4) {
+    const word = bytes.readUInt32BE(at);
+    for (let power = 4; power >= 0; power--) text += Z85_DIGITS[Math.floor(word / 85 ** power) % 85];
+  }
+  return text;
+}

@@ -1,0 +1,84 @@
+// The shape of messages. docs/protocol.md describes them for people who write a client.
+import { z } from 'zod';
+import { PacmanGymError, show } from '../env/errors.js';
+
+export const PROTOCOL_VERSION = 1;
+
+/** `input` covers every `PacmanGymError` that the games raise. `internal` is a bug in the server. */
+export type ErrorCode = 'protocol' | 'session' | 'limit' | 'input' | 'internal';
+
+export class Refusal extends PacmanGymError {
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export type Fields = Record<string, unknown>;
+
+/** What an operation answers: the header's fields, then raw arrays. */
+export interface Reply {
+  readonly fields?: object;
+  readonly frames?: readonly ArrayBufferView[];
+}
+
+export interface Request {
+  readonly id: number;
+  readonly op: string;
+  readonly session: unknown;
+  /** The header's other fields, not yet checked. */
+  readonly args: Fields;
+  readonly payload: Uint8Array | undefined;
+}
+
+/** JSON numbers lose precision above 2^53, so a large integer travels as its digits. */
+export const seedSchema = z.union(
+  [
+    z.number(),
+    z.string(),
+    z.strictObject({ digits: z.string().regex(/^\d{1,1000}$/) }).transform(({ digits }) => BigInt(digits)),
+  ],
+  { error: 'A seed is a non-negative integer, a string, or {"digits": "..."} for a large integer' },
+);
+
+export function parseHeader(frame: Buffer): Fields {
+  let header: unknown;
+  try {
+    header = JSON.parse(frame.toString());
+  } catch {
+    // Refused below, like JSON of the wrong kind.
+  }
+  if (typeof header === 'object' && header !== null && !Array.isArray(header)) return header as Fields;
+  throw new Refusal('protocol', 'The first frame must be a JSON object. Use a DEALER socket.');
+}
+
+/** The id that the reply repeats, or null where the request has no usable one. */
+export function requestId({ id }: Fields): number | null {
+  return typeof id === 'number' && Number.isSafeInteger(id) && id >= 0 ? id : null;
+}
+
+export function parseRequest(header: Fields, payloads: readonly Uint8Array[]): Request {
+  const { v, id: givenId, op, session, ...args } = header;
+  if (v !== PROTOCOL_VERSION) {
+    throw new Refusal(
+      'protocol',
+      `This server speaks protocol version ${PROTOCOL_VERSION}, and the request has "v": ${show(v)}. ` +
+        'Install the same release of pacman-gym on both sides.',
+    );
+  }
+  const id = requestId(header);
+  if (id === null)
+    throw new Refusal('protocol', `"id" must be a non-negative integer, not ${show(givenId)}.`);
+  if (typeof op !== 'string') throw new Refusal('protocol', `"op" must be a string, not ${show(op)}.`);
+  if (payloads.length > 1) {
+    throw new Refusal('protocol', `A request has one or two frames, not ${payloads.length + 1}.`);
+  }
+  return { id, op, session, args, payload: payloads[0] };
+}
+
+export function requirePayload(payload: Uint8Array | undefined, holding: string): Uint8Array {
+  if (payload) return payload;
+  throw new Refusal('protocol', `This request needs a second frame that holds ${holding}.`);
+}

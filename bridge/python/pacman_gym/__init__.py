@@ -1,0 +1,68 @@
+"""Pac-Man for reinforcement learning. Importing this package registers its ids with Gymnasium.
+
+The games run in a Node.js server, which the first env starts and the process's other envs share.
+"""
+
+from __future__ import annotations
+
+import importlib
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
+
+import gymnasium
+
+from pacman_gym.env import PacManEnv
+from pacman_gym.errors import InputError, PacmanGymError, ServerError
+from pacman_gym.evaluation import Results, evaluate
+
+if TYPE_CHECKING:
+    from pacman_gym import sb3 as sb3
+    from pacman_gym.parallel import PacManParallelEnv
+
+__version__ = "0.1.0"
+__all__ = [
+    "ENV_IDS",
+    "InputError",
+    "PacManEnv",
+    "PacmanGymError",
+    "Results",
+    "ServerError",
+    "evaluate",
+    "parallel_env",
+]
+
+ENV_IDS = (
+    "PacMan-Classic-v0",
+    "PacMan-Small-v0",
+    "PacMan-Procedural-v0",
+    "PacMan-Tiny-v0",
+    "PacMan-Berkeley-v0",
+    "PacMan-Kata-v0",
+    "PacMan-Duel-v0",
+    "PacMan-Lonely-v0",
+    "PacMan-Patrol-v0",
+    "PacMan-Cells-v0",
+)
+
+# No max_episode_steps: the option max_steps is the only limit, in single and vector envs alike.
+for _env_id in ENV_IDS:
+    gymnasium.register(
+        _env_id,
+        entry_point="pacman_gym.env:PacManEnv",
+        vector_entry_point="pacman_gym.vector:PacManVectorEnv",
+        kwargs={"env_id": _env_id},
+    )
+
+
+def parallel_env(env_id: str, **options: Any) -> PacManParallelEnv:
+    """A PettingZoo env in which Pac-Man and the ghosts are agents. `players` picks which of them are."""
+    from pacman_gym.parallel import PacManParallelEnv
+
+    return PacManParallelEnv(env_id, **options)
+
+
+def __getattr__(name: str) -> ModuleType:
+    """Loads `pacman_gym.sb3`, and PyTorch with it, only when it is used."""
+    if name == "sb3":
+        return importlib.import_module("pacman_gym.sb3")
+    raise AttributeError(f"module 'pacman_gym' has no attribute {name!r}")

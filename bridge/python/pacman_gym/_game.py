@@ -1,0 +1,50 @@
+"""What the Gymnasium env and the PettingZoo env have in common: each is one game on the server."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from pacman_gym._pool import Link
+from pacman_gym._render import Renderer
+from pacman_gym._session import Session
+from pacman_gym._translate import snake, wire_options
+
+
+class OneGame:
+    def _make(
+        self, maker: str, env_id: str, render_mode: str | None, tile_size: int | None, options: dict[str, Any]
+    ) -> dict[str, Any]:
+        self._renderer = Renderer(render_mode, tile_size)
+        link = Link.take_from(options)
+        self._session = Session(link, maker, env=env_id, options=wire_options(options))
+        description = self._session.description
+        self._info_keys = [snake(key) for key in description["infoKeys"]]
+        self._action_count: int = description["actionSpace"]["n"]
+        self.max_steps: int = description["maxSteps"]
+        return description
+
+    def render(self) -> Any:
+        """A picture for `rgb_array`, text for `ansi`, and None for `human`, which draws in the terminal."""
+        return self._renderer.render(self._session)
+
+    def state(self) -> Any:
+        """The game as a `PacManState` dict, which `reset(options={"state": ...})` takes back."""
+        return self._session.ask("state").header["state"]
+
+    def snapshot(self) -> bytes:
+        """The whole game, its random stream included, for `restore`."""
+        return self._session.snapshot()
+
+    def episode_seed(self) -> str:
+        """A seed with which `reset` plays this episode again, even if it was begun without one."""
+        seed: str = self._session.ask("episodeSeed").header["seed"]
+        return seed
+
+    def replay(self) -> dict[str, Any]:
+        """The episode so far. Saved with `json.dump`, it is a file for "pacman-gym watch"."""
+        replay: dict[str, Any] = self._session.ask("replay").header["replay"]
+        return replay
+
+    def close(self) -> None:
+        """Frees the game on the server. It never blocks for long, and can be called twice."""
+        self._session.close()

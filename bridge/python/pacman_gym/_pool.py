@@ -1,0 +1,82 @@
+"""This process's connections: one for each server, opened on first use and closed at exit."""
+
+from __future__ import annotations
+
+import atexit
+import os
+import threading
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any
+
+from pacman_gym._connection import Connection
+from pacman_gym._keys import FilePath, Keys, read_keys
+from pacman_gym._private_server import PrivateServer
+from pacman_gym.errors import InputError
+
+_START_SECONDS = 30  # A short `timeout` is meant for steps, and must not fail a start on a busy machine.
+_GREETING_SECONDS = 5
+
+_lock = threading.Lock()
+_connections: dict[tuple[str | None, Keys | None], Connection] = {}
+_inherited: list[Connection] = []  # Kept alive, so that no finaliser touches the parent's sockets.
+
+
+@dataclass(frozen=True)
+class Link:
+    """How an env reaches its server. These are keyword arguments of every env."""
+
+    address: str | None = None
+    server_key: FilePath | None = None
+    client_key: FilePath | None = None
+    timeout: float = 30.0
+
+    @classmethod
+    def take_from(cls, kwargs: dict[str, Any]) -> Link:
+        """Removes the link's arguments, and leaves the game's options."""
+        given = {name: kwargs.pop(name) for name in cls.__dataclass_fields__ if name in kwargs}
+        link = cls(**given)
+        if not (isinstance(link.timeout, Real) and link.timeout > 0):
+            raise InputError(f"timeout is a positive number of seconds, not {link.timeout!r}.")
+        if not isinstance(link.address, str | None):
+            raise InputError(f'address is a string such as "tcp://127.0.0.1:5555", not {link.address!r}.')
+        if link.address is None and (link.server_key or link.client_key):
+            raise InputError("Keys are for a running server. Give its address too.")
+        return link
+
+    def connect(self) -> Connection:
+        keys = read_keys(self.server_key, self.client_key)
+        with _lock:
+            connection = _connections.get((self.address, keys))
+            if connection is None or not connection.is_usable():
+                connection = _connections[self.address, keys] = self._open(keys)
+            return connection
+
+    def _open(self, keys: Keys | None) -> Connection:
+        if self.address is not None:
+            connection = Connection(self.address, keys)
+            connection.open(min(self.timeout, _GREETING_SECONDS))
+            return connection
+        server = PrivateServer(max(self.timeout, _START_SECONDS))
+        connection = Connection(server.address, server=server)
+        connection.open(_START_SECONDS)
+        return connection
+
+
+@atexit.register
+def _close_all() -> None:
+    for connection in list(_connections.values()):
+        connection.close("Python is exiting.")
+
+
+def _forget_the_parents() -> None:
+    global _lock
+    _lock = threading.Lock()
+    for connection in _connections.values():
+        connection.disown()
+    _inherited.extend(_connections.values())
+    _connections.clear()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_forget_the_parents)

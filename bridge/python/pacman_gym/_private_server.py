@@ -1,0 +1,135 @@
+"""Starts the Node server that this process uses when it is given no address."""
+
+from __future__ import annotations
+
+import json
+import re
+import shutil
+import subprocess
+import tempfile
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+from pacman_gym.errors import ServerError
+
+OLDEST_NODE = (20, 19)
+INSTALL_NODE = (
+    "Install Node.js {}.{} or later from https://nodejs.org, or with your package manager "
+    '(for example "conda install -c conda-forge nodejs").'
+).format(*OLDEST_NODE)
+
+_PACKAGE = Path(__file__).resolve().parent
+_STOP_SECONDS = 2
+_STDERR_BYTES = 2000
+
+
+def find_node() -> str:
+    node = shutil.which("node")
+    if node is None:
+        raise ServerError(
+            f'pacman_gym runs its games in Node.js, and "node" is not on the PATH. {INSTALL_NODE}'
+        )
+    try:
+        answer = subprocess.run([node, "--version"], capture_output=True, text=True, timeout=30).stdout
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise ServerError(f"{node} does not run: {error}. {INSTALL_NODE}") from None
+    version = re.match(r"v(\d+)\.(\d+)", answer)
+    if version is None or tuple(map(int, version.groups())) < OLDEST_NODE:
+        raise ServerError(
+            f"{node} is {answer.strip() or 'of no known version'}, which is too old. {INSTALL_NODE}"
+        )
+    return node
+
+
+def _find_script() -> Path:
+    """A wheel carries the server. In a checkout it is the compiler's output."""
+    for script in ("server/lib/private-server.mjs", "../../../dist/bridge/private-server.js"):
+        if (_PACKAGE / script).is_file():
+            return (_PACKAGE / script).resolve()
+    raise ServerError(
+        'The server is not built. Run "npm run build" in the checkout, or reinstall pacman-gym.'
+    )
+
+
+class PrivateServer:
+    """A child process that exits when its stdin closes, which the system does however we end."""
+
+    def __init__(self, timeout: float) -> None:
+        command = [find_node(), str(_find_script())]
+        # A file with no name: it cannot fill up as a pipe would, and cannot be left behind.
+        self._stderr = tempfile.TemporaryFile()  # noqa: SIM115
+        self.address = ""
+        self.process = subprocess.Popen(
+            command,
+            bufsize=0,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=self._stderr,
+            # Out of the terminal's process group, so that Ctrl-C reaches only Python.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
+        try:
+            self._await_address(timeout)
+        except BaseException:
+            self.stop()
+            raise
+
+    def _await_address(self, timeout: float) -> None:
+        def read() -> None:
+            # Whatever NODE_OPTIONS preloads may print first.
+            for line in self.process.stdout or ():
+                if line.startswith(b'{"address"'):
+                    self.address = json.loads(line)["address"]
+                    return
+            self.process.wait()
+
+        reader = threading.Thread(target=read, daemon=True)
+        reader.start()
+        reader.join(min(timeout, threading.TIMEOUT_MAX))
+        if not self.address:
+            raise ServerError(
+                self.exit_report() or f"The server did not start within {timeout:g} s.{self.log()}"
+            )
+
+    def exit_report(self) -> str | None:
+        """How the server ended, or None while it runs."""
+        status = self.process.poll()
+        if status is None:
+            return None
+        ending = f"was killed by signal {-status}" if status < 0 else f"exited with status {status}"
+        return f"The server (process {self.process.pid}) {ending}.{self.log()}"
+
+    def log(self) -> str:
+        """The end of its stderr, ready to follow a sentence."""
+        size = self._stderr.seek(0, 2)
+        self._stderr.seek(max(0, size - _STDERR_BYTES))
+        text = self._stderr.read().decode(errors="replace").strip()
+        return f" Its stderr:\n{text}\n" if text else ""
+
+    def stop(self) -> None:
+        if self.process.stdin:
+            self.process.stdin.close()
+        try:
+            self.process.wait(_STOP_SECONDS)
+        except subprocess.TimeoutExpired:
+            self.process.kill()
+            self.process.wait()
+        self._close_files()
+        if self.address.startswith("ipc://"):
+            # A server that was killed could not remove these itself.
+            socket = Path(self.address.removeprefix("ipc://"))
+            with suppress(OSError):
+                socket.unlink(missing_ok=True)
+                socket.parent.rmdir()
+
+    def disown(self) -> None:
+        """In a forked child: lets go of the server, which must live exactly as long as the parent."""
+        self._close_files()
+        self.process.returncode = 0
+
+    def _close_files(self) -> None:
+        for file in (self.process.stdin, self.process.stdout, self._stderr):
+            if file:
+                file.close()

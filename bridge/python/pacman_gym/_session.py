@@ -1,0 +1,159 @@
+"""An env's games on the server, and what we know about them."""
+
+from __future__ import annotations
+
+import warnings
+import weakref
+from typing import Any
+
+from pacman_gym._connection import Reply
+from pacman_gym._pool import Link
+from pacman_gym._translate import encode_fields, pythonise_message
+from pacman_gym.errors import InputError, ServerError
+
+_START_AGAIN = "Call reset() or restore() on the whole env to start again."
+_IN_DOUBT = f"The last call was interrupted or failed, and may or may not have moved the game. {_START_AGAIN}"
+
+
+class Session:
+    """A step is never sent twice. After one whose reply was not read, only a fresh start is allowed.
+
+    Pickling or deep-copying a session makes another, with the same games at the same point.
+    """
+
+    def __init__(self, link: Link, maker: str, **fields: Any) -> None:
+        self._link = link
+        self._making = (encode_fields(op=maker, **fields), fields)
+        self.description = self._open()
+        for warning in self.description.get("warnings", ()):
+            warnings.warn(warning, stacklevel=3)
+
+    def _open(self) -> dict[str, Any]:
+        connection = self._link.connect()
+        connection.close_unwanted()
+        request, fields = self._making
+        try:
+            description = connection.request(request, None, self._link.timeout).header
+        except InputError as error:
+            raise InputError(pythonise_message(str(error), fields)) from None
+        self._connection = connection
+        self._prefix = b'"session":"%b",' % description["session"].encode()
+        self._release = weakref.finalize(self, connection.unwanted.append, self._prefix)
+        self._pending: int | None = None
+        self._started = False
+        self._in_doubt = False
+        self._closed = False
+        return description
+
+    def ask(self, op: str, **fields: Any) -> Reply:
+        """A request that leaves the games as they are."""
+        self._require_open()
+        return self._receive(self._send(encode_fields(op=op, **fields), None))
+
+    def start(self, op: str, payload: bytes | None = None, *, whole: bool = True, **fields: Any) -> Reply:
+        """A reset or a restore. Where it is of the `whole` env, it also recovers from any earlier failure."""
+        self._require_open()
+        request = encode_fields(op=op, **fields)
+        if not whole:
+            self._require_certainty()
+        elif self._connection.failure and (self._in_doubt or self._connection.inherited):
+            # The caller has been told that the games were lost, or is a forked child that never had them.
+            self._open()
+        self._abandon_step()
+        was_in_doubt, self._in_doubt = self._in_doubt, True
+        try:
+            reply = self._receive(self._send(request, payload))
+        except InputError:
+            self._in_doubt = was_in_doubt
+            raise
+        self._started, self._in_doubt = True, False
+        return reply
+
+    def send_step(self, request: bytes, payload: bytes | None = None) -> None:
+        """Takes fields that are already encoded, since this is the hot path."""
+        if self._in_doubt or self._closed:
+            self._require_open()
+            self._require_certainty()
+        self._in_doubt = True
+        try:
+            self._pending = self._send(request, payload)
+        except InputError:
+            self._in_doubt = False
+            raise
+
+    def receive_step(self) -> Reply:
+        pending, self._pending = self._pending, None
+        if pending is None:
+            raise InputError("No step is under way. Call send(actions) before recv().")
+        try:
+            reply = self._receive(pending)
+        except InputError:
+            self._in_doubt = False
+            raise
+        self._in_doubt = False
+        return reply
+
+    def snapshot(self, **fields: Any) -> bytes:
+        return bytes(self.ask("snapshot", **fields).frames[0])
+
+    def restore(self, snapshot: bytes, *, whole: bool = True, **fields: Any) -> Reply:
+        if not isinstance(snapshot, bytes | bytearray | memoryview):
+            raise InputError(
+                f"restore() takes the bytes that snapshot() gave, not {type(snapshot).__name__}."
+            )
+        return self.start("restore", bytes(snapshot), whole=whole, **fields)
+
+    def close(self) -> None:
+        if self._closed:
+            return
+        self._closed = True
+        self._abandon_step()
+        self._release()
+        self._connection.close_unwanted()
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        has_games = self._started and not (self._closed or self._connection.inherited)
+        if has_games:
+            self._require_certainty()
+        return self._link, self._making, self.snapshot() if has_games else None
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        self._link, self._making, snapshot = state
+        self.description = self._open()
+        if snapshot is not None:
+            self.restore(snapshot)
+
+    def _send(self, request: bytes, payload: bytes | None) -> int:
+        try:
+            return self._connection.send(self._prefix + request, payload, self._link.timeout)
+        except ServerError as error:
+            raise self._loss(error) from None
+
+    def _receive(self, request_id: int) -> Reply:
+        try:
+            return self._connection.receive(request_id, self._link.timeout)
+        except InputError as error:
+            raise InputError(pythonise_message(str(error))) from None
+        except ServerError as error:
+            raise self._loss(error) from None
+
+    def _loss(self, error: ServerError) -> ServerError:
+        if self._connection.failure:
+            self._in_doubt = True
+        return ServerError(f"{error} {_START_AGAIN}") if self._in_doubt else error
+
+    def _abandon_step(self) -> None:
+        if self._pending is not None:
+            self._connection.abandon(self._pending)
+            self._pending = None
+
+    def _require_open(self) -> None:
+        if self._closed:
+            raise InputError("This env is closed. Make a new one.")
+
+    def _require_certainty(self) -> None:
+        if self._pending is not None:
+            raise InputError("A step is under way. Call recv() first.")
+        if self._in_doubt:
+            failure = self._connection.failure
+            raise ServerError(f"{failure} {_START_AGAIN}" if failure else _IN_DOUBT)

@@ -1,0 +1,114 @@
+"""Python's values and snake_case names, to and from the wire's JSON and camelCase."""
+
+from __future__ import annotations
+
+import difflib
+import json
+import operator
+import os
+import re
+import warnings
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from pacman_gym._maze_files import resolve_maze
+from pacman_gym.errors import InputError
+
+Seed = int | str
+
+_CAMEL_WORD = re.compile(r"\b[a-z][a-z0-9]*(?:[A-Z][a-z0-9]*)+\b")
+_LARGEST_EXACT_JSON_INTEGER = 2**53 - 1
+_RESET_OPTIONS = ("state", "maze_id", "reset_mask")
+
+
+def camel(name: str) -> str:
+    return re.sub(r"(?<=[a-z0-9])_([a-z])", lambda match: match[1].upper(), name)
+
+
+@lru_cache(maxsize=1024)
+def snake(name: str) -> str:
+    return re.sub(r"[A-Z]", lambda match: f"_{match[0].lower()}", name)
+
+
+def rename_keys(value: Any, rename: Any) -> Any:
+    if isinstance(value, Mapping):
+        return {rename(str(key)): rename_keys(item, rename) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [rename_keys(item, rename) for item in value]
+    return value
+
+
+def wire_options(options: Mapping[str, Any]) -> dict[str, Any]:
+    """An option that is None keeps its default."""
+    given = {name: value for name, value in options.items() if value is not None}
+    if "maze" in given:
+        given["maze"] = resolve_maze(given["maze"])
+    renamed: dict[str, Any] = rename_keys(given, _option_key)
+    return renamed
+
+
+def _option_key(name: str) -> str:
+    if _CAMEL_WORD.fullmatch(name):
+        raise InputError(f'Unknown option "{name}". Options are snake_case in Python: "{snake(name)}".')
+    return camel(name)
+
+
+def wire_seed(seed: Seed | None) -> Any:
+    if seed is None or isinstance(seed, str):
+        return seed
+    try:
+        number = operator.index(seed)
+    except TypeError:
+        number = -1
+    if number < 0:
+        raise InputError(f"A seed is a non-negative integer or a string, not {seed!r}.")
+    return number if number <= _LARGEST_EXACT_JSON_INTEGER else {"digits": str(number)}
+
+
+def wire_reset_options(options: Mapping[str, Any] | None) -> dict[str, Any]:
+    """Other libraries pass keys of their own through `reset`, so an unknown one is not an error."""
+    if options is None:
+        return {}
+    if not isinstance(options, Mapping):
+        raise InputError(f"reset() takes its options as a dict, not {type(options).__name__}.")
+    for key in options.keys() - _RESET_OPTIONS:
+        for meant in difflib.get_close_matches(snake(str(key)), _RESET_OPTIONS, n=1, cutoff=0.8):
+            warnings.warn(f'reset() ignores the option "{key}". Did you mean "{meant}"?', stacklevel=3)
+    return {"state": rename_keys(options.get("state"), camel), "mazeId": options.get("maze_id")}
+
+
+def encode_fields(**fields: Any) -> bytes:
+    """The inside of a JSON object, without the fields that are None."""
+    given = {name: value for name, value in fields.items() if value is not None}
+    try:
+        return json.dumps(given, separators=(",", ":"), allow_nan=False, default=_plain)[1:-1].encode()
+    except (TypeError, ValueError):
+        raise InputError(
+            f"{_find_unsendable(given)}. Use finite numbers, strings, lists and dicts."
+        ) from None
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    raise TypeError
+
+
+def _find_unsendable(value: Any, path: str = "") -> str:
+    for key, item in value.items() if isinstance(value, dict) else ():
+        try:
+            json.dumps(item, allow_nan=False, default=_plain)
+        except (TypeError, ValueError):
+            return _find_unsendable(item, f"{path}.{snake(key)}")
+    return f'Bad value for "{path.removeprefix(".options")[1:]}": {value!r:.60}'
+
+
+def pythonise_message(message: str, sent: Any = None) -> str:
+    """Respells the names in a server's message, but not words that came from the caller's own strings."""
+    own_words = set(_CAMEL_WORD.findall(repr(rename_keys(sent, snake))))
+    return _CAMEL_WORD.sub(lambda match: match[0] if match[0] in own_words else snake(match[0]), message)

@@ -1,0 +1,13 @@
+"""What can go wrong. Each message names the cause and the fix."""
+
+
+class PacmanGymError(Exception):
+    """The base of this package's errors."""
+
+
+class InputError(PacmanGymError, ValueError):
+    """A call was refused, and every game is as it was."""
+
+
+class ServerError(PacmanGymError, RuntimeError):
+    """The server could not be started or reached, or did not answer in time."""

@@ -1,0 +1,84 @@
+// What the kinds of session share. The games check their own input; the schemas here check only its wire form.
+import { z } from 'zod';
+import type { EnvOptions, PacManState } from '../../env/index.js';
+import { record, validate } from '../../env/validate.js';
+import { type Fields, type Reply, seedSchema } from '../protocol.js';
+
+export type Operation = (args: Fields, payload: Uint8Array | undefined) => Reply;
+
+/** Games that one client has made, and what it may ask of them. */
+export interface Session {
+  readonly games: number;
+  readonly memoryBytes: number;
+  readonly threads?: number;
+  /** Spaces and the like, for the reply to the request that made the session. */
+  readonly description: object;
+  readonly operations: Readonly<Record<string, Operation>>;
+  close?(): void;
+}
+
+/** What the server's limits leave for a new session. */
+export interface Allowance {
+  readonly memoryBytes: number;
+  /** Refuses a session that would pass a limit. To be called before anything is allocated. */
+  require(resource: 'games' | 'threads', amount: number): void;
+}
+
+export type SessionMaker = (args: Fields, allowance: Allowance) => Session;
+
+/** Returns a function that checks a request's fields against `shape`. */
+export function fieldReader<Shape extends z.ZodRawShape>(
+  shape: Shape,
+): (args: Fields) => z.output<ReturnType<typeof record<Shape>>> {
+  const schema = record(shape);
+  return (args) => validate(schema, args, 'argument');
+}
+
+/** An operation that takes no fields. */
+export function plain(answer: () => Reply): Operation {
+  return (args) => {
+    readNothing(args);
+    return answer();
+  };
+}
+
+/** An object that is handed on to the games, which check it. */
+export function jsonObject<Type>(): z.ZodType<Type> {
+  return z.custom<Type>(
+    (value) => typeof value === 'object' && value !== null && !Array.isArray(value),
+    'Expected an object',
+  );
+}
+
+/** A client may lower the memory limit, and never raise it. */
+export function withinAllowance(options: EnvOptions, { memoryBytes }: Allowance): EnvOptions {
+  const { memoryLimit = Infinity } = options;
+  // A limit of the wrong type is left for the games to refuse.
+  return typeof memoryLimit === 'number' && memoryLimit > memoryBytes
+    ? { ...options, memoryLimit: memoryBytes }
+    : options;
+}
+
+export const readNothing = fieldReader({});
+
+export const MAKE_FIELDS = { env: z.string(), options: jsonObject<EnvOptions>().default({}) };
+
+export const RESET_FIELDS = {
+  seed: seedSchema.optional(),
+  state: jsonObject<PacManState>().optional(),
+  mazeId: z.number().optional(),
+};
+
+export const RENDER_FIELDS = { mode: z.enum(['ansi', 'rgb']), tileSize: z.number().optional() };
+
+export function pictureReply({
+  width,
+  height,
+  data,
+}: {
+  width: number;
+  height: number;
+  data: ArrayBufferView;
+}): Reply {
+  return { fields: { width, height }, frames: [data] };
+}

@@ -1,0 +1,94 @@
+// A batch of games (`makeVec`): one message a step for all of them.
+import { z } from 'zod';
+import { INFO_KEYS, makeVec, type VecStep } from '../../env/index.js';
+import { type Reply, requirePayload, seedSchema } from '../protocol.js';
+import {
+  fieldReader,
+  MAKE_FIELDS,
+  pictureReply,
+  readNothing,
+  RENDER_FIELDS,
+  RESET_FIELDS,
+  type SessionMaker,
+  withinAllowance,
+} from './session.js';
+
+const readMake = fieldReader({ ...MAKE_FIELDS, count: z.int().min(1), threads: z.int().min(1).optional() });
+const readReset = fieldReader({
+  ...RESET_FIELDS,
+  seed: z.union([seedSchema, z.array(seedSchema.nullable())], 'Expected a seed or a list of them').optional(),
+});
+const readIndex = fieldReader({ index: z.number() });
+const readSnapshot = fieldReader({ index: z.number().optional() });
+const readRestore = fieldReader({ index: z.number().optional(), seed: seedSchema.optional() });
+const readRender = fieldReader({ ...RENDER_FIELDS, index: z.number() });
+
+export const makeVectorSession: SessionMaker = (args, allowance) => {
+  const { env: id, count, options } = readMake(args);
+  allowance.require('games', count);
+  const envs = makeVec(id, count, { ...withinAllowance(options, allowance), copy: false });
+  const infoTable = new Int32Array(INFO_KEYS.length * count);
+
+  // ZeroMQ sends these buffers by reference, and the next call rewrites them. That is safe because a client
+  // either reads a reply before its next request to the session, or has given that reply up.
+  const reply = (step: VecStep, finals: ArrayBufferView[] = []): Reply => {
+    INFO_KEYS.forEach((key, row) => infoTable.set(step.infos[key], row * count));
+    const { observations, rewards, terminated, truncated, actionMasks } = step;
+    return { frames: [observations, rewards, terminated, truncated, actionMasks, infoTable, ...finals] };
+  };
+
+  const { observationSpace, actionSpace, autoresetMode, maxSteps, warnings } = envs;
+  return {
+    games: count,
+    memoryBytes: envs.memoryBytes + infoTable.byteLength,
+    description: {
+      observationSpace,
+      actionSpace,
+      autoresetMode,
+      maxSteps,
+      warnings,
+      infoKeys: INFO_KEYS,
+      booleanInfoKeys: ['cleared'],
+    },
+    operations: {
+      step(fields, payload) {
+        readNothing(fields);
+        const step = envs.step(requirePayload(payload, 'one byte for each action'));
+        return reply(step, finalFrames(step));
+      },
+      reset: (fields, mask) => reply(envs.reset({ ...readReset(fields), mask })),
+      restore: (fields, payload) =>
+        reply(envs.restore(requirePayload(payload, 'the snapshot'), readRestore(fields))),
+      snapshot: (fields) => ({ frames: [envs.snapshot(readSnapshot(fields).index)] }),
+      state: (fields) => ({ fields: { state: envs.state(readIndex(fields).index) } }),
+      episodeSeed: (fields) => ({ fields: { seed: envs.episodeSeed(readIndex(fields).index) } }),
+      render(fields) {
+        const { index, mode, tileSize } = readRender(fields);
+        return mode === 'ansi'
+          ? { fields: { text: envs.render(index, 'ansi') } }
+          : pictureReply(envs.render(index, 'rgb', { tileSize }));
+      },
+    },
+  };
+};
+
+/** In `same-step` mode, the last observations and infos of just the games that ended. */
+function finalFrames({ terminated, truncated, finalObservations, finalInfos }: VecStep): ArrayBufferView[] {
+  if (!finalObservations || !finalInfos) return [];
+  const ended: number[] = [];
+  for (let game = 0; game < terminated.length; game++) {
+    if (terminated[game] | truncated[game]) ended.push(game);
+  }
+  if (ended.length === 0) return [];
+
+  const { buffer, byteOffset, byteLength } = finalObservations;
+  const size = byteLength / terminated.length;
+  const observations = Buffer.concat(
+    ended.map((game) => new Uint8Array(buffer, byteOffset + game * size, size)),
+  );
+  const infos = new Int32Array(INFO_KEYS.length * ended.length);
+  INFO_KEYS.forEach((key, row) => {
+    ended.forEach((game, column) => (infos[row * ended.length + column] = finalInfos[key][game]));
+  });
+  return [observations, infos];
+}

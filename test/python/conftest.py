@@ -1,0 +1,22 @@
+import psutil
+import pytest
+
+import pacman_gym  # noqa: F401  Registers the ids.
+from support import Served
+
+
+@pytest.fixture
+def serve():
+    """Starts `pacman-gym serve` with the given flags, and stops it after the test."""
+    started = []
+
+    def start(*flags):
+        started.append(Served(*flags))
+        return started[-1]
+
+    yield start
+    for server in started:
+        if server.process.poll() is None:
+            psutil.Process(server.process.pid).resume()
+            server.process.terminate()
+        server.process.wait()

@@ -1,0 +1,69 @@
+import json
+
+import gymnasium as gym
+import numpy as np
+import pytest
+
+from pacman_gym import InputError, evaluate
+from support import CLI, SMALL, run
+
+
+def wander(observation, action_mask):
+    """A legal move that depends on nothing but the observation."""
+    legal = np.flatnonzero(action_mask)
+    return legal[int(observation.astype(float).sum() * 1000) % len(legal)]
+
+
+def test_episode_k_is_the_game_of_evaluation_seed_k():
+    results = evaluate(wander, SMALL, episodes=7, seed=1000, batch_size=3, max_steps=200)
+    env = gym.make(SMALL, max_steps=200).unwrapped
+    for number, episode in enumerate(results.episodes):
+        observation, info = env.reset(seed=f"eval/1000/{number}")
+        steps, done = 0, False
+        while not done:
+            observation, _, terminated, truncated, info = env.step(wander(observation, env.action_masks()))
+            steps, done = steps + 1, terminated or truncated
+        assert (episode["score"], episode["steps"], episode["maze_id"]) == (
+            info["score"],
+            steps,
+            info["maze_id"],
+        )
+    assert len(results.episodes) == 7
+    assert results.score["mean"] == pytest.approx(np.mean([episode["score"] for episode in results.episodes]))
+
+
+def test_a_batched_policy_gets_the_same_results_and_knows_its_episodes():
+    turns = np.zeros(9, int)
+
+    def batched(observations, action_mask, episode):
+        turns[episode] += 1
+        return list(map(wander, observations, action_mask))
+
+    results = evaluate(batched, SMALL, 9, batched=True, batch_size=4, max_steps=150)
+    assert results.episodes == evaluate(wander, SMALL, 9, max_steps=150).episodes
+    assert turns.tolist() == [episode["steps"] for episode in results.episodes]
+
+
+def test_saved_results_are_compared_by_the_command_line(tmp_path):
+    results = evaluate(wander, SMALL, episodes=10, num_ghosts=1, max_steps=150)
+    results.save(tmp_path / "new/mine.json")
+    assert [path.name for path in (tmp_path / "new").iterdir()] == ["mine.json"]
+    mine, random = json.loads(run(*CLI, "eval", tmp_path / "new/mine.json", "random", "--json"))["agents"]
+    assert (mine["name"], random["name"]) == ("wander", "random")
+    assert (mine["clearRate"], mine["score"]["iqm"]) == (results.clear_rate, results.score["iqm"])
+    assert results.to_dict()["options"] == {"num_ghosts": 1, "max_steps": 150}
+
+
+@pytest.mark.parametrize(
+    ("policy", "settings", "message"),
+    [
+        ("greedy", {}, "function or has a predict"),
+        (lambda _: 7, {}, "Bad action 7"),
+        (lambda _: 0.5, {}, "must be integers"),
+        (lambda _: 0, {"batched": True}, "Expected 3 actions"),
+        (wander, {"batch_size": 0}, '"batch_size"'),
+    ],
+)
+def test_mistakes_are_named(policy, settings, message):
+    with pytest.raises(InputError, match=message):
+        evaluate(policy, SMALL, 3, **settings)

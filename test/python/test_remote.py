@@ -1,0 +1,77 @@
+"""Clients of a running `pacman-gym serve`."""
+
+import pickle
+import sys
+
+import gymnasium as gym
+import numpy as np
+import pytest
+
+from pacman_gym import InputError, ServerError
+from support import CLASSIC, CLI, EXAMPLES, SMALL, play, random_actions, run, servers_of
+
+ACTIONS = random_actions(50).tolist()
+
+
+@pytest.fixture(scope="module")
+def keys(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("keys")
+    for name in ("server", "friend", "stranger"):
+        run(*CLI, "keys", folder / name)
+    return folder
+
+
+def test_only_a_listed_key_gets_in(serve, keys):
+    server = serve(
+        "--bind", "tcp://127.0.0.1:*", "--key", keys / "server.key", "--allow", keys / "friend.pub"
+    )
+
+    def make(server_key=None, client_key=None):
+        paths = {
+            "server_key": server_key and keys / server_key,
+            "client_key": client_key and keys / client_key,
+        }
+        return gym.make(SMALL, address=server.address, **paths)
+
+    remote, local = make("server.pub", "friend.key"), gym.make(SMALL)
+    remote.reset(seed=0)
+    local.reset(seed=0)
+    for refused in [(), ("server.pub", "stranger.key"), ("stranger.pub", "friend.key")]:
+        with pytest.raises(ServerError, match="refused the connection"):
+            make(*refused)
+    assert play(pickle.loads(pickle.dumps(remote)), ACTIONS) == play(remote, ACTIONS) == play(local, ACTIONS)
+
+    for mistake, message in [
+        (("server.pub", None), "go together"),
+        (("server.pub", "friend.pub"), "client_key is not the right kind"),
+        (("absent.pub", "friend.key"), "Cannot read server_key"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            make(*mistake)
+
+
+def test_limits_are_refusals_that_leave_open_envs_alone(serve):
+    server = serve("--max-games", 100, "--max-message", 1, "--max-memory", 8)
+    before = servers_of()
+    envs = gym.make_vec(SMALL, 60, address=server.address)
+    envs.reset(seed=0)
+    with pytest.raises(InputError, match="allows 100 games and 60 are in use"):
+        gym.make_vec(SMALL, 60, address=server.address)
+    with pytest.raises(InputError, match=r"(?i)memory"):
+        gym.make_vec(SMALL, 40, address=server.address, observation="pixels", frame_stack=64)
+    with pytest.raises(InputError, match="--max-message"):
+        envs.restore(bytes(2**20))
+    envs.step([0] * 60)
+    envs.close()
+    gym.make_vec(SMALL, 100, address=server.address).reset()
+    assert servers_of() == before
+
+
+def test_the_raw_client_example_plays_the_same_games_as_the_package(serve):
+    envs = gym.make_vec(CLASSIC, 256)
+    envs.reset(seed=0)
+    random = np.random.default_rng(0)
+    for _ in range(100):
+        observations, *_, infos = envs.step((random.random((256, 5)) * envs.action_masks()).argmax(axis=1))
+    printed = run(sys.executable, EXAMPLES / "raw_client.py", serve().address)
+    assert printed == f"observations: {observations.shape}, total score: {infos['score'].sum()}\n"
