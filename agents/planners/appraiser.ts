@@ -1,3 +1,4 @@
+import { isSingle } from '../../env/engine/direction.js';
 import type { Game } from '../../env/engine/game.js';
 import { type Tile, UNREACHABLE } from '../../env/engine/grid.js';
 import { Cell } from '../../env/engine/maze.js';
@@ -11,12 +12,13 @@ const CLEAR_VALUE = 20;
 const DRIFT_COST = 0.02;
 /** What a tick costs for each step that a hunting ghost is inside the berth. */
 const PERIL_COST = 1;
+const DEAD_END_PERIL_COST = 30;
 const BERTH_STEPS = 4;
 
 /** The share of a catchable ghost's score that counts before it is caught. */
 const TRUST = 0.8;
 /** The ticks that a hunt takes for each step between Pac-Man and his prey. */
-const HUNT_TICKS_A_STEP = 1.2;
+const HUNT_TICKS_A_STEP = 1.5;
 /** A catch with fewer ticks than this to spare counts for less. */
 const SPARE_TICKS = 20;
 const MOST_PREY = 8;
@@ -100,13 +102,13 @@ export class Appraiser {
     return DRIFT_COST * (this.#stepsToGoal[bound] - this.#stepsAtRoot);
   }
 
-  #peril({ state, ghostsEnd }: Game): number {
+  #peril({ state, board, ghostsEnd }: Game): number {
     let intrusion = 0;
     for (let ghost: GhostAt = Field.Ghosts; ghost < ghostsEnd; ghost += Ghost.Size) {
       if (state[ghost + Ghost.Mode] >= Mode.Frightened) continue;
       intrusion += Math.max(BERTH_STEPS - this.#ruler(state[Field.Tile], state[ghost + Ghost.Tile]), 0);
     }
-    return PERIL_COST * intrusion;
+    return intrusion * (isSingle(board.exits[state[Field.Tile]]) ? DEAD_END_PERIL_COST : PERIL_COST);
   }
 
   #valueOfPellets(game: Game): number {

@@ -4,8 +4,8 @@ import type { Appraiser, Standing } from './appraiser.js';
 import { Futures } from './futures.js';
 import { butFirst, firstOf, type Moves, movesOf } from './moves.js';
 
-const DEPTH = 24;
-const WIDTH = 12;
+const DEPTH = 32;
+const WIDTH = 20;
 const DISCOUNT = 0.97;
 
 /** A way to play the next ticks, and where it leads. */

@@ -5,12 +5,12 @@ import { Futures } from './futures.js';
 import { butFirst, firstOf, type Moves, movesOf } from './moves.js';
 
 /** Longer than the arcade maze's longest corridor. */
-const HORIZON = 36;
-const TRIALS = 20;
+const HORIZON = 44;
+const TRIALS = 16;
 /** One route must get through this many futures at once. With one, he would dodge as if he knew the future. */
 const FUTURES_A_TRIAL = 2;
 /** A trial that has found no way out after this many moves has failed. */
-const MOVES_A_TRIAL = 400;
+const MOVES_A_TRIAL = 500;
 /** A trap at the horizon counts this much less than one at hand, since there is time to see it coming. */
 const DISTANT_TRAP_RELIEF = 0.8;
 

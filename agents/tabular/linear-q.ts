@@ -5,14 +5,14 @@ import { type Tile, UNREACHABLE } from '../../env/engine/grid.js';
 import { Cell } from '../../env/engine/maze.js';
 import { Field, Ghost, type GhostAt, Mode } from '../../env/engine/state.js';
 import { ACTION_NAMES } from '../../env/spaces.js';
-import { validate } from '../../env/validate.js';
+import { record, validate } from '../../env/validate.js';
 import type { Turn } from '../agent.js';
 import { stepsTo, uneaten } from '../planners/paths.js';
 import type { Algorithm } from '../training/learner.js';
-import { greedyPolicy, type QFunction, QLearner, readSettings } from './q-learner.js';
+import { greedyPolicy, type QFunction, QLearner, settingsWith } from './q-learner.js';
 
 /** The settings and the features are those of Berkeley's CS188 course. */
-const DEFAULTS = { discount: 0.8, learningRate: 0.2, epsilon: 0.05, anneal: false };
+const SETTINGS = record(settingsWith({ discount: 0.8, learningRate: 0.2, epsilon: 0.05, anneal: false }));
 
 const weight = z.number();
 const weightsSchema = z.strictObject({
@@ -92,7 +92,8 @@ class LinearQ implements QFunction<Features[], Features> {
 
 /** Q-learning with four weights. It reads the game itself, so it ignores the observation and plays any maze. */
 export const linearQ: Algorithm = {
-  createLearner: (task) => new QLearner(task, new LinearQ(), readSettings(task, DEFAULTS)),
+  createLearner: (task) =>
+    new QLearner(task, new LinearQ(), validate(SETTINGS, task.hyperparameters, 'hyperparameter')),
   readPolicy(saved) {
     const q = new LinearQ();
     q.load(validate(weightsSchema, saved, 'weight'));

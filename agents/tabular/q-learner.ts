@@ -2,7 +2,6 @@ import { z } from 'zod';
 import { type Env, make } from '../../env/index.js';
 import type { EnvOptions } from '../../env/options.js';
 import type { Space } from '../../env/spaces.js';
-import { record, validate } from '../../env/validate.js';
 import { bestActions, legalActions, pick } from '../actions.js';
 import type { Turn } from '../agent.js';
 import { turnsOf } from '../play.js';
@@ -29,15 +28,14 @@ export type QSettings = {
   anneal: boolean;
 };
 
-export function readSettings(task: Task, defaults: QSettings): QSettings {
+export function settingsWith(defaults: QSettings): { [Name in keyof QSettings]: z.ZodType<QSettings[Name]> } {
   const fraction = z.number().min(0).max(1);
-  const schema = record({
+  return {
     discount: fraction.default(defaults.discount),
     learningRate: fraction.positive().default(defaults.learningRate),
     epsilon: fraction.default(defaults.epsilon),
     anneal: z.boolean().default(defaults.anneal),
-  });
-  return validate(schema, task.hyperparameters, 'hyperparameter');
+  };
 }
 
 /** Takes the best legal action, and breaks ties at random. */

@@ -1,16 +1,19 @@
 import { z } from 'zod';
 import { PacmanGymError } from '../../env/errors.js';
 import { ACTION_SPACE } from '../../env/spaces.js';
-import { validate } from '../../env/validate.js';
+import { record, validate } from '../../env/validate.js';
 import type { Turn } from '../agent.js';
 import type { Algorithm } from '../training/learner.js';
-import { greedyPolicy, type QFunction, QLearner, readSettings } from './q-learner.js';
+import { greedyPolicy, type QFunction, QLearner, settingsWith } from './q-learner.js';
 
-const DEFAULTS = { discount: 0.99, learningRate: 0.2, epsilon: 0.3, anneal: true };
-
-const UNSEEN: readonly number[] = new Array<number>(ACTION_SPACE.n).fill(0);
+const SETTINGS = {
+  ...settingsWith({ discount: 0.99, learningRate: 0.5, epsilon: 0.1, anneal: true }),
+  /** The value of an action that was never tried. One near the best return makes it try everything. */
+  initialValue: z.number().default(0),
+};
 
 const savedSchema = z.object({
+  initialValue: z.number(),
   rows: z.array(z.tuple([z.int(), z.array(z.number()).length(ACTION_SPACE.n)])),
 });
 type Saved = z.output<typeof savedSchema>;
@@ -19,22 +22,24 @@ type Saved = z.output<typeof savedSchema>;
 class QTable implements QFunction<number, Saved> {
   #rows = new Map<number, number[]>();
 
+  constructor(private readonly initialValue: number) {}
+
   perceive({ observation }: Turn): number {
     return Number(observation);
   }
 
-  values(state: number): readonly number[] {
-    return this.#rows.get(state) ?? UNSEEN;
+  values(state: number): number[] {
+    return this.#rows.get(state) ?? new Array<number>(ACTION_SPACE.n).fill(this.initialValue);
   }
 
   nudge(state: number, action: number, step: number): void {
-    const row = this.#rows.get(state) ?? [...UNSEEN];
+    const row = this.values(state);
     row[action] += step;
     this.#rows.set(state, row);
   }
 
   save(): Saved {
-    return { rows: structuredClone([...this.#rows]) };
+    return { initialValue: this.initialValue, rows: structuredClone([...this.#rows]) };
   }
 
   load({ rows }: Saved): void {
@@ -46,15 +51,17 @@ class QTable implements QFunction<number, Saved> {
 export const qLearning: Algorithm = {
   createLearner(task) {
     const envOptions = { observation: 'discrete' as const, ...task.envOptions };
-    const learner = new QLearner({ ...task, envOptions }, new QTable(), readSettings(task, DEFAULTS));
+    const settings = validate(record(SETTINGS), task.hyperparameters, 'hyperparameter');
+    const learner = new QLearner({ ...task, envOptions }, new QTable(settings.initialValue), settings);
     if (learner.observationSpace.type === 'discrete') return learner;
     throw new PacmanGymError(
       'Tabular Q reads only the "discrete" observation. Leave the observation out, or choose another algorithm.',
     );
   },
   readPolicy(saved) {
-    const table = new QTable();
-    table.load(validate(savedSchema, saved, 'Q table field'));
+    const checked = validate(savedSchema, saved, 'Q table field');
+    const table = new QTable(checked.initialValue);
+    table.load(checked);
     return greedyPolicy(table);
   },
 };
