@@ -3,7 +3,15 @@ export default {
   testMatch: ['**/*.test.ts'],
   // These need more than `npm test` sets up. CI runs each with `--testPathIgnorePatterns=^$`.
   testPathIgnorePatterns: ['<rootDir>/test/ci/'],
-  transform: { '\\.ts$': ['@swc/jest', { jsc: { target: 'es2022' }, module: { type: 'commonjs' } }] },
+  transform: {
+    '\\.ts$': [
+      '@swc/jest',
+      {
+        jsc: { target: 'es2022', transform: { useDefineForClassFields: false } },
+        module: { type: 'commonjs' },
+      },
+    ],
+  },
   moduleNameMapper: { '^(\\.{1,2}/.*)\\.js$': '$1' },
   testTimeout: 120_000,
   // Jest's sandbox makes every read of a global slow, and the hot loops read this one constantly.

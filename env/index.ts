@@ -6,6 +6,10 @@ export { PacmanGymError } from './errors.js';
 export { type GhostView, registerGhostMind } from './ghost-minds.js';
 export { INFO_KEYS, type Info, type InfoKey, type Infos } from './info.js';
 export { type MazeFormat, type ParsedMaze, parseMaze } from './mazes/parse.js';
+export { BUILT_IN_MAZES } from './mazes/built-in.js';
+export { generateMaze } from './mazes/generate.js';
+export { renderGif } from './render/gif.js';
+export { renderRgb } from './render/rgb.js';
 export { type Replay, parseReplay, playReplay, recordReplay, replayScenes, verifyReplay } from './replay.js';
 export { type Seed, createRandom } from './seed.js';
 export {

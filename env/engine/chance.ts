@@ -1,5 +1,5 @@
 // All of the game's chance passes through `pick` and `happens`. Both sample, unless a script dictates.
-import { type Direction, type Exits, countOf, lastOf } from './direction.js';
+import { type Direction, type Exits, countOf, firstOf } from './direction.js';
 import type { Game } from './game.js';
 import { Field } from './state.js';
 
@@ -42,7 +42,7 @@ export function happens(game: Game, probability: number): boolean {
 export function pickExit(game: Game, exits: Exits): Direction {
   let rest = exits;
   for (let skip = pick(game, countOf(exits)); skip > 0; skip--) rest &= rest - 1;
-  return lastOf(rest & -rest);
+  return firstOf(rest);
 }
 
 /** Murmur3's finaliser: a one-to-one scramble of 32 bits. */

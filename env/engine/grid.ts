@@ -1,4 +1,4 @@
-import { Direction, DX, DY, allows } from './direction.js';
+import { Direction, DX, DY, allows, firstOf } from './direction.js';
 
 /** `y * width + x`. */
 export type Tile = number;
@@ -47,7 +47,7 @@ export function distancesTo(goals: ArrayLike<Tile>, exits: Uint8Array, next: Int
   for (let head = 0; head < end; head++) {
     const tile = queue[head];
     for (let open = exits[tile]; open !== 0; open &= open - 1) {
-      const neighbour = next[tile * 4 + 31 - Math.clz32(open & -open)];
+      const neighbour = next[tile * 4 + firstOf(open)];
       if (distances[neighbour] !== UNREACHABLE) continue;
       distances[neighbour] = distances[tile] + 1;
       queue[end++] = neighbour;

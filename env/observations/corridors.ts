@@ -1,6 +1,6 @@
 // A board as junctions joined by corridors, so that a search takes a whole corridor in one step.
 import type { Board } from '../engine/board.js';
-import { Direction, allows, countOf, lastOf, onward, opposite, without } from '../engine/direction.js';
+import { allows, countOf, firstOf, lastOf, onward, opposite, without } from '../engine/direction.js';
 import type { Tile } from '../engine/grid.js';
 import { Cell } from '../engine/maze.js';
 import { Far } from './scales.js';
@@ -8,63 +8,85 @@ import { Far } from './scales.js';
 /** A corridor in one direction: `junction * 4 + direction`, for the junction that it leaves. */
 export type Lane = number;
 
+/** All that a search needs of a lane, in one word. */
+type Run = number;
+
+/** The junction at the lane's end. */
+export const endOf = (run: Run): number => run >> 10;
+/** The lane's length, up to `Far.Steps`. */
+export const stepsOf = (run: Run): number => (run >> 4) & 63;
+/** The ways on from its end, without turning back if there is a choice. */
+export const waysOn = (run: Run): number => run & 15;
+
 /** A huge maze keeps only this much of its travel times, and works the rest out again as needed. */
 const TIMES_BUDGET_BYTES = 16 << 20;
+
+/** Scratch room that all boards share. */
+const walked: number[] = [];
+let sharedLaneTimes = new Uint8Array(0);
 
 export class Corridors {
   /** For leaving a tile, at `tile * 4 + direction`: the lane that this is part of, and the steps to its end. */
   readonly laneAt: Int32Array;
   readonly stepsAt: Int32Array;
-  /** The same corridor the other way. So a lane ends at junction `reverse[lane] >> 2`. */
+  /** The same corridor the other way. */
   readonly reverse: Int32Array;
   readonly length: Int32Array;
-  /** The directions in which one can go on from the end of a lane, without turning back if there is a choice. */
-  readonly onward: Uint8Array;
+  readonly runs: Int32Array;
   /** Each junction's tile. Dead ends and power pellets count as junctions, and the pellets come first. */
   readonly tiles: Tile[];
   /** Rows of steps from the end of a lane to each junction, without turning back. See `timesFrom`. */
   readonly times: Uint8Array;
+  /** The same bytes, four junctions to a word. */
+  readonly timeWords: Int32Array;
+  readonly rowBytes: number;
   private readonly rowOfLane: Int32Array;
+  /** The rows that one observation can ask for, in bytes. 0 if there is room for every row. */
+  private readonly reserve: number;
   private rowsEnd = 0;
 
   constructor(private readonly board: Board) {
     const { exits, maze } = board;
-    this.tiles = [...board.pelletTiles];
+    const tiles = (this.tiles = board.pelletTiles.slice());
     for (let tile = 0; tile < exits.length; tile++) {
       const isFork = exits[tile] !== 0 && countOf(exits[tile]) !== 2;
-      if (isFork && maze.cells[tile] !== Cell.PowerPellet) this.tiles.push(tile);
+      if (isFork && maze.cells[tile] !== Cell.PowerPellet) tiles.push(tile);
     }
     this.laneAt = new Int32Array(exits.length * 4).fill(-1);
     this.stepsAt = new Int32Array(exits.length * 4);
-    this.tiles.forEach((tile, junction) => this.claim(tile, junction));
-    const ends = this.tiles.map((_, junction) => this.trace(junction));
+    const reverses: Lane[] = [];
+    for (let junction = 0; junction < tiles.length; junction++) this.claim(junction);
+    for (let junction = 0; junction < tiles.length; junction++) this.trace(junction, reverses);
     // A ring with no fork has no junction yet, so its first tile becomes one.
     for (let tile = 0; tile < exits.length; tile++) {
       if (exits[tile] === 0 || this.laneAt[tile * 4 + lastOf(exits[tile])] >= 0) continue;
-      this.claim(tile, this.tiles.push(tile) - 1);
-      ends.push(this.trace(this.tiles.length - 1));
+      this.claim(tiles.push(tile) - 1);
+      this.trace(tiles.length - 1, reverses);
     }
 
-    const junctions = this.tiles.length;
-    this.reverse = new Int32Array(junctions * 4).map((_, lane) => ends[lane >> 2][lane & 3]);
-    this.length = this.reverse.map((_, lane) => this.stepsAt[this.tiles[lane >> 2] * 4 + (lane & 3)]);
-    this.onward = new Uint8Array(junctions * 4).map((_, lane) => {
-      const back = this.reverse[lane];
-      return onward(exits[this.tiles[back >> 2]], opposite(back & 3));
-    });
-    this.rowOfLane = new Int32Array(junctions * 4).fill(-1);
-    const rows = Math.max(
-      this.rowsPerLook(),
-      Math.min(junctions * 4, Math.floor(TIMES_BUDGET_BYTES / junctions)),
-    );
-    this.times = new Uint8Array(Math.min(rows, junctions * 4) * junctions);
+    const lanes = tiles.length * 4;
+    this.reverse = new Int32Array(reverses);
+    this.length = new Int32Array(lanes);
+    this.runs = new Int32Array(lanes);
+    for (let lane = 0; lane < lanes; lane++) {
+      const end = reverses[lane] >> 2;
+      const length = (this.length[lane] = this.stepsAt[tiles[lane >> 2] * 4 + (lane & 3)]);
+      const ways = onward(exits[tiles[end]], opposite(reverses[lane] & 3));
+      this.runs[lane] = (end << 10) | (Math.min(length, Far.Steps) << 4) | ways;
+    }
+
+    this.rowBytes = (tiles.length + 3) & ~3;
+    const rowsPerLook = 4 * (board.ghosts.length + 1);
+    const rows = Math.min(lanes, Math.max(rowsPerLook, Math.floor(TIMES_BUDGET_BYTES / this.rowBytes)));
+    this.reserve = rows === lanes ? 0 : rowsPerLook * this.rowBytes;
+    this.rowOfLane = new Int32Array(lanes).fill(-1);
+    this.times = new Uint8Array(rows * this.rowBytes);
+    this.timeWords = new Int32Array(this.times.buffer);
   }
 
   /** Call before each observation: the rows that it then asks for stay valid together. */
   makeRoom(): void {
-    const junctions = this.tiles.length;
-    const holdsAll = this.times.length === 4 * junctions * junctions;
-    if (holdsAll || this.rowsEnd + this.rowsPerLook() * junctions <= this.times.length) return;
+    if (this.rowsEnd + this.reserve <= this.times.length) return;
     this.rowOfLane.fill(-1);
     this.rowsEnd = 0;
   }
@@ -75,56 +97,49 @@ export class Corridors {
     return row >= 0 ? row : this.addRow(lane);
   }
 
-  private rowsPerLook(): number {
-    return 4 * (this.board.ghosts.length + 1);
+  private claim(junction: number): void {
+    for (let way = 0; way < 4; way++) this.laneAt[this.tiles[junction] * 4 + way] = junction * 4 + way;
   }
 
-  private claim(tile: Tile, junction: number): void {
-    for (let direction = 0; direction < 4; direction++)
-      this.laneAt[tile * 4 + direction] = junction * 4 + direction;
-  }
-
-  /** Walks each lane that leaves a junction, and returns their reverse lanes. */
-  private trace(junction: number): Lane[] {
+  /** Walks each lane that leaves a junction, and adds its reverse lane to the list. */
+  private trace(junction: number, reverses: Lane[]): void {
     const { exits, next } = this.board;
-    const { laneAt, stepsAt } = this;
-    const reverses = [0, 0, 0, 0];
-    for (let first = Direction.Up; first < Direction.None; first++) {
-      if (!allows(exits[this.tiles[junction]], first)) continue;
+    const { laneAt, stepsAt, tiles } = this;
+    for (let first = 0; first < 4; first++) {
+      let back = 0;
       let steps = 0;
-      let edge = this.tiles[junction] * 4 + first;
-      for (;;) {
+      let isWalking = allows(exits[tiles[junction]], first);
+      for (let edge = tiles[junction] * 4 + first; isWalking;) {
         laneAt[edge] = junction * 4 + first;
         walked[steps++] = edge;
         const tile = next[edge];
-        const back = laneAt[tile * 4 + opposite(edge & 3)];
-        if (back >= 0 && this.tiles[back >> 2] === tile) {
-          reverses[first] = back;
-          break;
-        }
+        back = laneAt[tile * 4 + opposite(edge & 3)];
+        isWalking = back < 0 || tiles[back >> 2] !== tile;
         edge = tile * 4 + lastOf(without(exits[tile], opposite(edge & 3)));
       }
       for (let step = 0; step < steps; step++) stepsAt[walked[step]] = steps - step;
+      reverses.push(back);
     }
-    return reverses;
   }
 
   /** Spreads out from the end of a lane, revisiting a lane whenever a quicker way to it turns up. */
   private addRow(first: Lane): number {
-    const { times, reverse, length } = this;
+    const { times, runs } = this;
     const row = (this.rowOfLane[first] = this.rowsEnd);
-    this.rowsEnd += this.tiles.length;
+    this.rowsEnd += this.rowBytes;
     times.fill(Far.Steps, row, this.rowsEnd);
-    if (laneTimes.length < reverse.length) laneTimes = new Uint8Array(reverse.length).fill(Far.Steps);
+    if (sharedLaneTimes.length < runs.length) sharedLaneTimes = new Uint8Array(runs.length).fill(Far.Steps);
+    const laneTimes = sharedLaneTimes;
     let end = 0;
     laneTimes[(walked[end++] = first)] = 0;
     for (let head = 0; head < end; head++) {
-      const lane = walked[head];
-      const junction = reverse[lane] >> 2;
-      if (laneTimes[lane] < times[row + junction]) times[row + junction] = laneTimes[lane];
-      for (let open = this.onward[lane]; open !== 0; open &= open - 1) {
-        const following = junction * 4 + lastOf(open & -open);
-        const time = laneTimes[lane] + length[following];
+      const now = laneTimes[walked[head]];
+      const run = runs[walked[head]];
+      const junction = endOf(run);
+      if (now < times[row + junction]) times[row + junction] = now;
+      for (let open = waysOn(run); open !== 0; open &= open - 1) {
+        const following = junction * 4 + firstOf(open);
+        const time = now + stepsOf(runs[following]);
         if (time < laneTimes[following]) laneTimes[(walked[end++] = following)] = time;
       }
     }
@@ -132,7 +147,3 @@ export class Corridors {
     return row;
   }
 }
-
-// Scratch room that all boards share.
-const walked: number[] = [];
-let laneTimes = new Uint8Array(0);

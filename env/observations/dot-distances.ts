@@ -1,6 +1,6 @@
 // The path distance from every tile to the nearest dot, mended as dots go in place of searched for each step.
 import type { Board } from '../engine/board.js';
-import { lastOf } from '../engine/direction.js';
+import { firstOf } from '../engine/direction.js';
 import type { Game } from '../engine/game.js';
 import { type Tile, distancesTo, searchQueue } from '../engine/grid.js';
 import { Cell } from '../engine/maze.js';
@@ -40,7 +40,7 @@ export function mendAround(distances: Uint16Array, eaten: Tile, board: Board): v
     const farther = distances[tile] + 1;
     distances[tile] = NoDot.Distance;
     for (let open = exits[tile]; open !== 0; open &= open - 1) {
-      const neighbour = next[tile * 4 + lastOf(open & -open)];
+      const neighbour = next[tile * 4 + firstOf(open)];
       if (distances[neighbour] === farther && !isQueued[neighbour]) isQueued[(queue[end++] = neighbour)] = 1;
     }
   }
@@ -54,11 +54,11 @@ export function mendAround(distances: Uint16Array, eaten: Tile, board: Board): v
     isQueued[tile] = 0;
     let nearest = distances[tile];
     for (let open = exits[tile]; open !== 0; open &= open - 1) {
-      nearest = Math.min(nearest, distances[next[tile * 4 + lastOf(open & -open)]] + 1);
+      nearest = Math.min(nearest, distances[next[tile * 4 + firstOf(open)]] + 1);
     }
     distances[tile] = nearest;
     for (let open = exits[tile]; open !== 0; open &= open - 1) {
-      const neighbour = next[tile * 4 + lastOf(open & -open)];
+      const neighbour = next[tile * 4 + firstOf(open)];
       if (distances[neighbour] <= nearest + 1 || isQueued[neighbour]) continue;
       isQueued[(queue[free] = neighbour)] = 1;
       free = free === 0 ? capacity - 1 : free - 1;

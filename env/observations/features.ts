@@ -1,8 +1,9 @@
 // Facts about each of Pac-Man's four directions, then a few about the whole game. One size for every maze.
 import type { Board } from '../engine/board.js';
-import { DIRECTION_NAMES, Direction, allows, lastOf } from '../engine/direction.js';
+import { DIRECTION_NAMES, type Exits, firstOf } from '../engine/direction.js';
 import type { Game } from '../engine/game.js';
 import type { Tile } from '../engine/grid.js';
+import { Cell } from '../engine/maze.js';
 import { hasDot, turningTile } from '../engine/phases.js';
 import { Field, Ghost, type GhostAt, Mode } from '../engine/state.js';
 import { record, validate } from '../validate.js';
@@ -10,7 +11,7 @@ import { Corridors, type Lane } from './corridors.js';
 import { NoDot, measureDots, mendAround } from './dot-distances.js';
 import { type Encoder, type ObservationKind, PACMAN } from './encoder.js';
 import { planGhostFeatures } from './ghost-features.js';
-import { Far, Full, fraction, nearness } from './scales.js';
+import { Far, Full, fraction, least, nearness, oneIfEqual } from './scales.js';
 import { Escape, Threats } from './threats.js';
 
 const enum Way {
@@ -54,90 +55,137 @@ interface BoardTables {
   fullBoard?: Uint16Array;
 }
 
+/** What is kept up to date for one game. */
+interface GameTables {
+  corridors: Corridors;
+  dots: Uint16Array;
+  /** The junctions of the power pellets that are left. */
+  pellets: number[];
+  /** The directions whose entries are not zeros now. */
+  shown: Exits;
+}
+
 class FeaturesEncoder implements Encoder {
-  private readonly tables = new WeakMap<Board, BoardTables>();
+  private readonly boards = new WeakMap<Board, BoardTables>();
+  private readonly games: GameTables[] = [];
   private readonly threats = new Threats();
-  private readonly corridors: Corridors[] = [];
-  private readonly dotDistances: Uint16Array[] = [];
 
   constructor(private readonly out: Float32Array) {}
 
   drawBoard(game: Game, slot: number): void {
     const { board } = game;
-    let tables = this.tables.get(board);
-    if (tables === undefined) this.tables.set(board, (tables = { corridors: new Corridors(board) }));
-    this.corridors[slot] = tables.corridors;
+    let shared = this.boards.get(board);
+    if (shared === undefined) this.boards.set(board, (shared = { corridors: new Corridors(board) }));
+    const { corridors } = shared;
     const optional = game.ruleSet.pelletsOptional ? board.pelletTiles.length : 0;
     const isFull = game.state[Field.DotsLeft] === board.dotTiles.length - optional;
-    const distances = isFull ? (tables.fullBoard ??= measureDots(game)) : measureDots(game);
-    if (this.dotDistances[slot]?.length === distances.length) this.dotDistances[slot].set(distances);
-    else this.dotDistances[slot] = distances.slice();
+    const dots = isFull ? (shared.fullBoard ??= measureDots(game)) : measureDots(game);
+    const tables = (this.games[slot] ??= { corridors, dots: dots.slice(), pellets: [], shown: 0 });
+    tables.corridors = corridors;
+    if (tables.dots.length === dots.length) tables.dots.set(dots);
+    else tables.dots = dots.slice();
+    listPellets(game, tables.pellets);
   }
 
   eraseDot(game: Game, slot: number, tile: Tile): void {
-    mendAround(this.dotDistances[slot], tile, game.board);
+    mendAround(this.games[slot].dots, tile, game.board);
+    if (game.board.maze.cells[tile] === Cell.PowerPellet) listPellets(game, this.games[slot].pellets);
   }
 
   drawActors(game: Game, slot: number): void {
-    const { out, threats } = this;
-    const { state, board } = game;
-    const corridors = this.corridors[slot];
-    const dots = this.dotDistances[slot];
-    const tile = turningTile(game);
-    const exits = board.exits[tile];
-    corridors.makeRoom();
-    threats.locate(game, corridors);
-
-    let nearestDot = NoDot.Distance - 1;
-    for (let open = exits; open !== 0; open &= open - 1) {
-      nearestDot = Math.min(nearestDot, dots[board.next[tile * 4 + lastOf(open & -open)]]);
-    }
+    const { out } = this;
+    const { next, exits } = game.board;
+    const tables = this.games[slot];
     const first = slot * Whole.Size;
-    for (let direction = Direction.Up, at = first; direction < Direction.None; direction++, at += Way.Size) {
-      if (!allows(exits, direction)) {
-        if (out[at + Way.Open] !== 0) for (let entry = 0; entry < Way.Size; entry++) out[at + entry] = 0;
-        continue;
-      }
-      const lane = corridors.laneAt[tile * 4 + direction];
-      const steps = corridors.stepsAt[tile * 4 + direction];
-      const dot = dots[board.next[tile * 4 + direction]];
-      threats.lookAlong(game, corridors, lane, steps);
-      out[at + Way.Open] = 1;
-      out[at + Way.Heading] = direction === state[Field.Heading] ? 1 : 0;
-      out[at + Way.Dot] = nearness(dot + 1);
-      out[at + Way.BestForDot] = dot === nearestDot ? 1 : 0;
-      out[at + Way.PowerPellet] = nearness(stepsToPellet(game, corridors, lane, steps));
-      out[at + Way.Fruit] =
-        state[Field.FruitLeft] > 0 ? nearness(stepsTo(board.fruitTile, board, corridors, lane, steps)) : 0;
-      out[at + Way.Prey] =
-        state[Field.FrightLeft] > 0 ? nearness(stepsToPrey(game, corridors, lane, steps)) : 0;
-      out[at + Way.Ghost] = nearness(threats.approach);
-      out[at + Way.GhostAhead] = nearness(threats.ahead);
-      out[at + Way.Danger] = threats.approach <= 2 || threats.ahead <= 1 ? 1 : 0;
-      out[at + Way.Lead] = fraction(Math.max(threats.lead, 0), FULL_LEAD);
-      out[at + Way.Escape] = fraction(threats.escape, Escape.Steps);
-      out[at + Way.Free] = threats.escape === Escape.Steps ? 1 : 0;
-      out[at + Way.SafePellet] = threats.reachesPellet ? 1 : 0;
+    const tile = turningTile(game);
+    tables.corridors.makeRoom();
+    this.threats.locate(game, tables.corridors);
+
+    for (let closed = tables.shown & ~exits[tile]; closed !== 0; closed &= closed - 1) {
+      const at = first + firstOf(closed) * Way.Size;
+      for (let entry = 0; entry < Way.Size; entry++) out[at + entry] = 0;
     }
-    const hasClock = state[Field.PhaseLeft] >= 0 && game.ruleSet.name === 'classic';
-    out[first + Whole.Fright] = fraction(state[Field.FrightLeft], Full.FrightTicks);
-    out[first + Whole.DotsLeft] = state[Field.DotsLeft] / board.dotTiles.length;
-    out[first + Whole.Scatter] = hasClock ? ~state[Field.Phase] & 1 : 0;
-    out[first + Whole.Reversal] = hasClock
-      ? nearness(state[Field.PhaseLeft] + state[Field.FrightLeft] + 1)
-      : 0;
+    tables.shown = exits[tile];
+    let nearestDot = NoDot.Distance - 1;
+    for (let way = 0; way < 4; way++) {
+      const unlessOpen = (~exits[tile] >> way) & 1;
+      nearestDot = least(nearestDot, tables.dots[next[tile * 4 + way]] + unlessOpen * NoDot.Distance);
+    }
+    for (let open = exits[tile]; open !== 0; open &= open - 1) {
+      const at = first + firstOf(open) * Way.Size;
+      const edge = tile * 4 + firstOf(open);
+      this.drawFood(game, tables, edge, nearestDot, at);
+      this.drawDanger(tables, edge, at);
+    }
+    this.drawWhole(game, first);
   }
+
+  /** `edge` is `tile * 4 + direction`, for leaving Pac-Man's tile. */
+  private drawFood(game: Game, tables: GameTables, edge: number, nearestDot: number, at: number): void {
+    const { out } = this;
+    const { state, board } = game;
+    const { corridors } = tables;
+    const lane = corridors.laneAt[edge];
+    const steps = corridors.stepsAt[edge];
+    const dot = tables.dots[board.next[edge]];
+    const fruit =
+      state[Field.FruitLeft] > 0 ? stepsTo(board.fruitTile, board, corridors, lane, steps) : Far.Steps;
+    const prey = state[Field.FrightLeft] > 0 ? stepsToPrey(game, corridors, lane, steps) : Far.Steps;
+    const pellet = stepsToPellet(tables, lane, steps);
+    out[at + Way.Open] = 1;
+    out[at + Way.Heading] = oneIfEqual(edge & 3, state[Field.Heading]);
+    out[at + Way.Dot] = nearness(dot + 1);
+    out[at + Way.BestForDot] = oneIfEqual(dot, nearestDot);
+    out[at + Way.PowerPellet] = nearness(pellet);
+    out[at + Way.Fruit] = nearness(fruit);
+    out[at + Way.Prey] = nearness(prey);
+  }
+
+  private drawDanger({ corridors, pellets }: GameTables, edge: number, at: number): void {
+    const { out, threats } = this;
+    threats.lookAlong(corridors, corridors.laneAt[edge], corridors.stepsAt[edge]);
+    const { approach, ahead, lead, escape } = threats;
+    let safePellet = 0;
+    if (escape > 0 && escape < Escape.Steps) {
+      for (let index = 0; index < pellets.length; index++)
+        if (threats.reached(pellets[index])) safePellet = 1;
+    }
+    out[at + Way.Ghost] = nearness(approach);
+    out[at + Way.GhostAhead] = nearness(ahead);
+    out[at + Way.Danger] = approach <= 2 || ahead <= 1 ? 1 : 0;
+    out[at + Way.Lead] = fraction(lead, FULL_LEAD);
+    out[at + Way.Escape] = escape * (1 / Escape.Steps);
+    out[at + Way.Free] = oneIfEqual(escape, Escape.Steps);
+    out[at + Way.SafePellet] = safePellet;
+  }
+
+  private drawWhole({ state, board, ruleSet }: Game, at: number): void {
+    const { out } = this;
+    const hasClock = state[Field.PhaseLeft] >= 0 && ruleSet.name === 'classic';
+    const reversal = hasClock ? state[Field.PhaseLeft] + state[Field.FrightLeft] + 1 : Far.Steps;
+    out[at + Whole.Fright] = fraction(state[Field.FrightLeft], Full.FrightTicks);
+    out[at + Whole.DotsLeft] = state[Field.DotsLeft] / board.dotTiles.length;
+    out[at + Whole.Scatter] = hasClock ? ~state[Field.Phase] & 1 : 0;
+    out[at + Whole.Reversal] = nearness(reversal);
+  }
+}
+
+function listPellets(game: Game, junctions: number[]): void {
+  const { pelletTiles, dotAt } = game.board;
+  let count = 0;
+  for (let pellet = 0; pellet < pelletTiles.length; pellet++) {
+    if (hasDot(game, dotAt[pelletTiles[pellet]])) junctions[count++] = pellet;
+  }
+  while (junctions.length > count) junctions.pop();
 }
 
 // Each of these measures from Pac-Man, who is `steps` from the end of `lane`, without turning back.
 
-function stepsToPellet(game: Game, corridors: Corridors, lane: Lane, steps: number): number {
-  const { pelletTiles, dotAt } = game.board;
+function stepsToPellet({ corridors, pellets }: GameTables, lane: Lane, steps: number): number {
   const row = corridors.timesFrom(lane);
   let nearest: number = Far.Steps;
-  for (let pellet = 0; pellet < pelletTiles.length; pellet++) {
-    if (hasDot(game, dotAt[pelletTiles[pellet]])) nearest = Math.min(nearest, corridors.times[row + pellet]);
-  }
+  for (let index = 0; index < pellets.length; index++)
+    nearest = least(nearest, corridors.times[row + pellets[index]]);
   return steps + nearest;
 }
 
@@ -145,7 +193,7 @@ function stepsTo(goal: Tile, board: Board, corridors: Corridors, lane: Lane, ste
   const row = corridors.timesFrom(lane);
   let nearest: number = Far.Steps;
   for (let open = board.exits[goal]; open !== 0; open &= open - 1) {
-    const edge = goal * 4 + lastOf(open & -open);
+    const edge = goal * 4 + firstOf(open);
     const goalLane = corridors.laneAt[edge];
     const toEnd = corridors.stepsAt[edge];
     if (goalLane === lane && toEnd < steps) return steps - toEnd;

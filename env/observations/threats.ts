@@ -1,13 +1,11 @@
 // Where the hunting ghosts could be and when, taking them to move a tile a tick and never to turn back.
 import { Mark } from '../engine/board.js';
-import { type Exits, lastOf } from '../engine/direction.js';
+import { firstOf, lastOf } from '../engine/direction.js';
 import type { Game } from '../engine/game.js';
 import { isWaiting } from '../engine/ghosts.js';
-import type { Tile } from '../engine/grid.js';
 import { MAX_GHOSTS } from '../engine/maze.js';
-import { hasDot } from '../engine/phases.js';
 import { Field, Ghost, type GhostAt, Mode } from '../engine/state.js';
-import type { Corridors, Lane } from './corridors.js';
+import { type Corridors, type Lane, endOf, stepsOf, waysOn } from './corridors.js';
 import { Far, Warning } from './scales.js';
 
 /** A run of this many steps that no ghost can cut off counts as a full escape. */
@@ -15,13 +13,23 @@ export const enum Escape {
   Steps = 24,
 }
 
+const enum Bytes {
+  Ones = 0x01010101,
+  HighBits = 0x80808080 | 0,
+}
+
+/** The smaller of each of four pairs of bytes below 128, at once. */
+function leastBytes(a: number, b: number): number {
+  const isBLess = (((a | Bytes.HighBits) - b) & Bytes.HighBits) >>> 7;
+  return a ^ ((a ^ b) & Math.imul(isBLess, 0xff));
+}
+
 // A ghost at a fork is one threat for each way that it may go. All games share these arrays, one at a time.
 const lanes = new Int32Array(MAX_GHOSTS * 4);
 /** Steps to the end of the lane. */
 const delays = new Int32Array(MAX_GHOSTS * 4);
-const rows = new Int32Array(MAX_GHOSTS * 4);
 
-const stackLanes = new Int32Array(4 * (Escape.Steps + 1));
+const stackRuns = new Int32Array(4 * (Escape.Steps + 1));
 const stackTimes = new Int32Array(4 * (Escape.Steps + 1));
 
 export class Threats {
@@ -30,21 +38,25 @@ export class Threats {
   approach = 0;
   /** Steps to the nearest ghost that is moving away in the same corridor. */
   ahead = 0;
-  /** By how many steps he beats the ghosts to the next junction. 0 or less if he does not. */
+  /** By how many steps he beats the ghosts to the next junction, or 0 if he does not. */
   lead = 0;
   /** Steps to the farthest junction that he can surely reach, up to `Escape.Steps`. */
   escape = 0;
-  /** Whether, with no full escape, he can surely reach a power pellet. */
-  reachesPellet = false;
 
   private count = 0;
+  /** The first tick at which a ghost could be on each junction. */
+  private arrivals = new Uint8Array(0);
+  private arrivalWords = new Int32Array(0);
+  /** 1 for each lane down which a ghost is coming the other way. */
+  private blocked = new Uint8Array(0);
+  private readonly blockedLanes = new Int32Array(MAX_GHOSTS * 4);
+  /** The number of the latest search to reach each junction. */
   private visits = new Int32Array(0);
   private search = 0;
 
   locate(game: Game, corridors: Corridors): void {
     const { state, board } = game;
-    this.count = 0;
-    if (this.visits.length < corridors.tiles.length) this.visits = new Int32Array(corridors.tiles.length);
+    this.clear(corridors);
     const mostHarmless = state[Field.FrightLeft] <= Warning.Ticks ? Mode.Frightened : Mode.Scatter;
     for (let ghost: GhostAt = Field.Ghosts; ghost < game.ghostsEnd; ghost += Ghost.Size) {
       if (state[ghost + Ghost.Mode] > mostHarmless || isWaiting(game, ghost)) continue;
@@ -53,77 +65,93 @@ export class Threats {
       for (; board.marks[tile] & Mark.House; delay++)
         tile = board.next[tile * 4 + lastOf(board.ghostExits[tile])];
       // A ghost that has stopped for good still blocks its corridor.
-      const choices = delay > 0 ? 0 : game.ruleSet.ghostChoices(game, ghost);
-      this.add(corridors, tile, choices || board.exits[tile], delay);
+      const choices = (delay > 0 ? 0 : game.ruleSet.ghostChoices(game, ghost)) || board.exits[tile];
+      for (let open = choices; open !== 0; open &= open - 1) {
+        const edge = tile * 4 + firstOf(open);
+        this.add(corridors, corridors.laneAt[edge], corridors.stepsAt[edge] + delay);
+      }
     }
   }
 
   /** Looks down one of Pac-Man's exits, which is part of `lane` and `steps` from its end. */
-  lookAlong(game: Game, corridors: Corridors, lane: Lane, steps: number): void {
-    const { times } = corridors;
+  lookAlong(corridors: Corridors, lane: Lane, steps: number): void {
     const back = corridors.reverse[lane];
-    const behind = corridors.length[lane] - steps;
     let oncoming: number = Far.Steps;
     let ahead: number = Far.Steps;
-    let arrival: number = Far.Steps;
-    for (let threat = 0; threat < this.count; threat++) {
-      const delay = delays[threat];
-      arrival = Math.min(arrival, delay + times[rows[threat] + (back >> 2)]);
-      if (lanes[threat] === back && delay > behind) oncoming = Math.min(oncoming, delay - behind);
-      if (lanes[threat] === lane && delay < steps) ahead = Math.min(ahead, steps - delay);
+    if (this.blocked[lane] | this.blocked[back]) {
+      const behind = corridors.length[lane] - steps;
+      for (let threat = 0; threat < this.count; threat++) {
+        const delay = delays[threat];
+        if (lanes[threat] === back && delay > behind) oncoming = Math.min(oncoming, delay - behind);
+        if (lanes[threat] === lane && delay < steps) ahead = Math.min(ahead, steps - delay);
+      }
     }
+    const arrival = this.arrivals[back >> 2];
+    const lead = arrival === Far.Steps ? Far.Steps : arrival - steps;
+    const isSafe = lead > 0 && oncoming === Far.Steps;
     this.approach = Math.min(oncoming, arrival + steps);
     this.ahead = ahead;
-    this.lead = oncoming < Far.Steps ? 0 : arrival === Far.Steps ? Far.Steps : arrival - steps;
-    this.escape = 0;
-    this.reachesPellet = false;
-    if (this.lead > 0) this.searchEscape(game, corridors, lane, steps);
+    this.lead = isSafe ? lead : 0;
+    this.escape = isSafe ? this.searchEscape(corridors.runs, lane, steps) : 0;
   }
 
-  private add(corridors: Corridors, tile: Tile, choices: Exits, delay: number): void {
-    for (let open = choices; open !== 0; open &= open - 1) {
-      const edge = tile * 4 + lastOf(open & -open);
-      lanes[this.count] = corridors.laneAt[edge];
-      delays[this.count] = corridors.stepsAt[edge] + delay;
-      rows[this.count++] = corridors.timesFrom(corridors.laneAt[edge]);
+  /** Whether the latest search for an escape came to this junction. */
+  reached(junction: number): boolean {
+    return this.visits[junction] === this.search;
+  }
+
+  private clear({ rowBytes }: Corridors): void {
+    for (let threat = 0; threat < this.count; threat++) this.blocked[this.blockedLanes[threat]] = 0;
+    this.count = 0;
+    if (this.arrivals.length < rowBytes || this.search > 0x3fff0000) this.allocate(rowBytes);
+    const { arrivalWords } = this;
+    for (let word = 0; word < rowBytes >> 2; word++) arrivalWords[word] = Far.Steps * Bytes.Ones;
+  }
+
+  private allocate(junctions: number): void {
+    this.arrivals = new Uint8Array(junctions);
+    this.arrivalWords = new Int32Array(this.arrivals.buffer);
+    this.blocked = new Uint8Array(junctions * 4);
+    this.visits = new Int32Array(junctions);
+    this.search = 0;
+  }
+
+  private add(corridors: Corridors, lane: Lane, delay: number): void {
+    lanes[this.count] = lane;
+    delays[this.count] = delay;
+    this.blocked[(this.blockedLanes[this.count++] = corridors.reverse[lane])] = 1;
+    const row = corridors.timesFrom(lane) >> 2;
+    const delayInEachByte = Math.imul(Math.min(delay, Far.Steps), Bytes.Ones);
+    const { arrivalWords } = this;
+    const { timeWords } = corridors;
+    for (let word = (corridors.rowBytes >> 2) - 1; word >= 0; word--) {
+      arrivalWords[word] = leastBytes(arrivalWords[word], (timeWords[row + word] + delayInEachByte) | 0);
     }
   }
 
   /** Depth first through the junctions that Pac-Man reaches before any ghost can, until one is far enough. */
-  private searchEscape(game: Game, corridors: Corridors, first: Lane, steps: number): void {
-    const { reverse, length, onward, times } = corridors;
-    const { count, visits } = this;
-    const pellets = game.board.pelletTiles.length;
-    if (++this.search === 0x3fffffff) visits.fill((this.search = 1) - 1);
+  private searchEscape(runs: Int32Array, first: Lane, steps: number): number {
+    const { arrivals, blocked, visits } = this;
+    const search = ++this.search;
     let farthest = steps;
-    let reachesPellet = false;
     let top = 0;
-    stackLanes[top] = first;
+    stackRuns[top] = runs[first];
     stackTimes[top++] = steps;
     while (top > 0 && farthest < Escape.Steps) {
-      const lane = stackLanes[--top];
+      const run = stackRuns[--top];
       const now = stackTimes[top];
-      const junction = reverse[lane] >> 2;
-      if (junction < pellets && hasDot(game, game.board.dotAt[corridors.tiles[junction]]))
-        reachesPellet = true;
-      for (let open = onward[lane]; open !== 0; open &= open - 1) {
-        const following = junction * 4 + lastOf(open & -open);
-        const back = reverse[following];
-        const time = now + length[following];
-        let isSafe = visits[back >> 2] !== this.search;
-        for (let threat = 0; isSafe && threat < count; threat++) {
-          isSafe =
-            lanes[threat] !== back &&
-            delays[threat] + times[rows[threat] + (back >> 2)] > Math.min(time, Far.Steps - 1);
-        }
-        if (!isSafe) continue;
-        visits[back >> 2] = this.search;
+      for (let open = waysOn(run); open !== 0; open &= open - 1) {
+        const lane = endOf(run) * 4 + firstOf(open);
+        const junction = endOf(runs[lane]);
+        const time = Math.min(now + stepsOf(runs[lane]), Far.Steps - 1);
+        if (arrivals[junction] <= time || blocked[lane] === 1 || visits[junction] === search) continue;
+        visits[junction] = search;
         farthest = Math.max(farthest, time);
-        stackLanes[top] = following;
+        stackRuns[top] = runs[lane];
         stackTimes[top++] = time;
       }
     }
-    this.escape = Math.min(farthest, Escape.Steps);
-    this.reachesPellet = reachesPellet && farthest < Escape.Steps;
+    visits[endOf(runs[first])] = search;
+    return Math.min(farthest, Escape.Steps);
   }
 }
