@@ -1,3 +1,8 @@
+import { PacmanGymError } from '../errors.js';
+
+/** Room for the largest map as JSON with a number a line. */
+const MAX_LINES = 2_000_000;
+
 /** Text from a file as an editor may have saved it: UTF-8 or UTF-16, with or without a byte-order mark. */
 export function decodeText(source: string | Uint8Array): string {
   const text = typeof source === 'string' ? source : new TextDecoder(encodingOf(source)).decode(source);
@@ -13,5 +18,9 @@ function encodingOf([first, second]: Uint8Array): string {
 
 /** Any line ending counts once, the `\r\r\n` of a file converted twice included. */
 export function splitLines(text: string): string[] {
-  return text.split(/\r{0,2}\n|\r/);
+  const lines = text.split(/\r{0,2}\n|\r/, MAX_LINES + 1);
+  if (lines.length > MAX_LINES) {
+    throw new PacmanGymError(`The maze's text is past the size limit of ${MAX_LINES} lines. Is it the right file?`);
+  }
+  return lines;
 }

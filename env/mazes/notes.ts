@@ -9,15 +9,21 @@ export interface Note {
 
 const NOTE = /^\s*(route|fruit|no-up)\s*:(.*)$/i;
 
-/** Takes the notes out of a file, and leaves blank lines in their place so that line numbers hold. */
+/**
+ * Takes the notes out of a file, and leaves blank lines in their place so that line numbers hold.
+ * A second line of one name continues the first.
+ */
 export function takeNotes(lines: readonly string[]): { lines: string[]; notes: Note[] } {
-  const notes: Note[] = [];
+  const notes = new Map<string, Note>();
   const rest = lines.map((text, index) => {
     const match = NOTE.exec(text);
-    if (match) notes.push({ name: match[1].toLowerCase(), value: match[2], line: index + 1 });
-    return match ? '' : text;
+    if (!match) return text;
+    const name = match[1].toLowerCase();
+    const { value = '', line = index + 1 } = notes.get(name) ?? {};
+    notes.set(name, { name, value: `${value} ${match[2]}`, line });
+    return '';
   });
-  return { lines: rest, notes };
+  return { lines: rest, notes: [...notes.values()] };
 }
 
 export function applyNote(maze: Maze, { name, value, line }: Note): Maze {

@@ -17,7 +17,7 @@ export interface ParsedMaze extends Maze {
 }
 
 /** Room for the largest maze as indented JSON. Anything longer is refused before it is looked at. */
-export const MAX_MAZE_SOURCE_LENGTH = 64 * 2 ** 20;
+const MAX_MAZE_SOURCE_LENGTH = 64 * 2 ** 20;
 
 /** Reads a maze from its text, or from the bytes of its file. The format is detected unless it is named. */
 export function parseMaze(source: string | Uint8Array, format?: MazeFormat): ParsedMaze {

@@ -18,13 +18,13 @@ export interface GifSettings {
 }
 
 /** Browsers slow down any frame that is shorter. */
-const MAX_FRAMES_PER_SECOND = 50;
+export const MAX_FRAMES_PER_SECOND = 50;
 const LAST_FRAME_MS = 1500;
 const KEEP_PREVIOUS_FRAME = 1;
 
 const settingsSchema = record({
   tileSize: z.number().optional(),
-  stepsPerSecond: z.number().min(0.1).max(MAX_FRAMES_PER_SECOND).default(10),
+  stepsPerSecond: z.number().min(0.01).max(MAX_FRAMES_PER_SECOND).default(10),
   framesPerStep: z.int().min(1).max(8).default(2),
 });
 

@@ -64,7 +64,7 @@ export function renderRgb(scene: Scene, settings: RgbSettings = {}): Picture {
   return picture;
 }
 
-export function defaultTileSize({ width, height }: Maze): number {
+function defaultTileSize({ width, height }: Maze): number {
   const side = Math.max(width, height);
   return Math.floor(Math.min(48, Math.max(8, 512 / side), 2048 / side));
 }

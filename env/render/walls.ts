@@ -105,8 +105,11 @@ function drawDoors(picture: Picture, maze: Maze, tileSize: number): void {
   for (let tile = cells.indexOf(Cell.Door); tile >= 0; tile = cells.indexOf(Cell.Door, tile + 1)) {
     const isUpright = isShut(tile - width) && isShut(tile + width) && !(isShut(tile - 1) && isShut(tile + 1));
     const [centreX, centreY] = [(tile % width) + 0.5, Math.floor(tile / width) + 0.5];
-    const halfWidth = Math.max(0.08, 0.5 / tileSize);
-    const bar = isUpright ? stroke(0, -0.62, 0, 0.62, halfWidth) : stroke(-0.62, 0, 0.62, 0, halfWidth);
+    const step = isUpright ? width : 1;
+    const [back, ahead] = [-step, step].map((offset) => (cells[tile + offset] === Cell.Door ? 0.5 : 0.7));
+    const barAt = (along: number, across: number): number =>
+      Math.max(Math.abs(across) - Math.max(0.08, 0.5 / tileSize), along - ahead, -along - back);
+    const bar: Shape = isUpright ? (x, y) => barAt(y, x) : barAt;
     new Brush(picture, centreX * tileSize, centreY * tileSize, tileSize).paint(bar, PALETTE.door);
   }
 }

@@ -45,7 +45,7 @@ describe('each format', () => {
   });
 
   test('lay notes give a route, the fruit tile and no-up tiles', () => {
-    const maze = parseMaze(`Fruit: 4,5\n${SAMPLES.lay}route: 1,1  7, 5\nno-up: 1,5 7,5\n`);
+    const maze = parseMaze(`Fruit: 4,5\n${SAMPLES.lay}route: 1,1\nroute:  7, 5\nno-up: 1,5 7,5\n`);
     expect(JSON.stringify([maze.route, maze.landmarks])).toBe(
       '[[[1,1],[7,5]],{"fruit":[4,5],"noUp":[[1,5],[7,5]]}]',
     );
@@ -164,6 +164,8 @@ test.each<[string, string, MazeFormat?]>([
   ['1025x1, past the size limit', `%P${'.'.repeat(1023)}`],
   ['5002x1, past the size limit', `%P${'.'.repeat(5000)}`],
   ['2x1025, past the size limit', `%P${'\n%.'.repeat(1024)}`],
+  ['size limit of 2000000 lines', `%P.${'\n'.repeat(2_000_000)}`],
+  ['size limit of 64 MB', ' '.repeat(2 ** 26 + 1)],
   ['65 ghosts, past the limit of 64', `%P.${'G'.repeat(65)}`],
   ['damaged JSON at line 3, column 11: comma expected', 'Title\n{\n"width":3 "height":2}'],
   ['damaged JSON at line 1', SAMPLES.lay, 'kata'],

@@ -1,0 +1,153 @@
+import { readFileSync, statSync } from 'node:fs';
+import { Command, InvalidArgumentError } from 'commander';
+import writeFileAtomic from 'write-file-atomic';
+import { loadAgent } from '../../agents/load.js';
+import { makeFor, playEpisode } from '../../agents/play.js';
+import { PacmanGymError } from '../../env/errors.js';
+import { evaluationSeed } from '../../env/evaluation/index.js';
+import { RESULTS_FORMAT } from '../../env/evaluation/results.js';
+import { type Env, type ParallelEnv, playReplay, type Scene } from '../../env/index.js';
+import { decodeText } from '../../env/mazes/decode.js';
+import { REPLAY_FORMAT } from '../../env/recording.js';
+import { statusOf } from '../../env/render/ansi.js';
+import { GifRecorder, MAX_FRAMES_PER_SECOND } from '../../env/render/gif.js';
+import { addEnvFlags, envFromFlags } from '../env-flags.js';
+import { printJson } from '../output.js';
+import { checkOutputPath, numberFlag } from '../picture-flags.js';
+import { fitToTerminal, TerminalPlayer } from '../terminal-player.js';
+
+interface Flags {
+  seed?: string;
+  episode?: number;
+  speed: number;
+  gif?: string;
+  tileSize?: number;
+  saveReplay?: string;
+  json?: boolean;
+}
+
+/** The live game at the start and after each step. */
+type Episode = AsyncIterable<Env | ParallelEnv>;
+
+export const command = addEnvFlags(new Command('watch'))
+  .description('Show an agent or a replay in the terminal, or write a GIF of it.')
+  .argument(
+    '<agent or replay>',
+    'a built-in or shipped agent, a training folder, an .onnx file, or a replay file',
+  )
+  .option('--seed <seed>', "which of eval's sets of games to play from (default: 0)")
+  .option('--episode <n>', 'which game of that set (default: 0)', episodeFlag)
+  .option('--speed <n>', 'steps a second', numberFlag, 10)
+  .option('--gif <file>', 'write a GIF in place of the animation')
+  .option('--tile-size <pixels>', 'the size of a tile in the GIF', numberFlag)
+  .option('--save-replay <file>', 'keep the episode, to watch it again')
+  .option('--json', 'print how the episode ended, in place of the animation')
+  .action(async (source: string, flags: Flags) => {
+    if (flags.saveReplay !== undefined) checkOutputPath(flags.saveReplay, source);
+    const gif = startGif(source, flags);
+    const replay = readReplay(source);
+    const episode = replay === undefined ? agentEpisode(source, flags) : replayEpisode(replay, flags);
+
+    const isAnimated = process.stdout.isTTY && !gif && !flags.json;
+    const { env, steps, wasStopped } = await play(episode, gif, isAnimated ? flags.speed : undefined);
+    if (flags.saveReplay !== undefined)
+      await write(flags.saveReplay, `${JSON.stringify(env.replay(), null, 2)}\n`);
+    if (flags.gif !== undefined && gif) await write(flags.gif, Buffer.from(gif.finish()));
+    report(env.id, env.scene(), steps, wasStopped, flags);
+  });
+
+function episodeFlag(text: string): number {
+  if (!/^\d{1,9}$/.test(text)) throw new InvalidArgumentError('Give a whole number from 0 up.');
+  return Number(text);
+}
+
+function startGif(source: string, { gif, saveReplay, speed, tileSize }: Flags): GifRecorder | undefined {
+  if (gif === undefined) return undefined;
+  checkOutputPath(gif, source, saveReplay);
+  if (speed > MAX_FRAMES_PER_SECOND) {
+    throw new PacmanGymError(
+      `A GIF cannot play that fast. Give a --speed of at most ${MAX_FRAMES_PER_SECOND}.`,
+    );
+  }
+  return new GifRecorder({ tileSize, stepsPerSecond: speed });
+}
+
+/** It looks for the mark and does not parse, so that a damaged replay is reported as one. */
+function readReplay(path: string): string | undefined {
+  if (path.toLowerCase().endsWith('.onnx') || !statSync(path, { throwIfNoEntry: false })?.isFile())
+    return undefined;
+  const text = decodeText(readFileSync(path));
+  if (text.includes(`"${RESULTS_FORMAT}"`)) {
+    throw new PacmanGymError(
+      `${path} holds an evaluation's results. To see one of its games, name the agent, with --seed and --episode.`,
+    );
+  }
+  return text.includes(`"${REPLAY_FORMAT}"`) ? text : undefined;
+}
+
+async function* agentEpisode(source: string, flags: Flags): Episode {
+  const { id, options } = envFromFlags(flags);
+  const agent = await loadAgent(source);
+  try {
+    const env = makeFor(agent, id, options);
+    const moments = playEpisode(agent, env, evaluationSeed(flags.seed ?? 0, flags.episode ?? 0));
+    while (!(await moments.next()).done) yield env;
+  } finally {
+    agent.dispose?.();
+  }
+}
+
+async function* replayEpisode(replay: string, flags: Flags): Episode {
+  const { id, options } = envFromFlags(flags);
+  if ((id ?? flags.seed ?? flags.episode) !== undefined || Object.keys(options).length > 0) {
+    throw new PacmanGymError(
+      'A replay fixes its game and its seed. Leave out --env, --seed, --episode and game options.',
+    );
+  }
+  for (const { env } of playReplay(replay)) yield env;
+}
+
+/** Animates in the terminal if a speed is given, and otherwise goes as fast as it can. */
+async function play(
+  episode: Episode,
+  gif: GifRecorder | undefined,
+  stepsPerSecond: number | undefined,
+): Promise<{ env: Env | ParallelEnv; steps: number; wasStopped: boolean }> {
+  let player: TerminalPlayer | undefined;
+  let last: Env | ParallelEnv | undefined;
+  let steps = -1;
+  try {
+    for await (last of episode) {
+      steps++;
+      gif?.add(last.scene());
+      if (gif && steps % 50 === 0) showProgress(`Drawing step ${steps}`);
+      if (stepsPerSecond === undefined) continue;
+      // The screen opens only now, so that loading's warnings and errors stay in sight.
+      player ??= new TerminalPlayer(stepsPerSecond);
+      await player.show(last.scene());
+      if (player.wasStopped) break;
+    }
+  } finally {
+    player?.close();
+    if (gif) showProgress('');
+  }
+  if (!last) throw new Error('An episode always has a start.');
+  return { env: last, steps, wasStopped: player?.wasStopped ?? false };
+}
+
+function showProgress(text: string): void {
+  if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${text}`);
+}
+
+async function write(path: string, content: string | Buffer): Promise<void> {
+  await writeFileAtomic(path, content);
+  console.error(`Wrote ${path}`);
+}
+
+function report(envId: string, scene: Scene, steps: number, wasStopped: boolean, flags: Flags): void {
+  const { score, lives, level, outcome } = scene;
+  if (flags.json) return printJson({ envId, steps, score, lives, level, outcome });
+  if (flags.gif === undefined) console.log(fitToTerminal(scene));
+  const ending = outcome !== 'playing' ? '' : wasStopped ? '  stopped' : '  unfinished';
+  console.log(`${statusOf(scene)}${ending} after ${steps} ${steps === 1 ? 'step' : 'steps'}`);
+}
