@@ -20,7 +20,9 @@ function encodingOf([first, second]: Uint8Array): string {
 export function splitLines(text: string): string[] {
   const lines = text.split(/\r{0,2}\n|\r/, MAX_LINES + 1);
   if (lines.length > MAX_LINES) {
-    throw new PacmanGymError(`The maze's text is past the size limit of ${MAX_LINES} lines. Is it the right file?`);
+    throw new PacmanGymError(
+      `The maze's text is past the size limit of ${MAX_LINES} lines. Is it the right file?`,
+    );
   }
   return lines;
 }
