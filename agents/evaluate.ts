@@ -53,7 +53,9 @@ async function actInTurn(
   const size = sizeOf(space);
   const actions: number[] = [];
   for (const [row, seat] of run.seats.entries()) {
-    const chance = chances.get(seat) ?? chanceFor(seat.seed, (seed) => run.envs.fork(seat.slot, seed));
+    const chance =
+      chances.get(seat) ??
+      chanceFor(run.envs.episodeSeed(seat.slot), (seed) => run.envs.fork(seat.slot, seed));
     chances.set(seat, chance);
     const observation =
       space.type === 'box' ? observations.subarray(row * size, (row + 1) * size) : observations[row];

@@ -1,29 +1,46 @@
-import type { Maze } from '../../env/engine/maze.js';
-import { type Death, evaluationSeed, type Results } from '../../env/evaluation/index.js';
+import { Cell, type Maze } from '../../env/engine/maze.js';
+import type { Death, Episode, Results } from '../../env/evaluation/index.js';
 import { ghostName } from '../../env/evaluation/summary.js';
-import { make } from '../../env/index.js';
+import { checkMazeId } from '../../env/maze-pool.js';
+import { Setup } from '../../env/setup.js';
 import { board } from './board.js';
 import { type Html, markup } from './html.js';
 
-/** Where an agent died. Of several mazes, it shows the deadliest. */
+interface Shown {
+  maze: Maze;
+  deaths: Death[];
+  /** For the caption, where there were several mazes. */
+  where: string;
+}
+
+/** Where an agent died. */
 export function deathMap(results: Results): Html {
-  const byMaze = groupBy([...results.episodes.entries()], ([, episode]) => episode.mazeId).map((games) => ({
-    firstEpisode: games[0][0],
-    mazeId: games[0][1].mazeId,
-    deaths: games.flatMap(([, episode]) => episode.deaths),
-  }));
-  const { firstEpisode, mazeId, deaths } = byMaze.reduce((a, b) =>
-    b.deaths.length > a.deaths.length ? b : a,
-  );
+  const { maze, deaths, where } = chooseMaze(results);
   const spots = groupBy(deaths, ({ x, y }) => `${x},${y}`).sort((a, b) => b.length - a.length);
-  const where = byMaze.length > 1 ? ` in maze ${mazeId}, the deadliest of ${byMaze.length}` : '';
   const caption =
     deaths.length === 0 ? 'none' : `${deaths.length}${where}, at most ${spots[0].length} on a tile`;
   const marks = spots.map((spot) => mark(spot, spots[0].length));
   return markup`<figure>
     <figcaption><b>Deaths</b> ${caption}</figcaption>
-    ${board(mazeOf(results, firstEpisode), `Where ${results.name} died`, marks)}
+    ${board(maze, `Where ${results.name} died`, marks)}
   </figure>`;
+}
+
+/** Of listed mazes, the deadliest. Generated ones have one size, so they are laid over each other without walls. */
+function chooseMaze({ envId, options, episodes }: Results): Shown {
+  const { pool } = new Setup(envId, options);
+  const deathsIn = (games: Episode[]): Death[] => games.flatMap((episode) => episode.deaths);
+  const byMaze = groupBy(episodes, (episode) => episode.mazeId);
+  const deadliest = byMaze.reduce((a, b) => (deathsIn(b).length > deathsIn(a).length ? b : a));
+  const [{ mazeId }] = deadliest;
+  checkMazeId(pool, mazeId);
+  const maze = pool.maze(mazeId);
+  if (byMaze.length > 1 && pool.isGenerated) {
+    const blank = { ...maze, cells: maze.cells.map(() => Cell.Floor) };
+    return { maze: blank, deaths: deathsIn(episodes), where: ` in ${byMaze.length} mazes` };
+  }
+  const where = byMaze.length > 1 ? ` in maze ${mazeId}, the deadliest of ${byMaze.length}` : '';
+  return { maze, deaths: deathsIn(deadliest), where };
 }
 
 /** A disc whose area grows with the deaths on its tile. */
@@ -34,12 +51,6 @@ function mark(spot: readonly Death[], most: number): Html {
   );
   const radius = Math.max(0.12, 0.7 * Math.sqrt(spot.length / most));
   return markup`<circle class="death" cx="${x}" cy="${y}" r="${radius}"><title>(${x}, ${y}): ${culprits.join(', ')}</title></circle>`;
-}
-
-function mazeOf({ envId, options, seed }: Results, episode: number): Maze {
-  const env = make(envId, options);
-  env.reset({ seed: evaluationSeed(seed, episode) });
-  return env.scene().maze;
 }
 
 /** `Map.groupBy` needs Node 21. */

@@ -1,7 +1,7 @@
 import { Cell } from '../../env/engine/maze.js';
 import { points } from '../../env/evaluation/tables.js';
 import { GHOST_COLORS } from '../../env/render/palette.js';
-import type { Scene } from '../../env/render/scene.js';
+import type { GhostFigure, Scene } from '../../env/render/scene.js';
 import { type Replay, replayScenes } from '../../env/replay.js';
 import { board } from './board.js';
 import { type Html, markup } from './html.js';
@@ -12,8 +12,8 @@ const DEGREES = { right: 0, down: 90, left: 180, up: 270 };
 const PACMAN = markup`<path class="pacman" d="M0 0L.5 -.36A.62 .62 0 1 0 .5 .36z"/>`;
 const FRUIT = markup`<circle class="fruit gone" r=".45"/>`;
 
-const ghost = (index: number): Html =>
-  markup`<g class="ghost" fill="rgb(${GHOST_COLORS[index % GHOST_COLORS.length].join()})">
+const ghost = ({ role }: GhostFigure): Html =>
+  markup`<g class="ghost" fill="rgb(${GHOST_COLORS[role % GHOST_COLORS.length].join()})">
     <path d="M-.55 .55V0a.55 .55 0 0 1 1.1 0v.55l-.275 -.2l-.275 .2l-.275 -.2z"/>
     <circle cx="-.22" cy="-.08" r=".15"/><circle cx=".22" cy="-.08" r=".15"/>
   </g>`;
@@ -49,7 +49,7 @@ export function gamePlayer(title: string, replay: Replay): Html {
   const steps = frames.length - 1;
   return markup`<figure data-frames="${JSON.stringify(frames)}">
     <figcaption><b>${title}</b> ${points(frames[steps][0])} points in ${points(steps)} steps</figcaption>
-    ${board(maze, title, [dots, FRUIT, PACMAN, ghosts.map((_, index) => ghost(index))])}
+    ${board(maze, title, [dots, FRUIT, PACMAN, ghosts.map(ghost)])}
     <div class="controls">
       <button type="button">Play</button><input type="range" max="${steps}" value="0" aria-label="Step">
     </div>

@@ -53,7 +53,8 @@ export const command = addEnvFlags(new Command('eval'))
     const entrants = await loadEntrants(sources);
     const contest = planContest(entrants, flags);
     const saves = flags.save === undefined ? [] : planSaves(entrants, flags.save);
-    for (const path of [...saves, flags.report]) if (path !== undefined) await prepareToWrite(path);
+    const outputs = flags.report === undefined ? saves : [...saves, flags.report];
+    for (const path of outputs) await prepareToWrite(path, saves.includes(path));
 
     const all: Results[] = [];
     for (const [index, { name, agent, saved }] of entrants.entries()) {
@@ -69,7 +70,7 @@ export const command = addEnvFlags(new Command('eval'))
       console.log(formatEvaluation(all, comparisons));
     }
     if (flags.report !== undefined) await writeFileAtomic(flags.report, renderReport(all, comparisons));
-    for (const path of [...saves, flags.report]) if (path !== undefined) console.error(`Wrote ${path}`);
+    for (const path of outputs) console.error(`Wrote ${path}`);
   });
 
 async function loadEntrants(sources: string[]): Promise<Entrant[]> {
@@ -130,6 +131,8 @@ function countFrom(text: string): number {
 
 /** Digits are a number, where one can hold them. Any other text is a seed as it stands. */
 function seedFrom(text: string): number | string {
+  if (/^-\d/.test(text))
+    throw new PacmanGymError(`Bad --seed: ${text}. Use a non-negative integer, or a word.`);
   return /^\d+$/.test(text) && Number.isSafeInteger(Number(text)) ? Number(text) : text;
 }
 
@@ -149,10 +152,16 @@ function planSaves(entrants: Entrant[], path: string): string[] {
   throw new PacmanGymError(`${path} can hold one agent's results. For several, give --save a folder.`);
 }
 
-async function prepareToWrite(path: string): Promise<void> {
+/** An agent's file ends in .json too, and must not be lost to a slip. */
+async function prepareToWrite(path: string, isForResults: boolean): Promise<void> {
   await mkdir(dirname(path), { recursive: true });
   const existing = await stat(path).catch(() => undefined);
   if (existing?.isDirectory()) throw new PacmanGymError(`${path} is a folder. Give the name of a file.`);
+  if (existing && isForResults && !(await holdsResults(path))) {
+    throw new PacmanGymError(
+      `${path} holds something other than results. Save to another name, or remove it.`,
+    );
+  }
 }
 
 async function play(agent: Agent, name: string, { episodes, seed, ...game }: Contest): Promise<Results> {

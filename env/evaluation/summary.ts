@@ -1,4 +1,5 @@
 import { mean, medianSorted, sampleStandardDeviation } from 'simple-statistics';
+import { GHOST_NAMES } from '../pacman-state.js';
 import { ascending, bootstrap, type Interval, interquartileMean, wilsonInterval } from './statistics.js';
 
 /** A life lost: to which ghost, by its place in the playing order, and on which tile. */
@@ -50,8 +51,6 @@ export interface Summary {
   /** The lives that each ghost took in all, for the ghosts that took any. */
   deathsByGhost: Record<string, number>;
 }
-
-const GHOST_NAMES = ['blinky', 'pinky', 'inky', 'clyde'];
 
 export const ghostName = (ghost: number): string => GHOST_NAMES[ghost] ?? `ghost_${ghost}`;
 

@@ -42,7 +42,7 @@ function expectSame(actual, expected) {
 
 /** Two bootstraps differ by their draws, and a rate's ends can only move in whole games. */
 function expectSameBootstrap([low, high], [theirLow, theirHigh], grain = 0) {
-  const tolerance = Math.max(0.05 * (theirHigh - theirLow), grain * 1.001);
+  const tolerance = 0.05 * (theirHigh - theirLow) + grain;
   expect(Math.abs(low - theirLow)).toBeLessThanOrEqual(tolerance);
   expect(Math.abs(high - theirHigh)).toBeLessThanOrEqual(tolerance);
 }

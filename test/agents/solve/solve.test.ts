@@ -1,0 +1,105 @@
+import { readFileSync } from 'node:fs';
+import { builtInAgent } from '../../../agents/built-in.js';
+import { makeFor, playEpisode } from '../../../agents/play.js';
+import { solve } from '../../../agents/solve/solve.js';
+
+const BERKELEY = 'PacMan-Berkeley-v0';
+const { optimalValue } = JSON.parse(readFileSync('test/fixtures/berkeley/values.json', 'utf8'));
+const mazeOf = (...rows: string[]) => ({ text: rows.join('\n') });
+const ring = { maze: { text: optimalValue[0].maze } };
+
+/** The mean discounted reward of real games, and its standard error. */
+async function sampleValue(agent, id, options, discount, games) {
+  const env = makeFor(agent, id, options);
+  const returns = [];
+  for (let seed = 0; seed < games; seed++) {
+    let [sum, step] = [0, -1];
+    for await (const { reward } of playEpisode(agent, env, seed))
+      sum += reward * discount ** Math.max(step++, 0);
+    returns.push(sum);
+  }
+  const mean = returns.reduce((a, b) => a + b) / games;
+  return { mean, error: Math.hypot(...returns.map((sum) => sum - mean)) / games };
+}
+
+test.each(optimalValue)(
+  "$name at $discount has the value from Berkeley's engine",
+  async ({ maze, discount, value }) => {
+    const solution = solve(BERKELEY, { discount, options: { maze: { text: maze } } });
+    expect(solution.value).toBeCloseTo(value, 5);
+    expect(await solution.exactValue(solution.agent)).toBeCloseTo(value, 5);
+  },
+);
+
+test('a corridor has the value worked out by hand', () => {
+  const options = { maze: mazeOf('%%%%%', '%P..%', '%%%%%'), rewards: { dot: 1, clear: 10, step: -0.5 } };
+  expect(solve(BERKELEY, { discount: 0.5, options }).value).toBeCloseTo(0.5 + 0.5 * 10.5, 9);
+  expect(solve(BERKELEY, { discount: 0, options }).value).toBe(0.5);
+});
+
+const loop = mazeOf('%%%%%', '%P .%', '% % %', '%o G%', '%%%%%');
+
+test.each([
+  ['PacMan-Classic-v0', { maze: loop, rules: { lives: 1, frightTicks: 4, fruitTicks: 2 } }],
+  ['PacMan-Kata-v0', { maze: loop, rewards: 'score', terminalOnLifeLoss: true }],
+  [
+    'PacMan-Duel-v0',
+    { maze: loop, maxSteps: 100, rules: { lives: 1, scatterTicks: 2, chaseTicks: 2, frightTicks: 2 } },
+  ],
+  ['PacMan-Patrol-v0', { maze: loop }],
+  [
+    'PacMan-Lonely-v0',
+    {
+      width: 3,
+      height: 2,
+      pellets: [
+        [0, 0],
+        [2, 1],
+      ],
+      maxSteps: 100,
+    },
+  ],
+  ['PacMan-Cells-v0', {}],
+  [BERKELEY, { maze: loop, ghostMinds: 'directional' }],
+])('exact values match real games of %s', async (id, options) => {
+  const solution = solve(id, { discount: 0.8, options });
+  for (const agent of [solution.agent, builtInAgent('random')]) {
+    const exact = await solution.exactValue(agent);
+    const { mean, error } = await sampleValue(agent, id, options, 0.8, 100);
+    expect(Math.abs(mean - exact)).toBeLessThan(4 * error + 1e-6);
+    expect(exact).toBeLessThanOrEqual(solution.value + 1e-6);
+  }
+});
+
+test('an agent is shown its own observation of each state', async () => {
+  const solution = solve(BERKELEY, { discount: 0.9, options: ring });
+  const agent = {
+    name: 'reader',
+    envOptions: { observation: 'grid' },
+    act: ({ observation }) =>
+      1 + (observation.reduce((sum, value, index) => sum + value * index * index, 0) % 4),
+  };
+  const { mean, error } = await sampleValue(agent, BERKELEY, ring, 0.9, 300);
+  expect(Math.abs(mean - (await solution.exactValue(agent)))).toBeLessThan(4 * error);
+});
+
+test.each([
+  ['PacMan-Classic-v0', { maxStates: 2000 }, /too big to solve within the limit of 2,000 states/],
+  [BERKELEY, { maxStates: 500, options: { maze: mazeOf('%P.%', ...Array(30).fill('%GG%')) } }, /too big/],
+  ['PacMan-Procedural-v0', {}, /needs a single one/],
+  ['PacMan-Tiny-v0', { options: { stickyActions: 0.25 } }, /does not model/],
+  ['PacMan-Tiny-v0', { discount: 1 }, /Bad setting "discount"/],
+])('%s with %j is refused', (id, settings, message) => {
+  expect(() => solve(id, settings)).toThrow(message);
+});
+
+test('agents that cannot be measured are refused', async () => {
+  const { exactValue, agent } = solve(BERKELEY, { options: ring });
+  const idle = { name: 'idle', act: () => 0 };
+  await expect(exactValue({ ...idle, envOptions: { frameStack: 2 } })).rejects.toThrow('stacks frames');
+  await expect(exactValue({ ...idle, observationSpace: { type: 'discrete', n: 3 } })).rejects.toThrow(
+    'one of 3 states',
+  );
+  await expect(exactValue({ ...idle, act: () => 9 })).rejects.toThrow(/action/);
+  await expect(solve().exactValue(agent)).rejects.toThrow('only the game that was solved');
+});
