@@ -118,12 +118,14 @@ describe('eval', () => {
 
 describe('an ONNX policy', () => {
   const best = (values) => values.indexOf(Math.max(...values));
-  const firstFive = ({ observation }) => best([...observation.subarray(0, 5)].map((value) => -value));
+  const logitsOf = (observation) =>
+    [-1, 0.25, 0.5, 0.125, 0.75].map((bias, at) => Math.fround(observation[at] + bias));
+  const firstFive = ({ observation }) => best(logitsOf(observation));
   const policies = {
     'first-five': firstFive,
     'first-five-unbatched': firstFive,
     'first-five-masked': ({ observation, actionMask }) =>
-      best([...actionMask].map((on, at) => (on ? -observation[at] : -2))),
+      best(logitsOf(observation).map((logit, at) => (actionMask[at] ? logit : -Infinity))),
     'last-legal': ({ actionMask }) => actionMask.lastIndexOf(1),
   };
 
@@ -134,8 +136,8 @@ describe('an ONNX policy', () => {
         await evaluate({ name, act }, 'PacMan-Small-v0', { episodes: 10 }),
       );
     }
-    expect(readJson('onnx/first-five.json').episodes).not.toEqual(
-      readJson('onnx/first-five-masked.json').episodes,
+    expect(readJson('onnx/first-five.json').best.actions).not.toEqual(
+      readJson('onnx/first-five-masked.json').best.actions,
     );
   });
 
