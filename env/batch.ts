@@ -1,27 +1,24 @@
-// The one loop that every kind of env runs: many games in one array, stepped into flat buffers.
-// It trusts its input. Env, VecEnv and ParallelEnv check at the door.
-import { type VecStep, allocateStep } from './buffers.js';
+// Many games in one array, stepped into flat buffers. Every kind of env is built on this.
+// It trusts its input: Env, VecEnv and ParallelEnv check at the door.
+import { type Allocate, type VecStep, allocateObservations, allocatePlain, allocateStep } from './buffers.js';
 import type { Board } from './engine/board.js';
-import { happens, seedChance, seedNextEpisode } from './engine/chance.js';
-import { Game, setBoard, startGame, tick } from './engine/game.js';
-import { openDirections } from './engine/phases.js';
-import { Event, type Events, Field, Outcome, wordsFor } from './engine/state.js';
-import { INFO_KEYS, countEvents, forgetEvents, writeStanding } from './info.js';
-import { drawMazeId } from './maze-pool.js';
-import { checkMemory, estimateBytes } from './memory.js';
+import { seedChance, seedNextEpisode } from './engine/chance.js';
+import { Game, setBoard, startGame } from './engine/game.js';
+import { Event, type Events, Field, wordsFor } from './engine/state.js';
+import { INFO_KEYS, forgetEvents, writeStanding } from './info.js';
+import { drawMazeId, extentOfBoard, isWithin } from './maze-pool.js';
+import { checkMemory, estimateBytes, heapFor } from './memory.js';
 import { type Encoder, type ObservationPlan, PACMAN, type Viewer } from './observations/encoder.js';
 import type { AutoresetMode } from './options.js';
-import { DEFAULT_REWARDS, type RewardWeights, rewardFor } from './rewards.js';
+import { DEFAULT_REWARDS } from './rewards.js';
 import type { EpisodeKey } from './seed.js';
 import type { Setup } from './setup.js';
-import { type ObservationArray, arrayFor, bytesOf, sizeOf } from './spaces.js';
+import { type ObservationArray, sizeOf } from './spaces.js';
+import { type Round, Status } from './step-loop.js';
+import { CompiledLoop, JAVASCRIPT_LOOP, type StepLoop } from './wasm/compiled-loop.js';
+import type { Heap } from './wasm/heap.js';
 
-export const enum Status {
-  Unstarted,
-  Playing,
-  Terminated,
-  Truncated,
-}
+export { Status };
 
 /** One viewer's observations of every game. */
 export interface View {
@@ -30,18 +27,25 @@ export interface View {
   readonly encoder: Encoder;
 }
 
+/** A thread's part of a batch in shared memory. */
+export interface Share {
+  readonly heap: Heap;
+  readonly results: VecStep;
+}
+
 export interface BatchSettings {
   readonly autoresetMode?: AutoresetMode;
   /** The ghosts that need observations of their own. */
   readonly ghostViewers?: readonly Viewer[];
-  /** Where to write, if not in new arrays. */
-  readonly results?: VecStep;
+  readonly share?: Share;
 }
 
 const ALL_EVENTS: Events = -1;
 
 export class Batch {
   readonly games: Game[];
+  /** Each game's action for the next step. */
+  readonly actions: Uint8Array;
   readonly results: VecStep;
   readonly status: Uint8Array;
   /** Pac-Man's view comes first. */
@@ -50,43 +54,64 @@ export class Batch {
   readonly memoryBytes: number;
   private readonly states: Int32Array;
   private readonly words: number;
-  /** The bits of the events that each game's info now counts. Most steps have none, and so write no info. */
-  private readonly counted: Int32Array;
-  private readonly weights: RewardWeights;
-  private readonly rewardsScore: boolean;
+  private readonly round: Round;
+  private compiled: CompiledLoop | null;
+  /** The board that the compiled loop takes each game to be on. */
+  private readonly compiledBoards: (Board | null)[];
 
   constructor(
     readonly setup: Setup,
     readonly count: number,
-    { autoresetMode = 'disabled', ghostViewers = [], results }: BatchSettings = {},
+    { autoresetMode = 'disabled', ghostViewers = [], share }: BatchSettings = {},
   ) {
     const plans = [PACMAN, ...ghostViewers].map((viewer) => setup.planObservation(viewer));
     const keepsFinals = autoresetMode === 'same-step';
     this.memoryBytes = checkMemory(estimateBytes(setup, plans, count, keepsFinals), setup);
     this.autoresetMode = autoresetMode;
-    this.results = results ?? allocateStep(plans[0].space, count, keepsFinals);
+    const heap = share?.heap ?? heapFor(setup, count, this.memoryBytes);
+    const allocate: Allocate = heap?.allocate ?? allocatePlain;
+
+    this.results = share?.results ?? allocateStep(plans[0].space, count, keepsFinals, allocate);
     this.views = plans.map((plan, index) => {
       const observations =
-        index === 0
-          ? this.results.observations
-          : arrayFor(plan.space, new ArrayBuffer(count * bytesOf(plan.space)));
-      return { plan, observations, encoder: plan.createEncoder(observations, count) };
+        index === 0 ? this.results.observations : allocateObservations(plan.space, count, allocate);
+      return { plan, observations, encoder: plan.createEncoder(observations, count, allocate) };
     });
-    this.status = new Uint8Array(count);
-    this.counted = new Int32Array(count);
-    this.rewardsScore = setup.rewards === 'score';
-    this.weights = setup.rewards === 'score' ? DEFAULT_REWARDS : setup.rewards;
-
+    this.actions = allocate(Uint8Array, count);
+    this.status = allocate(Uint8Array, count);
     this.words = wordsFor(setup.extent.ghosts, setup.extent.dots);
-    this.states = new Int32Array(count * this.words);
+    this.states = allocate(Int32Array, count * this.words);
     const board = setup.board(setup.pool.first);
     this.games = Array.from({ length: count }, (_, slot) => this.createGame(board, this.sliceOf(slot)));
+
+    const { rewards, frameSkip, stickyActions, terminalOnLifeLoss, maxSteps } = setup;
+    this.round = {
+      games: this.games,
+      actions: this.actions,
+      status: this.status,
+      results: this.results,
+      events: allocate(Int32Array, count),
+      meals: allocate(Int32Array, 1 + 2 * count * frameSkip),
+      weights: rewards === 'score' ? DEFAULT_REWARDS : rewards,
+      rewardsScore: rewards === 'score',
+      frameSkip,
+      stickyActions,
+      terminalOnLifeLoss,
+      maxSteps,
+    };
+    this.compiled = heap && CompiledLoop.start(heap, this.round, this.views[0].encoder);
+    this.compiledBoards = new Array<Board | null>(count).fill(null);
+  }
+
+  get isCompiled(): boolean {
+    return this.compiled !== null;
   }
 
   /** Puts a game on a board. One from a given state may be too large for its slice, and gets an array of its own. */
   moveTo(slot: number, board: Board): Game {
     const game = this.games[slot];
     if (game.board === board) return game;
+    if (!isWithin(extentOfBoard(board), this.setup.extent)) this.compiled = null;
     const words = Math.max(this.words, wordsFor(board.ghosts.length, board.dotTiles.length));
     if (words === game.state.length) {
       setBoard(game, board);
@@ -125,96 +150,67 @@ export class Batch {
     this.showActors(slot, slot + 1);
   }
 
-  step(actions: Uint8Array): void {
-    const { status, count } = this;
-    for (let slot = 0; slot < count; slot++) {
-      if (status[slot] === Status.Playing) this.play(slot, actions[slot]);
-      else {
-        this.autoreset(slot);
-        this.clearOutcome(slot);
-      }
+  /** Plays `actions`. */
+  step(): void {
+    const { round } = this;
+    for (let slot = this.nextEnded(0); slot < this.count; slot = this.nextEnded(slot + 1)) {
+      this.autoreset(slot, Status.Restarted);
+      this.clearOutcome(slot);
     }
-    this.showActors(0, count);
+    round.meals[0] = 0;
+    if (this.loop.playAll(round) & Event.Refill) {
+      for (let slot = 0; slot < this.count; slot++)
+        if (round.events[slot] & Event.Refill) this.drawBoard(slot);
+    }
+    this.showActors(0, this.count, round.meals[0]);
     if (this.autoresetMode !== 'same-step') return;
-    for (let slot = 0; slot < count; slot++) {
-      if (status[slot] === Status.Playing) continue;
+    for (let slot = this.nextEnded(0); slot < this.count; slot = this.nextEnded(slot + 1)) {
       this.keepFinal(slot);
-      this.autoreset(slot);
+      this.autoreset(slot, Status.Playing);
       this.showActors(slot, slot + 1);
     }
   }
 
-  private play(slot: number, action: number): void {
-    const { results, counted, setup } = this;
-    const game = this.games[slot];
-    const { state } = game;
-    if (counted[slot] !== Event.None) forgetEvents(results.infos, slot, counted[slot]);
-    const scoreBefore = state[Field.Score];
-    let reward = this.weights.step;
-    let allEvents: Events = Event.None;
-    let isOver = false;
-    for (let frame = setup.frameSkip; frame > 0 && !isOver; frame--) {
-      if (setup.stickyActions === 0 || !happens(game, setup.stickyActions)) state[Field.LastAction] = action;
-      const events = tick(game, state[Field.LastAction]);
-      if (events === Event.None) continue;
-      allEvents |= events;
-      reward += this.record(game, slot, events);
-      isOver =
-        state[Field.Outcome] !== Outcome.Playing ||
-        (setup.terminalOnLifeLoss && (events & Event.Death) !== 0);
-    }
-    counted[slot] = allEvents;
-    const scored = state[Field.Score] - scoreBefore;
-    if (allEvents !== Event.None || scored !== 0) writeStanding(results.infos, slot, game);
-    results.rewards[slot] = this.rewardsScore ? scored : reward;
-
-    const isCutShort = ++state[Field.Steps] >= setup.maxSteps && !isOver;
-    results.terminated[slot] = isOver ? 1 : 0;
-    results.truncated[slot] = isCutShort ? 1 : 0;
-    if (isOver || isCutShort) this.status[slot] = isOver ? Status.Terminated : Status.Truncated;
+  /** The first game from `first` on that is not playing, or `count`. */
+  nextEnded(first: number): number {
+    const { status, count } = this;
+    let slot = first;
+    while (slot < count && status[slot] === Status.Playing) slot++;
+    return slot;
   }
 
-  /** Passes a tick's events on to the info and the observations, and returns their reward. */
-  private record(game: Game, slot: number, events: Events): number {
-    countEvents(this.results.infos, slot, game, events);
-    for (let view = 0; view < this.views.length; view++) {
-      const { encoder } = this.views[view];
-      if (events & Event.Refill) encoder.drawBoard(game, slot);
-      else if (events & Event.Meal) encoder.eraseDot(game, slot, game.lastMeal);
-    }
-    return rewardFor(events, this.weights);
+  private get loop(): StepLoop {
+    return this.compiled ?? JAVASCRIPT_LOOP;
   }
 
-  private autoreset(slot: number): void {
+  private autoreset(slot: number, status: Status): void {
     this.seed(slot, null);
     this.start(slot, this.mazeIdOf(slot));
-    this.showBoard(slot, Status.Playing);
+    this.showBoard(slot, status);
   }
 
   private showBoard(slot: number, status: Status): void {
     const game = this.games[slot];
     this.status[slot] = status;
-    this.counted[slot] = Event.None;
+    this.round.events[slot] = Event.None;
     forgetEvents(this.results.infos, slot, ALL_EVENTS);
     writeStanding(this.results.infos, slot, game);
-    this.results.actionMasks[slot * 5] = 1;
-    for (let view = 0; view < this.views.length; view++) this.views[view].encoder.drawBoard(game, slot);
+    this.drawBoard(slot);
+    if (this.compiled === null || this.compiledBoards[slot] === game.board) return;
+    this.compiledBoards[slot] = game.board;
+    if (!this.compiled.refresh(slot)) this.compiled = null;
   }
 
-  private showActors(first: number, end: number): void {
-    const { games } = this;
-    const { actionMasks } = this.results;
-    for (let view = 0; view < this.views.length; view++) {
-      const { encoder } = this.views[view];
-      for (let slot = first; slot < end; slot++) encoder.drawActors(games[slot], slot);
-    }
-    for (let slot = first; slot < end; slot++) {
-      const open = openDirections(games[slot]);
-      actionMasks[slot * 5 + 1] = open & 1;
-      actionMasks[slot * 5 + 2] = (open >> 1) & 1;
-      actionMasks[slot * 5 + 3] = (open >> 2) & 1;
-      actionMasks[slot * 5 + 4] = open >> 3;
-    }
+  private drawBoard(slot: number): void {
+    for (let view = 0; view < this.views.length; view++)
+      this.views[view].encoder.drawBoard(this.games[slot], slot);
+  }
+
+  private showActors(first: number, end: number, mealEntries = 0): void {
+    const { round, views, loop } = this;
+    round.meals[0] = mealEntries;
+    for (let view = 0; view < views.length; view++) loop.paint(round, views[view].encoder, first, end);
+    loop.writeMasks(round, first, end);
   }
 
   private clearOutcome(slot: number): void {

@@ -1,6 +1,6 @@
 // The flat arrays that a batch writes its results into.
 import { type Infos, infosFrom } from './info.js';
-import { ACTION_SPACE, type ObservationArray, type Space, arrayFor, bytesOf } from './spaces.js';
+import { ACTION_SPACE, type ObservationArray, type Space, sizeOf } from './spaces.js';
 
 /** Each array has one stretch for each game, in order. */
 export interface VecStep<Observations extends ObservationArray = ObservationArray> {
@@ -16,22 +16,35 @@ export interface VecStep<Observations extends ObservationArray = ObservationArra
   readonly finalInfos: Infos | null;
 }
 
-export function allocateStep(
-  space: Space,
-  count: number,
-  keepsFinals: boolean,
-  allocate: (bytes: number) => ArrayBufferLike = (bytes) => new ArrayBuffer(bytes),
-): VecStep {
-  const observations = (): ObservationArray => arrayFor(space, allocate(count * bytesOf(space)));
-  const infos = (): Infos => infosFrom(() => new Int32Array(allocate(count * 4)));
+export interface TypedArrayClass<Array> {
+  readonly BYTES_PER_ELEMENT: number;
+  new (buffer: ArrayBufferLike, byteOffset: number, length: number): Array;
+}
+
+/** Makes an array of zeros. A batch that runs compiled gets its arrays from WebAssembly's memory. */
+export type Allocate = <Array>(Class: TypedArrayClass<Array>, length: number) => Array;
+
+export const allocatePlain: Allocate = (Class, length) =>
+  new Class(new ArrayBuffer(length * Class.BYTES_PER_ELEMENT), 0, length);
+
+export function allocateObservations(space: Space, count: number, allocate: Allocate): ObservationArray {
+  if (space.type === 'discrete') return allocate(Int32Array, count);
+  return allocate<ObservationArray>(
+    space.dtype === 'uint8' ? Uint8Array : Float32Array,
+    count * sizeOf(space),
+  );
+}
+
+export function allocateStep(space: Space, count: number, keepsFinals: boolean, allocate: Allocate): VecStep {
+  const infos = (): Infos => infosFrom(() => allocate(Int32Array, count));
   return {
-    observations: observations(),
-    rewards: new Float64Array(allocate(count * 8)),
-    terminated: new Uint8Array(allocate(count)),
-    truncated: new Uint8Array(allocate(count)),
-    actionMasks: new Uint8Array(allocate(count * ACTION_SPACE.n)),
+    observations: allocateObservations(space, count, allocate),
+    rewards: allocate(Float64Array, count),
+    terminated: allocate(Uint8Array, count),
+    truncated: allocate(Uint8Array, count),
+    actionMasks: allocate(Uint8Array, count * ACTION_SPACE.n),
     infos: infos(),
-    finalObservations: keepsFinals ? observations() : null,
+    finalObservations: keepsFinals ? allocateObservations(space, count, allocate) : null,
     finalInfos: keepsFinals ? infos() : null,
   };
 }

@@ -33,9 +33,9 @@ export function resetGames(
 }
 
 /** Only a user's ghost mind can throw in mid-step. That leaves half a tick behind, so a reset must follow. */
-export function stepGames(batch: Batch, actions: Uint8Array): void {
+export function stepGames(batch: Batch): void {
   try {
-    batch.step(actions);
+    batch.step();
   } catch (error) {
     batch.status.fill(Status.Unstarted);
     throw error;

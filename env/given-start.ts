@@ -9,7 +9,7 @@ import { Cell, type Maze } from './engine/maze.js';
 import { removeDot } from './engine/phases.js';
 import { Field, Ghost, Order, ghostAt } from './engine/state.js';
 import { PacmanGymError } from './errors.js';
-import { extentOfBoard } from './maze-pool.js';
+import { extentOfBoard, isWithin } from './maze-pool.js';
 import { mazeFromState } from './mazes/kata.js';
 import { checkMemory, estimateBytes } from './memory.js';
 import { GHOST_NAMES, type StartState } from './pacman-state.js';
@@ -119,12 +119,12 @@ export function boardOfState(batch: Batch, state: StartState): Board {
 
   const board = setup.boardOf({ ...maze, wraps: true });
   const needs = extentOfBoard(board);
-  const has = setup.extent;
-  const isWithin = (['width', 'height', 'ghosts', 'dots', 'hasBarriers'] as const).every(
-    (key) => needs[key] <= has[key],
-  );
   const isNumbered = plans[0].space.type === 'discrete';
-  if (isNumbered ? findListed(setup, board) < 0 : !isWithin && !plans.every((plan) => plan.fitsAnyBoard)) {
+  if (
+    isNumbered
+      ? findListed(setup, board) < 0
+      : !isWithin(needs, setup.extent) && !plans.every((plan) => plan.fitsAnyBoard)
+  ) {
     throw new PacmanGymError(
       `The state's maze (${needs.width}x${needs.height}, ${needs.dots} dots, ${needs.ghosts} ghosts) does not fit ` +
         'this env\'s observation. Use "features", or make the env with maze: { text: JSON.stringify(state) }.',

@@ -150,6 +150,12 @@ export function checkMazeId({ size, first, spacing }: MazePool, id: unknown): as
   );
 }
 
+export function isWithin(needs: Extent, has: Extent): boolean {
+  return (['width', 'height', 'ghosts', 'dots', 'hasBarriers'] as const).every(
+    (key) => needs[key] <= has[key],
+  );
+}
+
 export function extentOfBoard({ maze, ghosts, dotTiles }: Board): Extent {
   const { width, height, barriers } = maze;
   return { width, height, ghosts: ghosts.length, dots: dotTiles.length, hasBarriers: barriers !== undefined };

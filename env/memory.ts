@@ -5,6 +5,8 @@ import { INFO_KEYS } from './info.js';
 import type { Extent, ObservationPlan } from './observations/encoder.js';
 import type { Setup } from './setup.js';
 import { bytesOf } from './spaces.js';
+import { PROGRAM } from './wasm/compiled.js';
+import { Heap, createMemory } from './wasm/heap.js';
 
 export const DEFAULT_MEMORY_LIMIT = 2 * 2 ** 30;
 
@@ -30,6 +32,28 @@ export function estimateBytes(
     4 * wordsFor(extent.ghosts, extent.dots) + 4 * copies * INFO_KEYS.length + OVERHEAD_BYTES_A_GAME;
   const boards = setup.hasOwnBoards ? count : setup.pool.size;
   return count * (game + observations) + boards * extent.width * extent.height * BOARD_BYTES_A_TILE;
+}
+
+/** A smaller batch gains too little from running compiled to pay for a WebAssembly memory of its own. */
+const MIN_COMPILED_GAMES = 16;
+const MAX_HEAP_BYTES = 2 ** 31 - 2 ** 16;
+
+/** Room for a batch's arrays, and for the compiled loop's copies of its boards. */
+export const heapBytesFor = (batchBytes: number, count: number, { frameSkip }: Setup): number =>
+  batchBytes + 8 * count * frameSkip + 2 ** 20;
+
+/** Null for a batch that is to run in JavaScript. */
+export function heapFor(setup: Setup, count: number, batchBytes: number): Heap | null {
+  const bytes = heapBytesFor(batchBytes, count, setup);
+  const isWorthIt = setup.ruleSet.isArcade && count >= MIN_COMPILED_GAMES && bytes <= MAX_HEAP_BYTES;
+  if (!isWorthIt || PROGRAM === null || typeof WebAssembly === 'undefined') return null;
+  try {
+    return new Heap(createMemory(bytes));
+  } catch (error) {
+    // Each memory takes gigabytes of address space, which a limit on the process may refuse.
+    if (error instanceof RangeError) return null;
+    throw error;
+  }
 }
 
 export function checkMemory(bytes: number, { options }: Setup): number {

@@ -35,7 +35,7 @@ export abstract class OneGame<First> {
   readonly warnings: readonly string[];
   /** @internal */
   protected readonly batch: Batch;
-  private readonly action = new Uint8Array(1);
+
   private recording = new Recording({});
 
   /** @internal */
@@ -117,8 +117,8 @@ export abstract class OneGame<First> {
   /** @internal Plays a checked action. `ghostActions` has a digit for each ghost that is an agent. */
   protected play(action: number, ghostActions = ''): void {
     checkPlaying(this.batch.status[0]);
-    this.action[0] = action;
-    stepGames(this.batch, this.action);
+    this.batch.actions[0] = action;
+    stepGames(this.batch);
     this.recording.add(action, ghostActions, this.stateHash());
   }
 

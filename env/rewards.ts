@@ -1,17 +1,17 @@
 import { z } from 'zod';
-import { Event, type Events, ghostsEatenIn } from './engine/state.js';
+import { Event, type Events, type Real, ghostsEatenIn } from './engine/state.js';
 import { unknownName } from './errors.js';
 import { record, validate } from './validate.js';
 
 /** What each event adds to the reward. `step` is paid once a step, whatever happens. */
 export interface RewardWeights {
-  readonly dot: number;
-  readonly powerPellet: number;
-  readonly ghost: number;
-  readonly fruit: number;
-  readonly death: number;
-  readonly clear: number;
-  readonly step: number;
+  readonly dot: Real;
+  readonly powerPellet: Real;
+  readonly ghost: Real;
+  readonly fruit: Real;
+  readonly death: Real;
+  readonly clear: Real;
+  readonly step: Real;
 }
 
 /** Steps cost nothing, so an early death can never pay. */
@@ -41,7 +41,7 @@ export function resolveRewards(option: unknown): RewardWeights | 'score' {
   return mergeWeights(DEFAULT_REWARDS, option, 'rewards');
 }
 
-export function rewardFor(events: Events, weights: RewardWeights): number {
+export function rewardFor(events: Events, weights: RewardWeights): Real {
   let reward = ghostsEatenIn(events) * weights.ghost;
   if (events & Event.Dot) reward += weights.dot;
   if (events & Event.PowerPellet) reward += weights.powerPellet;

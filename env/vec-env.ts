@@ -1,4 +1,4 @@
-import { Batch, Status } from './batch.js';
+import { Batch, type Share, Status } from './batch.js';
 import { type VecStep, mapStep } from './buffers.js';
 import {
   type VecResetOptions,
@@ -52,25 +52,23 @@ export class VecEnv<Observations extends ObservationArray = ObservationArray> {
   /** What was odd about the mazes. */
   readonly warnings: readonly string[];
   private readonly batch: Batch;
-  private readonly actions: Uint8Array;
 
-  /** `results` is for `pacman-gym/threads`, whose shares of a batch write into common memory. */
+  /** `share` is for `pacman-gym/threads`, whose shares of a batch write into common memory. */
   constructor(
     readonly id: string,
     readonly numEnvs: number,
     options?: VecOptions,
-    results?: VecStep,
+    share?: Share,
   ) {
     const setup = new Setup(id, options, VEC_OPTIONS);
     checkCount(numEnvs);
     this.options = setup.options;
     this.autoresetMode = this.options.autoresetMode ?? 'next-step';
-    this.batch = new Batch(setup, numEnvs, { autoresetMode: this.autoresetMode, results });
+    this.batch = new Batch(setup, numEnvs, { autoresetMode: this.autoresetMode, share });
     this.observationSpace = this.batch.views[0].plan.space;
     this.maxSteps = setup.maxSteps;
     this.memoryBytes = this.batch.memoryBytes;
     this.warnings = setup.warnings;
-    this.actions = new Uint8Array(numEnvs);
   }
 
   reset(options: VecResetOptions = {}): VecStep<Observations> {
@@ -88,8 +86,8 @@ export class VecEnv<Observations extends ObservationArray = ObservationArray> {
 
   step(actions: ArrayLike<number>): VecStep<Observations> {
     this.checkCanStep();
-    readActions(actions, this.actions);
-    stepGames(this.batch, this.actions);
+    readActions(actions, this.batch.actions);
+    stepGames(this.batch);
     return this.results();
   }
 
@@ -140,6 +138,11 @@ export class VecEnv<Observations extends ObservationArray = ObservationArray> {
     return forkGame(this.game(index), seed);
   }
 
+  /** @internal Whether the step loop runs as WebAssembly. */
+  get isCompiled(): boolean {
+    return this.batch.isCompiled;
+  }
+
   /** @internal The live game, to be read only. */
   game(index: number): Game {
     checkIndex(index, this.numEnvs);
@@ -151,10 +154,9 @@ export class VecEnv<Observations extends ObservationArray = ObservationArray> {
   checkCanStep(first = 0): void {
     const { status } = this.batch;
     const stuck =
-      this.autoresetMode === 'disabled'
-        ? status.findIndex((each) => each !== Status.Playing)
-        : status.indexOf(Status.Unstarted);
-    if (stuck >= 0) checkPlaying(status[stuck], `Game ${first + stuck}`, 'reset({ mask })');
+      this.autoresetMode === 'disabled' ? this.batch.nextEnded(0) : status.indexOf(Status.Unstarted);
+    if (stuck >= 0 && stuck < this.numEnvs)
+      checkPlaying(status[stuck], `Game ${first + stuck}`, 'reset({ mask })');
   }
 
   private results(): VecStep<Observations> {

@@ -103,7 +103,10 @@ export class Board {
     return this.distances(goal, false);
   }
 
-  /** The first step of the shortest path home for a ghost's eyes, and `None` once there. */
+  /**
+   * The first step of the shortest path home for a ghost's eyes, and `None` once there.
+   * @host Its paths are worked out on demand, so compiled code calls back to JavaScript for it.
+   */
   wayHome(ghostIndex: number, tile: Tile): Direction {
     const start = this.ghosts[ghostIndex].tile;
     // A ghost that starts outside the house revives in it, where the maze has one within reach.

@@ -1,14 +1,14 @@
 // All of the game's chance passes through `pick` and `happens`. Both sample, unless a script dictates.
 import { type Direction, type Exits, countOf, firstOf } from './direction.js';
 import type { Game } from './game.js';
-import { Field } from './state.js';
+import { Field, type Real } from './state.js';
 
 /** Decides each choice in place of the generator. */
 export interface ChanceScript {
   /** One of `count` equally likely cases. */
   pick(count: number): number;
   /** Asked only for a probability strictly between 0 and 1. */
-  happens(probability: number): boolean;
+  happens(probability: Real): boolean;
 }
 
 const enum Draw {
@@ -33,7 +33,7 @@ export function pick(game: Game, count: number): number {
   return ((draw(game.state) * count) / Draw.Range) | 0;
 }
 
-export function happens(game: Game, probability: number): boolean {
+export function happens(game: Game, probability: Real): boolean {
   if (probability <= 0 || probability >= 1) return probability >= 1;
   if (game.script !== null) return game.script.happens(probability);
   return draw(game.state) < probability * Draw.Range;

@@ -25,6 +25,8 @@ export interface RuleSet<R extends Rules = Rules> {
   readonly tunnels: boolean;
   /** Whether the board counts as cleared with power pellets still on it. */
   readonly pelletsOptional: boolean;
+  /** Whether ghosts take orders, keep one scatter and chase clock, and have Elroy among them. */
+  readonly isArcade?: boolean;
   /** By role, repeating. Empty where the rules have no ghosts. */
   readonly minds: readonly GhostMind[];
   /** Puts everyone at the start and winds the clocks: when an episode begins, and after a death. */

@@ -1,7 +1,7 @@
 // The parts of a ghost's turn that rule sets share.
 import { pickExit } from './chance.js';
 import { Direction, type Exits, allows, isSingle, lastOf, onward } from './direction.js';
-import type { Game } from './game.js';
+import type { Game, GhostMind } from './game.js';
 import { Distance, Event, type Events, Field, Ghost, type GhostAt, Mode, Order, indexOf } from './state.js';
 
 /** Every exit but the way back, which is allowed only at a dead end. Eyes have no choice. */
@@ -12,7 +12,7 @@ export function onwardChoices({ state, board }: Game, ghost: GhostAt): Exits {
 
 /** Whether a ghost is held in the house. Only the classic rules give orders. */
 export function isWaiting({ state, ruleSet }: Game, ghost: GhostAt): boolean {
-  return state[ghost + Ghost.Order] === Order.Wait && ruleSet.name === 'classic';
+  return state[ghost + Ghost.Order] === Order.Wait && ruleSet.isArcade === true;
 }
 
 /** The direction that a player asked of this ghost, or `None`. */
@@ -20,9 +20,12 @@ export function steeredDirection(game: Game, ghost: GhostAt): Direction {
   return game.steering === null ? Direction.None : game.steering[indexOf(ghost)];
 }
 
+export function mindOf({ minds, board }: Game, ghost: GhostAt): GhostMind {
+  return minds[board.ghosts[indexOf(ghost)].role % minds.length];
+}
+
 export function askMind(game: Game, ghost: GhostAt, choices: Exits): Direction {
-  const { minds } = game;
-  return minds[game.board.ghosts[indexOf(ghost)].role % minds.length](game, ghost, choices);
+  return mindOf(game, ghost)(game, ghost, choices);
 }
 
 /** Follows the mind, except in fright, when any exit is as good as another. */

@@ -3,6 +3,7 @@ import type { Board } from './board.js';
 import { happens, pickExit } from './chance.js';
 import { DX, DY, Direction, type Exits, allows } from './direction.js';
 import type { Game, GhostMind } from './game.js';
+import { mindOf } from './ghosts.js';
 import { Field, Ghost, type GhostAt, Mode, indexOf } from './state.js';
 
 export const enum Role {
@@ -105,25 +106,19 @@ function choicesBy({ state, board }: Game, ghost: GhostAt, choices: Exits, closi
   return choices & (closing ? closer : ~closer) || choices;
 }
 
-const aimsByMind = new Map<GhostMind, Aim>();
-
-function aiming(aim: Aim): GhostMind {
-  const mind: GhostMind = (game, ghost, choices) => {
-    if (game.state[ghost + Ghost.Mode] === Mode.Frightened) return pickExit(game, choices);
-    aim(game, ghost);
-    return towardsTarget(game, ghost, choices);
-  };
-  aimsByMind.set(mind, aim);
-  return mind;
+function pursue(game: Game, ghost: GhostAt, choices: Exits, aim: Aim): Direction {
+  if (game.state[ghost + Ghost.Mode] === Mode.Frightened) return pickExit(game, choices);
+  aim(game, ghost);
+  return towardsTarget(game, ghost, choices);
 }
 
-const chaser = aiming(AIMS.chaser);
+const chaser: GhostMind = (game, ghost, choices) => pursue(game, ghost, choices, AIMS.chaser);
 
 export const MINDS = {
-  blinky: aiming(AIMS.blinky),
-  pinky: aiming(AIMS.pinky),
-  inky: aiming(AIMS.inky),
-  clyde: aiming(AIMS.clyde),
+  blinky: (game, ghost, choices) => pursue(game, ghost, choices, AIMS.blinky),
+  pinky: (game, ghost, choices) => pursue(game, ghost, choices, AIMS.pinky),
+  inky: (game, ghost, choices) => pursue(game, ghost, choices, AIMS.inky),
+  clyde: (game, ghost, choices) => pursue(game, ghost, choices, AIMS.clyde),
   chaser,
 
   random: (game, _ghost, choices) => pickExit(game, choices),
@@ -162,7 +157,8 @@ export const MINDS = {
 
 /** The point that a hunting ghost is making for, or null if its mind has no such point. */
 export function targetOf(game: Game, ghost: GhostAt): [x: number, y: number] | null {
-  const aim = aimsByMind.get(game.minds[game.board.ghosts[indexOf(ghost)].role % game.minds.length]);
+  const mind = mindOf(game, ghost);
+  const [, aim] = Object.entries(AIMS).find(([name]) => Reflect.get(MINDS, name) === mind) ?? [];
   if (aim === undefined || game.state[ghost + Ghost.Mode] >= Mode.Frightened) return null;
   aim(game, ghost);
   return [target.x, target.y];

@@ -58,6 +58,9 @@ export const enum Field {
   Ghosts,
 }
 
+/** A number that may have a fraction. In code that is compiled to WebAssembly, any other is a 32-bit integer. */
+export type Real = number;
+
 /** Where one ghost's fields begin in the state: `state[ghost + Ghost.Tile]`. */
 export type GhostAt = number;
 
@@ -130,7 +133,7 @@ export const indexOf = (ghost: GhostAt): number => ((ghost - Field.Ghosts) / Gho
 export const wordsFor = (ghosts: number, dots: number): number => ghostAt(ghosts) + Math.ceil(dots / 32);
 
 /** A tiles-a-tick speed in `Distance` units. */
-export const strideOf = (speed: number): number => Math.round(speed * Distance.Tile) | 0;
+export const strideOf = (speed: Real): number => Math.round(speed * Distance.Tile) | 0;
 
 /** A 32-bit FNV-style hash of a state, for telling games apart. */
 export function hashState(state: Int32Array): number {

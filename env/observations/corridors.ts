@@ -4,6 +4,7 @@ import { allows, countOf, firstOf, lastOf, onward, opposite, without } from '../
 import type { Tile } from '../engine/grid.js';
 import { Cell } from '../engine/maze.js';
 import { Far } from './scales.js';
+import type { Scratch } from './scratch.js';
 
 /** A corridor in one direction: `junction * 4 + direction`, for the junction that it leaves. */
 export type Lane = number;
@@ -21,9 +22,11 @@ export const waysOn = (run: Run): number => run & 15;
 /** A huge maze keeps only this much of its travel times, and works the rest out again as needed. */
 const TIMES_BUDGET_BYTES = 16 << 20;
 
-/** Scratch room that all boards share. */
+/** The edges of the lane being traced. All boards share it. */
 const walked: number[] = [];
-let sharedLaneTimes = new Uint8Array(0);
+
+/** Marks a lane's time while the lane is in the queue. */
+const QUEUED = 0x80;
 
 export class Corridors {
   /** For leaving a tile, at `tile * 4 + direction`: the lane that this is part of, and the steps to its end. */
@@ -87,14 +90,26 @@ export class Corridors {
   /** Call before each observation: the rows that it then asks for stay valid together. */
   makeRoom(): void {
     if (this.rowsEnd + this.reserve <= this.times.length) return;
-    this.rowOfLane.fill(-1);
+    for (let lane = 0; lane < this.rowOfLane.length; lane++) this.rowOfLane[lane] = -1;
     this.rowsEnd = 0;
   }
 
   /** Where the row for the end of `lane` starts in `times`. */
-  timesFrom(lane: Lane): number {
+  timesFrom(lane: Lane, scratch: Scratch): number {
     const row = this.rowOfLane[lane];
-    return row >= 0 ? row : this.addRow(lane);
+    return row >= 0 ? row : this.addRow(lane, scratch);
+  }
+
+  /** The path distance to `goal` from `steps` before the end of `lane`, whose row of times is `row`. */
+  stepsTo(goal: Tile, lane: Lane, steps: number, row: number): number {
+    let nearest: number = Far.Steps;
+    for (let open = this.board.exits[goal]; open !== 0; open &= open - 1) {
+      const goalLane = this.laneAt[goal * 4 + firstOf(open)];
+      const toEnd = this.stepsAt[goal * 4 + firstOf(open)];
+      if (goalLane === lane && toEnd < steps) return steps - toEnd;
+      nearest = Math.min(nearest, steps + this.times[row + (goalLane >> 2)] + this.length[goalLane] - toEnd);
+    }
+    return nearest;
   }
 
   private claim(junction: number): void {
@@ -123,27 +138,29 @@ export class Corridors {
   }
 
   /** Spreads out from the end of a lane, revisiting a lane whenever a quicker way to it turns up. */
-  private addRow(first: Lane): number {
+  private addRow(first: Lane, { queue, laneTimes }: Scratch): number {
     const { times, runs } = this;
     const row = (this.rowOfLane[first] = this.rowsEnd);
     this.rowsEnd += this.rowBytes;
     times.fill(Far.Steps, row, this.rowsEnd);
-    if (sharedLaneTimes.length < runs.length) sharedLaneTimes = new Uint8Array(runs.length).fill(Far.Steps);
-    const laneTimes = sharedLaneTimes;
-    let end = 0;
-    laneTimes[(walked[end++] = first)] = 0;
-    for (let head = 0; head < end; head++) {
-      const now = laneTimes[walked[head]];
-      const run = runs[walked[head]];
+    laneTimes.fill(Far.Steps, 0, runs.length);
+    laneTimes[(queue[0] = first)] = 0;
+    const ring = queue.length - 1;
+    for (let head = 0, end = 1; head !== end; head = (head + 1) & ring) {
+      const now = (laneTimes[queue[head]] &= ~QUEUED);
+      const run = runs[queue[head]];
       const junction = endOf(run);
-      if (now < times[row + junction]) times[row + junction] = now;
+      times[row + junction] = Math.min(now, times[row + junction]);
       for (let open = waysOn(run); open !== 0; open &= open - 1) {
         const following = junction * 4 + firstOf(open);
         const time = now + stepsOf(runs[following]);
-        if (time < laneTimes[following]) laneTimes[(walked[end++] = following)] = time;
+        const known = laneTimes[following];
+        if (time >= (known & ~QUEUED)) continue;
+        laneTimes[following] = time | QUEUED;
+        queue[end] = following;
+        if (known < QUEUED) end = (end + 1) & ring;
       }
     }
-    for (let head = 0; head < end; head++) laneTimes[walked[head]] = Far.Steps;
     return row;
   }
 }

@@ -2,9 +2,10 @@
 import type { Board } from '../engine/board.js';
 import { firstOf } from '../engine/direction.js';
 import type { Game } from '../engine/game.js';
-import { type Tile, distancesTo, searchQueue } from '../engine/grid.js';
+import { type Tile, distancesTo } from '../engine/grid.js';
 import { Cell } from '../engine/maze.js';
 import { hasDot } from '../engine/phases.js';
+import type { Scratch } from './scratch.js';
 
 export const enum NoDot {
   Distance = 0xffff,
@@ -23,15 +24,12 @@ export function measureDots(game: Game): Uint16Array {
   return distances;
 }
 
-let isQueued = new Uint8Array(0);
-
 /** Forgets the distances that led to an eaten dot, then lets those around them flow back in. */
-export function mendAround(distances: Uint16Array, eaten: Tile, board: Board): void {
+export function mendAround(distances: Uint16Array, eaten: Tile, board: Board, scratch: Scratch): void {
   if (distances[eaten] !== 0) return;
   const { exits, next } = board;
-  const capacity = exits.length + 1;
-  const queue = searchQueue(capacity);
-  if (isQueued.length < capacity) isQueued = new Uint8Array(capacity);
+  const { queue, isQueued } = scratch;
+  const ring = queue.length - 1;
 
   let end = 0;
   isQueued[(queue[end++] = eaten)] = 1;
@@ -47,10 +45,10 @@ export function mendAround(distances: Uint16Array, eaten: Tile, board: Board): v
 
   // The queue is now a ring, worked from its far end, since that is where the other dots lie.
   let last = end - 1;
-  let free = capacity - 1;
+  let free = ring;
   for (let waiting = end; waiting > 0; waiting--) {
     const tile = queue[last];
-    last = last === 0 ? capacity - 1 : last - 1;
+    last = (last - 1) & ring;
     isQueued[tile] = 0;
     let nearest = distances[tile];
     for (let open = exits[tile]; open !== 0; open &= open - 1) {
@@ -61,7 +59,7 @@ export function mendAround(distances: Uint16Array, eaten: Tile, board: Board): v
       const neighbour = next[tile * 4 + firstOf(open)];
       if (distances[neighbour] <= nearest + 1 || isQueued[neighbour]) continue;
       isQueued[(queue[free] = neighbour)] = 1;
-      free = free === 0 ? capacity - 1 : free - 1;
+      free = (free - 1) & ring;
       waiting++;
     }
   }

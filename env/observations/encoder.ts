@@ -1,3 +1,4 @@
+import type { Allocate } from '../buffers.js';
 import type { Board } from '../engine/board.js';
 import type { Game, RuleSet, Rules } from '../engine/game.js';
 import type { Tile } from '../engine/grid.js';
@@ -38,6 +39,8 @@ export interface Encoder {
   eraseDot(game: Game, slot: number, tile: Tile): void;
   /** Moves everything else to where it is now. Called once at the end of each step, reset and restore. */
   drawActors(game: Game, slot: number): void;
+  /** For an encoder that is compiled: a list whose entry for a game changes with its board. */
+  readonly perGame?: readonly object[];
 }
 
 /** An observation with its settings, before any memory is spent on it. */
@@ -47,8 +50,9 @@ export interface ObservationPlan {
   cacheBytes(extent: Extent): number;
   /** Whether it can show a board beyond the extent that it was planned for. */
   readonly fitsAnyBoard: boolean;
-  /** `out` has the space's type of array, and room for `count` games. */
-  createEncoder(out: ObservationArray, count: number): Encoder;
+  /** `out` has the space's type of array, and room for `count` games.
+   * A compiled encoder takes from `allocate` each array that it changes from one step to the next. */
+  createEncoder(out: ObservationArray, count: number, allocate?: Allocate): Encoder;
 }
 
 /** Checks the user's settings (the option's keys besides `type`), and plans the observation. */

@@ -1,8 +1,9 @@
 // The last few frames as one observation, oldest first: end to end if flat, else along the channel axis.
+import { allocateObservations, allocatePlain } from '../buffers.js';
 import type { Game } from '../engine/game.js';
 import type { Tile } from '../engine/grid.js';
 import { PacmanGymError } from '../errors.js';
-import { type BoxSpace, type ObservationArray, arrayFor, bytesOf, sizeOf } from '../spaces.js';
+import { type BoxSpace, type ObservationArray, bytesOf, sizeOf } from '../spaces.js';
 import type { Encoder, ObservationPlan } from './encoder.js';
 import { Field } from '../engine/state.js';
 
@@ -22,7 +23,7 @@ class FrameStack implements Encoder {
     const space = plan.space as BoxSpace;
     this.size = sizeOf(space);
     this.run = space.channels === 'last' ? space.shape[2] : this.size;
-    this.frames = arrayFor(space, new ArrayBuffer(count * bytesOf(space)));
+    this.frames = allocateObservations(space, count, allocatePlain);
     this.inner = plan.createEncoder(this.frames, count);
   }
 

@@ -1,4 +1,5 @@
 // The whole maze as planes. A maze smaller than the extent sits at the top left, with wall around it.
+import { type Allocate, allocatePlain } from '../buffers.js';
 import type { Board } from '../engine/board.js';
 import type { Game } from '../engine/game.js';
 import type { Tile } from '../engine/grid.js';
@@ -7,7 +8,7 @@ import { record, validate } from '../validate.js';
 import type { Encoder, Extent, ObservationKind } from './encoder.js';
 import { Plane, PlaneLayout, channelsSetting, foodPlane, planeOf, tileOf } from './planes.js';
 
-class GridEncoder implements Encoder {
+export class GridEncoder implements Encoder {
   /** The board whose walls each game shows. */
   private readonly boards: (Board | null)[];
   /** For each game, where its actors are drawn: a count, then that many places. */
@@ -19,9 +20,10 @@ class GridEncoder implements Encoder {
     count: number,
     private readonly layout: PlaneLayout,
     private readonly extent: Extent,
+    allocate: Allocate,
   ) {
     this.boards = new Array<Board | null>(count).fill(null);
-    this.drawn = new Int32Array(count * (layout.maxMarks + 1));
+    this.drawn = allocate(Int32Array, count * (layout.maxMarks + 1));
     this.marks = new Int32Array(layout.maxMarks);
   }
 
@@ -78,6 +80,7 @@ export const grid: ObservationKind = (settings, context) => {
     space: layout.space,
     cacheBytes: () => 4 * (layout.maxMarks + 1),
     fitsAnyBoard: false,
-    createEncoder: (out, count) => new GridEncoder(out as Uint8Array, count, layout, context.extent),
+    createEncoder: (out, count, allocate = allocatePlain) =>
+      new GridEncoder(out as Uint8Array, count, layout, context.extent, allocate),
   };
 };

@@ -1,6 +1,4 @@
-// `Math.min` and `?:` compile to jumps, which cost most when the outcome is a toss-up. These two do not jump.
-export const least = (a: number, b: number): number => b + ((a - b) & ((a - b) >> 31));
-export const oneIfEqual = (a: number, b: number): number => Math.clz32(a ^ b) >> 5;
+import type { Real } from '../engine/state.js';
 
 /** The value at which each count reads as 1. They are the same under every rule set, so agents carry over. */
 export const enum Full {
@@ -12,7 +10,8 @@ export const enum Full {
 }
 
 /** `count / full`, at most 1. A negative count, which stands for "for ever", reads as 1 too. */
-export const fraction = (count: number, full: number): number => least(count & 0x3fffffff, full) * (1 / full);
+export const fraction = (count: number, full: number): Real =>
+  Math.min(count & 0x3fffffff, full) * (1 / full);
 
 /** A frightened ghost counts as a hunter too once its fright has this little left. */
 export const enum Warning {
@@ -29,4 +28,4 @@ const NEARNESS = new Float32Array(Far.Steps + 1).map((_, steps) =>
 );
 
 /** 1 for the next tile, falling with the path distance, and 0 from `Far.Steps` on. */
-export const nearness = (steps: number): number => NEARNESS[least(steps, Far.Steps)];
+export const nearness = (steps: number): Real => NEARNESS[Math.min(steps, Far.Steps)];

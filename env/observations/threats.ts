@@ -4,14 +4,21 @@ import { firstOf, lastOf } from '../engine/direction.js';
 import type { Game } from '../engine/game.js';
 import { isWaiting } from '../engine/ghosts.js';
 import { MAX_GHOSTS } from '../engine/maze.js';
+import { outrunsPacman } from '../engine/rules/classic-ghosts.js';
 import { Field, Ghost, type GhostAt, Mode } from '../engine/state.js';
 import { type Corridors, type Lane, endOf, stepsOf, waysOn } from './corridors.js';
 import { Far, Warning } from './scales.js';
+import type { Scratch } from './scratch.js';
 
 /** A run of this many steps that no ghost can cut off counts as a full escape. */
 export const enum Escape {
   Steps = 24,
 }
+
+/** A ghost that is faster than Pac-Man is taken to arrive this many steps sooner. More made agents timid. */
+const FAST_GHOST_GAIN = 2;
+/** The count of searches starts again here, before it can overflow. */
+const MAX_SEARCHES = 2 ** 29;
 
 const enum Bytes {
   Ones = 0x01010101,
@@ -43,16 +50,27 @@ export class Threats {
   /** Steps to the farthest junction that he can surely reach, up to `Escape.Steps`. */
   escape = 0;
 
+  /** Whether a hunting ghost is faster than Pac-Man. */
+  hasFastGhost = false;
+
   private count = 0;
   /** The first tick at which a ghost could be on each junction. */
-  private arrivals = new Uint8Array(0);
-  private arrivalWords = new Int32Array(0);
+  private readonly arrivals: Uint8Array;
+  private readonly arrivalWords: Int32Array;
   /** 1 for each lane down which a ghost is coming the other way. */
-  private blocked = new Uint8Array(0);
+  private readonly blocked: Uint8Array;
   private readonly blockedLanes = new Int32Array(MAX_GHOSTS * 4);
   /** The number of the latest search to reach each junction. */
-  private visits = new Int32Array(0);
+  private readonly visits: Int32Array;
   private search = 0;
+
+  constructor(readonly scratch: Scratch) {
+    const junctions = (scratch.tiles + 3) & ~3;
+    this.arrivals = new Uint8Array(junctions);
+    this.arrivalWords = new Int32Array(this.arrivals.buffer);
+    this.blocked = new Uint8Array(junctions * 4);
+    this.visits = new Int32Array(junctions);
+  }
 
   locate(game: Game, corridors: Corridors): void {
     const { state, board } = game;
@@ -64,11 +82,18 @@ export class Threats {
       let delay = 0;
       for (; board.marks[tile] & Mark.House; delay++)
         tile = board.next[tile * 4 + lastOf(board.ghostExits[tile])];
+      const isFast = game.ruleSet.isArcade === true && outrunsPacman(game, ghost);
+      if (isFast) this.hasFastGhost = true;
       // A ghost that has stopped for good still blocks its corridor.
       const choices = (delay > 0 ? 0 : game.ruleSet.ghostChoices(game, ghost)) || board.exits[tile];
       for (let open = choices; open !== 0; open &= open - 1) {
         const edge = tile * 4 + firstOf(open);
-        this.add(corridors, corridors.laneAt[edge], corridors.stepsAt[edge] + delay);
+        this.add(
+          corridors,
+          corridors.laneAt[edge],
+          corridors.stepsAt[edge] + delay,
+          isFast ? FAST_GHOST_GAIN : 0,
+        );
       }
     }
   }
@@ -103,25 +128,21 @@ export class Threats {
   private clear({ rowBytes }: Corridors): void {
     for (let threat = 0; threat < this.count; threat++) this.blocked[this.blockedLanes[threat]] = 0;
     this.count = 0;
-    if (this.arrivals.length < rowBytes || this.search > 0x3fff0000) this.allocate(rowBytes);
+    this.hasFastGhost = false;
+    if (this.search > MAX_SEARCHES) {
+      for (let junction = 0; junction < this.visits.length; junction++) this.visits[junction] = 0;
+      this.search = 0;
+    }
     const { arrivalWords } = this;
     for (let word = 0; word < rowBytes >> 2; word++) arrivalWords[word] = Far.Steps * Bytes.Ones;
   }
 
-  private allocate(junctions: number): void {
-    this.arrivals = new Uint8Array(junctions);
-    this.arrivalWords = new Int32Array(this.arrivals.buffer);
-    this.blocked = new Uint8Array(junctions * 4);
-    this.visits = new Int32Array(junctions);
-    this.search = 0;
-  }
-
-  private add(corridors: Corridors, lane: Lane, delay: number): void {
+  private add(corridors: Corridors, lane: Lane, delay: number, gain: number): void {
     lanes[this.count] = lane;
     delays[this.count] = delay;
     this.blocked[(this.blockedLanes[this.count++] = corridors.reverse[lane])] = 1;
-    const row = corridors.timesFrom(lane) >> 2;
-    const delayInEachByte = Math.imul(Math.min(delay, Far.Steps), Bytes.Ones);
+    const row = corridors.timesFrom(lane, this.scratch) >> 2;
+    const delayInEachByte = Math.imul(Math.min(Math.max(delay - gain, 0), Far.Steps), Bytes.Ones);
     const { arrivalWords } = this;
     const { timeWords } = corridors;
     for (let word = (corridors.rowBytes >> 2) - 1; word >= 0; word--) {

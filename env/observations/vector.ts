@@ -5,7 +5,7 @@ import { isWaiting } from '../engine/ghosts.js';
 import type { Tile } from '../engine/grid.js';
 import { hasDot } from '../engine/phases.js';
 import type { LonelyRules } from '../engine/rules/lonely.js';
-import { Distance, Field, Ghost, type GhostAt, Mode } from '../engine/state.js';
+import { Distance, Field, Ghost, type GhostAt, Mode, type Real } from '../engine/state.js';
 import { record, validate } from '../validate.js';
 import { type Encoder, type ObservationContext, type ObservationKind, PACMAN } from './encoder.js';
 import { Full, fraction } from './scales.js';
@@ -39,12 +39,12 @@ const enum GhostEntry {
 }
 const GHOST_NAMES = [...ACTOR_NAMES, 'scatter', 'frightened', 'eaten', 'waiting'];
 
-class VectorEncoder implements Encoder {
+export class VectorEncoder implements Encoder {
   private readonly dotsAt: number;
-  private readonly perColumn: number;
-  private readonly perRow: number;
-  private readonly perDot: number;
-  private readonly perTick: number;
+  private readonly perColumn: Real;
+  private readonly perRow: Real;
+  private readonly perDot: Real;
+  private readonly perTick: Real;
 
   constructor(
     private readonly out: Float32Array,

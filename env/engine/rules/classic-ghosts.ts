@@ -4,7 +4,7 @@ import { happens, pickExit } from '../chance.js';
 import { Direction, type Exits, allows, onward, opposite, without } from '../direction.js';
 import { askMindUnlessFrightened, choose, hasStepDue, meet, stepGhost, stepHome } from '../ghosts.js';
 import type { Game } from '../game.js';
-import { Event, type Events, Field, Ghost, type GhostAt, Mode, Order } from '../state.js';
+import { Distance, Event, type Events, Field, Ghost, type GhostAt, Mode, Order } from '../state.js';
 import { ARCADE_DOTS, type Strides, levelOf } from './classic-levels.js';
 import type { ClassicGame } from './classic.js';
 
@@ -72,10 +72,19 @@ function strideOfGhost(game: Game, ghost: GhostAt, strides: Strides): number {
   const mode = game.state[ghost + Ghost.Mode];
   if (mode === Mode.Eaten) return strides.eyes;
   if (game.board.marks[game.state[ghost + Ghost.Tile]] & Mark.Slow) return strides.tunnel;
-  if (mode === Mode.Frightened) return strides.frightened;
+  return mode === Mode.Frightened ? strides.frightened : huntingStride(game, ghost, strides);
+}
+
+function huntingStride(game: Game, ghost: GhostAt, strides: Strides): number {
   const rank = ghost === Field.Ghosts ? elroyRank(game) : 0;
   if (rank === 0) return strides.hunting;
   return rank === 1 ? strides.elroy1 : strides.elroy2;
+}
+
+/** Whether a ghost is faster than Pac-Man outside tunnels and fright. */
+export function outrunsPacman(game: Game, ghost: GhostAt): boolean {
+  const stride = huntingStride(game, ghost, levelOf(game.state[Field.Level]).strides);
+  return stride * (game as ClassicGame).rules.ghostSpeed > Distance.Tile;
 }
 
 /** Ghosts on one pellet are worth 1, 2, 4 and then 8 times the first. */

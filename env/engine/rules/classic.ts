@@ -4,7 +4,7 @@ import type { Game, RuleSet, Rules } from '../game.js';
 import { setModes } from '../ghosts.js';
 import { MINDS } from '../minds.js';
 import { advance, clearLevel, eat, loseLife, placeActors, turnIfOpen } from '../phases.js';
-import { Event, type Events, Field, Mode } from '../state.js';
+import { Event, type Events, Field, Mode, type Real } from '../state.js';
 import { elroyRank, ghostChoices, moveGhosts, orderReversal, resumeHunt } from './classic-ghosts.js';
 import { countHouseDot, fillHouse, waitInHouse } from './classic-house.js';
 import { ARCADE_DOTS, levelOf, ticksIn } from './classic-levels.js';
@@ -14,9 +14,9 @@ export interface ClassicRules extends Rules {
   ghostScore: number;
   fruitScore: number | null;
   extraLifeScore: number;
-  ghostRandomness: number;
+  ghostRandomness: Real;
   /** Multiplies every ghost speed. */
-  ghostSpeed: number;
+  ghostSpeed: Real;
   frightTicks: number | null;
   scatterTicks: number | null;
   chaseTicks: number | null;
@@ -139,6 +139,7 @@ export const classic: RuleSet<ClassicRules> = {
   },
   tunnels: true,
   pelletsOptional: false,
+  isArcade: true,
   minds: [MINDS.blinky, MINDS.pinky, MINDS.inky, MINDS.clyde],
   startRound,
   tick,

@@ -1,0 +1,104 @@
+// The work of one step of a batch. This, and all that it calls, is also compiled to WebAssembly (see env/wasm).
+import type { VecStep } from './buffers.js';
+import { happens } from './engine/chance.js';
+import { type Game, tick } from './engine/game.js';
+import { openDirections } from './engine/phases.js';
+import { Event, type Events, Field, Outcome, type Real } from './engine/state.js';
+import { countEvents, forgetEvents, writeStanding } from './info.js';
+import type { Encoder } from './observations/encoder.js';
+import { type RewardWeights, rewardFor } from './rewards.js';
+
+export const enum Status {
+  Unstarted,
+  Playing,
+  Terminated,
+  Truncated,
+  /** Reset for this step, whose action it ignores. */
+  Restarted,
+}
+
+/** A batch's games, its settings, and the arrays that a step reads and writes. */
+export interface Round {
+  readonly games: Game[];
+  readonly actions: Uint8Array;
+  readonly status: Uint8Array;
+  readonly results: VecStep;
+  /** The bits of each game's events in the latest step. Most steps have none, and so write no info. */
+  readonly events: Int32Array;
+  /** What has been eaten and not yet erased: a count of entries, then a game and a tile for each meal. */
+  readonly meals: Int32Array;
+  readonly weights: RewardWeights;
+  readonly rewardsScore: boolean;
+  readonly frameSkip: number;
+  readonly stickyActions: Real;
+  readonly terminalOnLifeLoss: boolean;
+  readonly maxSteps: number;
+}
+
+/** Plays a step of each game, and returns the bits of all their events. */
+export function playAll(round: Round): Events {
+  const { games, status, events } = round;
+  let allEvents: Events = Event.None;
+  for (let slot = 0; slot < games.length; slot++) {
+    if (status[slot] === Status.Playing) play(round, games[slot], slot);
+    else status[slot] = Status.Playing;
+    allEvents |= events[slot];
+  }
+  return allEvents;
+}
+
+function play(round: Round, game: Game, slot: number): void {
+  const { results, meals } = round;
+  const { state } = game;
+  if (round.events[slot] !== Event.None) forgetEvents(results.infos, slot, round.events[slot]);
+  const scoreBefore = state[Field.Score];
+  const mealsBefore = meals[0];
+  let reward = round.weights.step;
+  let stepEvents: Events = Event.None;
+  let isOver = false;
+  for (let frame = round.frameSkip; frame > 0 && !isOver; frame--) {
+    if (!happens(game, round.stickyActions)) state[Field.LastAction] = round.actions[slot];
+    const events = tick(game, state[Field.LastAction]);
+    if (events === Event.None) continue;
+    stepEvents |= events;
+    reward += rewardFor(events, round.weights);
+    countEvents(results.infos, slot, game, events);
+    if (events & Event.Meal) {
+      meals[++meals[0]] = slot;
+      meals[++meals[0]] = game.lastMeal;
+    }
+    isOver =
+      state[Field.Outcome] !== Outcome.Playing || (round.terminalOnLifeLoss && (events & Event.Death) !== 0);
+  }
+  // A refilled board is drawn afresh.
+  if (stepEvents & Event.Refill) meals[0] = mealsBefore;
+  round.events[slot] = stepEvents;
+  const scored = state[Field.Score] - scoreBefore;
+  if (stepEvents !== Event.None || scored !== 0) writeStanding(results.infos, slot, game);
+  results.rewards[slot] = round.rewardsScore ? scored : reward;
+
+  const isCutShort = ++state[Field.Steps] >= round.maxSteps && !isOver;
+  results.terminated[slot] = isOver ? 1 : 0;
+  results.truncated[slot] = isCutShort ? 1 : 0;
+  if (isOver || isCutShort) round.status[slot] = isOver ? Status.Terminated : Status.Truncated;
+}
+
+/** Erases the meals from one viewer's observations, and draws the actors of these games. */
+export function paint(round: Round, encoder: Encoder, first: number, end: number): void {
+  const { games, meals } = round;
+  for (let meal = 1; meal < meals[0]; meal += 2)
+    encoder.eraseDot(games[meals[meal]], meals[meal], meals[meal + 1]);
+  for (let slot = first; slot < end; slot++) encoder.drawActors(games[slot], slot);
+}
+
+export function writeMasks(round: Round, first: number, end: number): void {
+  const { actionMasks } = round.results;
+  for (let slot = first; slot < end; slot++) {
+    const open = openDirections(round.games[slot]);
+    actionMasks[slot * 5] = 1;
+    actionMasks[slot * 5 + 1] = open & 1;
+    actionMasks[slot * 5 + 2] = (open >> 1) & 1;
+    actionMasks[slot * 5 + 3] = (open >> 2) & 1;
+    actionMasks[slot * 5 + 4] = open >> 3;
+  }
+}

@@ -1,0 +1,109 @@
+// Runs the step loop as WebAssembly. It and the JavaScript that it was compiled from work on the same arrays,
+// so either can take over from the other at any step.
+import type { Encoder } from '../observations/encoder.js';
+import { type Round, paint, playAll, writeMasks } from '../step-loop.js';
+import { PROGRAM } from './compiled.js';
+import { CALLABLE } from './entry.js';
+import { type Heap, HeapFull } from './heap.js';
+import { Mirror, NotCompiled } from './mirror.js';
+import type { Program } from './program.js';
+
+export interface StepLoop {
+  playAll(round: Round): number;
+  paint(round: Round, encoder: Encoder, first: number, end: number): void;
+  writeMasks(round: Round, first: number, end: number): void;
+}
+
+export const JAVASCRIPT_LOOP: StepLoop = { playAll, paint, writeMasks };
+
+type Exports = Record<keyof StepLoop, (...args: number[]) => number> & { constants: WebAssembly.Global };
+
+const modules = new Map<string, WebAssembly.Module>();
+
+function moduleOf(base64: string): WebAssembly.Module {
+  const module =
+    modules.get(base64) ??
+    new WebAssembly.Module(Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0)));
+  modules.set(base64, module);
+  return module;
+}
+
+export class CompiledLoop implements StepLoop {
+  private readonly mirror: Mirror;
+  private readonly exports: Exports;
+  private roundAt = 0;
+  /** 0 for an encoder that was not compiled. */
+  private encoderAt = 0;
+
+  /** Null where this batch cannot run compiled: it has a user's ghost mind, say, or the host forbids it. */
+  static start(heap: Heap, round: Round, encoder: Encoder): CompiledLoop | null {
+    try {
+      const loop = PROGRAM && new CompiledLoop(PROGRAM, heap, round, encoder);
+      return loop?.copyAll() ? loop : null;
+    } catch (error) {
+      // A page's security policy can forbid WebAssembly, and old browsers limit the size of a module.
+      if (error instanceof WebAssembly.CompileError || error instanceof RangeError) return null;
+      throw error;
+    }
+  }
+
+  private constructor(
+    private readonly program: Program,
+    heap: Heap,
+    private readonly round: Round,
+    private readonly encoder: Encoder,
+  ) {
+    this.mirror = new Mirror(heap, program.structs);
+    const host: WebAssembly.ModuleImports = { memory: heap.memory };
+    for (const name of program.hostMethods) {
+      host[name] = (address: number, ...args: number[]): number =>
+        (this.mirror.originalAt(address) as Record<string, (...args: number[]) => number>)[name](...args);
+    }
+    const isShared = !(heap.memory.buffer instanceof ArrayBuffer);
+    const module = moduleOf(isShared ? program.sharedBinary : program.binary);
+    this.exports = new WebAssembly.Instance(module, { host }).exports as Exports;
+  }
+
+  playAll(): number {
+    return this.exports.playAll(this.roundAt);
+  }
+
+  paint(round: Round, encoder: Encoder, first: number, end: number): void {
+    if (this.encoderAt === 0) paint(round, encoder, first, end);
+    else this.exports.paint(this.roundAt, this.encoderAt, first, end);
+  }
+
+  writeMasks(_round: Round, first: number, end: number): void {
+    this.exports.writeMasks(this.roundAt, first, end);
+  }
+
+  /** Call when a game is on another board. Returns false if there is no room for it. */
+  refresh(slot: number): boolean {
+    try {
+      this.mirror.refresh(this.round.games[slot]);
+      if (this.encoderAt !== 0 && this.encoder.perGame) this.mirror.refresh(this.encoder.perGame, slot);
+      return true;
+    } catch (error) {
+      if (error instanceof HeapFull) return this.copyAll();
+      throw error;
+    }
+  }
+
+  /** Starts the copies afresh, which frees those of boards that no game is on any more. */
+  private copyAll(): boolean {
+    const { mirror, program } = this;
+    const [roundShape, encoderShape] = program.signatures.paint;
+    mirror.clear();
+    this.roundAt = this.encoderAt = 0;
+    try {
+      this.exports.constants.value = mirror.wordFor(program.constants, { struct: 0 });
+      this.roundAt = mirror.wordFor(this.round, roundShape);
+      if (CALLABLE.includes(this.encoder.drawActors))
+        this.encoderAt = mirror.wordFor(this.encoder, encoderShape);
+      return true;
+    } catch (error) {
+      if (error instanceof NotCompiled || error instanceof HeapFull) return false;
+      throw error;
+    }
+  }
+}
