@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { pick } from './engine/chance.js';
 import { DIRECTION_NAMES, type DirectionName, allows } from './engine/direction.js';
 import type { GhostMind, RuleSet } from './engine/game.js';
+import { UNREACHABLE } from './engine/grid.js';
 import { MINDS } from './engine/minds.js';
 import { Field, Ghost, MODE_NAMES, indexOf } from './engine/state.js';
 import { PacmanGymError, show, unknownName } from './errors.js';
@@ -18,7 +19,7 @@ export interface GhostView {
   readonly pacman: { readonly x: number; readonly y: number; readonly heading: DirectionName };
   /** The mind must return one of these. */
   readonly choices: readonly DirectionName[];
-  /** The path distance to Pac-Man after a step this way. */
+  /** The path distance to Pac-Man after a step this way, or Infinity if there is no path. */
   stepsToPacman(direction: DirectionName): number;
   /** One of `items`, by the game's own chance, so that seeds, snapshots and planners stay exact. */
   pick<Item>(items: readonly Item[]): Item;
@@ -48,7 +49,10 @@ export function registerGhostMind(name: string, decide: (view: GhostView) => Dir
       mode: MODE_NAMES[state[ghost + Ghost.Mode]],
       pacman: { x: board.x[pacman], y: board.y[pacman], heading: DIRECTION_NAMES[state[Field.Heading]] },
       choices: [...choices],
-      stepsToPacman: (way) => board.distancesTo(pacman)[board.next[tile * 4 + DIRECTION_NAMES.indexOf(way)]],
+      stepsToPacman(way) {
+        const steps = board.distancesTo(pacman)[board.next[tile * 4 + DIRECTION_NAMES.indexOf(way)]];
+        return steps === UNREACHABLE ? Infinity : steps;
+      },
       pick: (items) => items[pick(game, items.length)],
       state: () => stateOf(game),
     });
@@ -59,20 +63,25 @@ export function registerGhostMind(name: string, decide: (view: GhostView) => Dir
   });
 }
 
-/** The minds by role, repeating. */
-export function resolveMinds(option: unknown, ruleSet: RuleSet, ghosts: number): readonly GhostMind[] {
+/** The minds by role, repeating. A list gives one for each of `roles`, in order. */
+export function resolveMinds(option: unknown, ruleSet: RuleSet, roles: number[]): readonly GhostMind[] {
   if (option === undefined) return ruleSet.minds;
   const names = validate(z.array(z.string()), Array.isArray(option) ? option : [option], 'option', [
     'ghostMinds',
   ]);
-  if (Array.isArray(option) && names.length !== ghosts) {
+  if (Array.isArray(option) && names.length !== roles.length) {
     throw new PacmanGymError(
-      `ghostMinds lists ${names.length} minds, but the game has ${ghosts} ghosts. Give one for each, or a single name.`,
+      `ghostMinds lists ${names.length} minds, but the game has ${roles.length} ghosts. Give one for each, or a single name.`,
     );
   }
-  return names.map((name) => {
+  const listed = names.map((name) => {
     const mind = minds.get(name);
     if (mind === undefined) throw unknownName('ghost mind', name, [...minds.keys()]);
     return mind;
   });
+  if (listed.length === 0) return ruleSet.minds;
+  return Array.from(
+    { length: Math.max(0, ...roles) + 1 },
+    (_, role) => listed[roles.indexOf(role)] ?? listed[0],
+  );
 }

@@ -19,6 +19,15 @@ import { record, validate } from './validate.js';
 /** A pool of generated mazes keeps its boards if they have no more tiles than this between them. */
 const CACHED_TILES = 1 << 20;
 
+/** A copy, so that the caller's later edits change nothing here. */
+function copyOptions(options: EnvOptions): EnvOptions {
+  try {
+    return JSON.parse(JSON.stringify(options)) as EnvOptions;
+  } catch {
+    throw new PacmanGymError('Options must be plain JSON data, with no bigint and no cycle in them.');
+  }
+}
+
 export class Setup {
   /** The options as given. */
   readonly options: EnvOptions;
@@ -63,7 +72,7 @@ export class Setup {
     this.terminalOnLifeLoss = options.terminalOnLifeLoss ?? false;
     this.maxSteps = options.maxSteps;
     this.pool = poolFor(entry, options);
-    this.options = defined;
+    this.options = copyOptions(defined);
 
     const { examples, maxDots, size, isGenerated } = this.pool;
     const most = (measure: (maze: Maze) => number): number => Math.max(...examples.map(measure));
@@ -80,7 +89,11 @@ export class Setup {
         `numGhosts is ${options.numGhosts}, but this game has ${available}. Lower it, or use a maze with more ghosts.`,
       );
     }
-    this.minds = resolveMinds(options.ghostMinds, this.ruleSet, this.extent.ghosts);
+    const fullest = examples
+      .map((maze) => this.ghostsOf(maze))
+      .find(({ length }) => length === this.extent.ghosts);
+    const roles = (fullest ?? []).map(({ role }, index) => role ?? index);
+    this.minds = resolveMinds(options.ghostMinds, this.ruleSet, roles);
     this.hasOwnBoards = isGenerated && size * this.extent.width * this.extent.height > CACHED_TILES;
   }
 

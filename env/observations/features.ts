@@ -168,7 +168,7 @@ export class FeaturesEncoder implements Encoder {
     out[at + Way.Danger] = approach <= 2 || ahead <= 1 ? 1 : 0;
     out[at + Way.Lead] = fraction(lead, FULL_LEAD);
     out[at + Way.Escape] = fraction(escape, Escape.Steps);
-    out[at + Way.Free] = escape === Escape.Steps ? 1 : 0;
+    out[at + Way.Free] = escape >= Escape.Enough ? 1 : 0;
     out[at + Way.SafePellet] = safePellet;
   }
 

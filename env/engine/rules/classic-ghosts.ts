@@ -60,7 +60,9 @@ function decide(game: Game, ghost: GhostAt, choices: Exits): Direction {
 function takeStep(game: Game, ghost: GhostAt): void {
   const { state } = game;
   if (state[ghost + Ghost.Mode] === Mode.Eaten) {
-    if (stepHome(game, ghost)) state[ghost + Ghost.Mode] = huntingMode(game, ghost);
+    // Eyes that are home wait for Pac-Man to leave the tile, so that a ghost never revives under him.
+    const revives = stepHome(game, ghost) && state[ghost + Ghost.Tile] !== state[Field.Tile];
+    if (revives) state[ghost + Ghost.Mode] = huntingMode(game, ghost);
   } else {
     const choices = ghostChoices(game, ghost);
     if (choices !== 0) stepGhost(game, ghost, choose(game, ghost, choices, decide));
