@@ -1,6 +1,7 @@
 """Records games as a Minari dataset, reads it back, and plays each one again to check it."""
 
 import argparse
+import warnings
 from typing import Any
 
 import gymnasium as gym
@@ -12,6 +13,7 @@ parser.add_argument("--episodes", type=int, default=20)
 parser.add_argument("--name", default="pacman/small-random-v0")
 args = parser.parse_args()
 
+warnings.filterwarnings("ignore", r"`\w+` is set to None")  # Author and links matter only for publishing.
 env: Any = minari.DataCollector(gym.make("pacman_gym:PacMan-Small-v0"), record_infos=True)
 env.action_space.seed(0)
 for _ in range(args.episodes):

@@ -13,7 +13,8 @@ from ray.rllib.core.rl_module.default_model_config import DefaultModelConfig
 from ray.tune.registry import register_env
 
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("--env", default="PacMan-Small-v0")
+parser.add_argument("--env", default="PacMan-Classic-v0")
+parser.add_argument("--max-steps", type=int, default=1000, help="of an episode")
 parser.add_argument("--iterations", type=int, default=50)
 args = parser.parse_args()
 
@@ -27,10 +28,12 @@ ray.init(address="local", num_cpus=3, include_dashboard=False)
 register_env("pacman", make_env)
 algorithm = (
     PPOConfig()
-    .environment("pacman", env_config={"observation": "features"})
-    .env_runners(num_env_runners=2, num_envs_per_env_runner=8)
+    .environment("pacman", env_config={"max_steps": args.max_steps})
+    .env_runners(num_env_runners=2, num_envs_per_env_runner=16)
     .rl_module(model_config=DefaultModelConfig(fcnet_hiddens=[64, 64]))
-    .training(lr=3e-3, train_batch_size_per_learner=2048, minibatch_size=256, num_epochs=4, lambda_=0.95)
+    .training(
+        lr=3e-3, train_batch_size_per_learner=2048, minibatch_size=128, num_epochs=4, gamma=0.95, lambda_=0.8
+    )
     .debugging(seed=0)
     .build_algo()
 )

@@ -137,7 +137,9 @@ def test_steps_need_a_running_episode_and_an_open_env():
         env.step(0)
     env.close()
     with pytest.raises(InputError, match="closed"):
-        env.reset()
+        env.step(0)
+    env.reset()
+    assert len(play(env, [0, 0, 0])) == 2
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from pettingzoo.test import api_test, parallel_api_test, parallel_seed_test
 from pettingzoo.utils import parallel_to_aec
 
 from pacman_gym import ENV_IDS, InputError, parallel_env
-from support import SMALL, node, random_actions
+from support import SMALL, node, random_actions, run_example
 
 WITH_GHOSTS = [env_id for env_id in ENV_IDS if env_id not in ("PacMan-Lonely-v0", "PacMan-Cells-v0")]
 
@@ -98,3 +98,8 @@ def test_restore_brings_the_agents_back_and_replays_exactly():
 def test_an_unknown_id_names_the_nearest():
     with pytest.raises(InputError, match='Did you mean "PacMan-Duel-v0"'):
         parallel_env("PacMan-Dual-v0")
+
+
+def test_the_example_trains_ghosts():
+    figures = run_example("pettingzoo_ghosts.py", "--episodes", 60, "--test-episodes", 50)
+    assert figures["catch rate after"] >= 0.95 > 0.85 >= figures["catch rate before"]

@@ -46,5 +46,5 @@ class OneGame:
         return replay
 
     def close(self) -> None:
-        """Frees the game on the server. It never blocks for long, and can be called twice."""
+        """Frees the game on the server. It never blocks for long, and `reset` opens the env again."""
         self._session.close()

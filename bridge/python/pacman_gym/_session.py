@@ -52,12 +52,13 @@ class Session:
 
     def start(self, op: str, payload: bytes | None = None, *, whole: bool = True, **fields: Any) -> Reply:
         """A reset or a restore. Where it is of the `whole` env, it also recovers from any earlier failure."""
-        self._require_open()
         request = encode_fields(op=op, **fields)
+        # A caller learns that its games were lost before it gets new ones. A forked child never had any.
+        known_lost = self._connection.failure and (self._in_doubt or self._connection.inherited)
         if not whole:
+            self._require_open()
             self._require_certainty()
-        elif self._connection.failure and (self._in_doubt or self._connection.inherited):
-            # The caller has been told that the games were lost, or is a forked child that never had them.
+        elif known_lost or self._closed:  # Stable-Baselines3 resets envs that it has closed.
             self._open()
         self._abandon_step()
         was_in_doubt, self._in_doubt = self._in_doubt, True
@@ -149,7 +150,7 @@ class Session:
 
     def _require_open(self) -> None:
         if self._closed:
-            raise InputError("This env is closed. Make a new one.")
+            raise InputError("This env is closed. Call reset() to open it again.")
 
     def _require_certainty(self) -> None:
         if self._pending is not None:

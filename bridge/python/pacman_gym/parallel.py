@@ -40,6 +40,8 @@ class PacManParallelEnv(OneGame, ParallelEnv[str, Any, Any]):
         described = dict(zip(self.possible_agents, description["observationSpaces"], strict=True))
         self.observation_spaces = {agent: to_space(space) for agent, space in described.items()}
         self.action_spaces = {agent: to_space(description["actionSpace"]) for agent in described}
+        self.observation_names = {agent: tuple(space.get("names", ())) for agent, space in described.items()}
+        """For each agent, a name for each plane, or for the leading entries of a flat observation."""
         self._readers = {agent: ObservationReader(space) for agent, space in described.items()}
 
     def observation_space(self, agent: str) -> Space[Any]:
