@@ -76,6 +76,8 @@ const { metafile } = await esbuild.build({
   nodePaths: [packages],
   bundle: true,
   platform: 'node',
+  // Some packages' CommonJS builds hide their imports from a bundler.
+  mainFields: ['module', 'main'],
   target: 'node20',
   format: 'esm',
   banner: { js: COMMONJS_GLOBALS },

@@ -10,7 +10,7 @@ import pacman_gym
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--env", default="PacMan-Classic-v0")
-parser.add_argument("--steps", type=int, default=4_000_000)
+parser.add_argument("--steps", type=int, default=2_000_000)
 parser.add_argument("--episodes", type=int, default=1000)
 parser.add_argument("--seed", type=int, default=0)
 parser.add_argument("--out", default="runs/sb3-ppo.zip")

@@ -16,7 +16,7 @@ DISCOUNT, GAE_LAMBDA, CLIP, ENTROPY_BONUS, LEARNING_RATE = 0.99, 0.95, 0.2, 0.01
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--env", default="PacMan-Classic-v0")
-parser.add_argument("--steps", type=int, default=3_000_000)
+parser.add_argument("--steps", type=int, default=2_000_000)
 parser.add_argument("--episodes", type=int, default=1000)
 args = parser.parse_args()
 
