@@ -34,6 +34,8 @@ random = np.random.default_rng(0)
 
 def play_round(address: str, seed: int) -> int:
     """Opens and closes every kind of session, and returns the game steps that it took."""
+    pacman_gym.parallel_env("PacMan-Duel-v0", address=address).reset(seed=seed)  # Dropped, and never closed.
+    call_and_vanish(address, op="makeVec", env="PacMan-Classic-v0", count=256)
     for env_id, count, options in BATCHES:
         envs: Any = gym.make_vec(env_id, count, address=address, **options)  # type: ignore[arg-type]
         envs.reset(seed=seed)
@@ -46,8 +48,6 @@ def play_round(address: str, seed: int) -> int:
     env.reset(seed=seed)
     env.render()
     env.close()
-    pacman_gym.parallel_env("PacMan-Duel-v0", address=address).reset(seed=seed)  # Dropped, and never closed.
-    call_and_vanish(address, op="makeVec", env="PacMan-Classic-v0", count=256)
     return STEPS_PER_SESSION * sum(count for _, count, _ in BATCHES)
 
 
