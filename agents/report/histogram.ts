@@ -5,6 +5,7 @@ import { type Html, markup } from './html.js';
 const WIDTH = 960;
 const MARGIN = 30;
 const BARS_HEIGHT = 80;
+const FEWEST_BINS = 20;
 const MOST_BINS = 60;
 const MOST_TICKS = 10;
 
@@ -25,8 +26,9 @@ export function binsFor(all: readonly Results[]): Bins {
   const low = Math.min(...all.map(({ score }) => score.min));
   const high = Math.max(...all.map(({ score }) => score.max));
   const width = roundStep((high - low) / MOST_BINS);
-  const start = Math.floor(low / width) * width;
-  return { start, width, count: Math.floor((high - start) / width) + 1 };
+  const [first, last] = [Math.floor(low / width), Math.floor(high / width)];
+  const padding = Math.max(Math.ceil((FEWEST_BINS - (last - first + 1)) / 2), 0);
+  return { start: (first - padding) * width, width, count: last - first + 1 + 2 * padding };
 }
 
 /** An agent's scores, with the cleared games at the foot of each bar and a line at the mean. */

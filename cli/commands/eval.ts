@@ -85,13 +85,9 @@ async function loadEntrants(sources: string[]): Promise<Entrant[]> {
     }
   }
   // Namesakes go by their paths, and then by their places.
-  const names = tellApart(
-    tellApart(
-      entrants.map(({ name }) => name),
-      (_, index) => sources[index],
-    ),
-    (name, index) => `${name} (${index + 1})`,
-  );
+  const given = entrants.map(({ name }) => name);
+  const byPath = tellApart(given, (_, index) => sources[index]);
+  const names = tellApart(byPath, (name, index) => `${name} (${index + 1})`);
   return entrants.map((entrant, index) => ({ ...entrant, name: names[index] }));
 }
 

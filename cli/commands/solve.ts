@@ -49,7 +49,7 @@ export const command = addEnvFlags(new Command('solve'))
       own.gap.toFixed(3),
       share(own.gap),
     ]);
-    if (rows.length > 0) console.log(`\n${formatTable(['agent', 'value', 'gap', 'of optimal'], rows)}`);
+    if (rows.length > 0) console.log(`\n${formatTable(['agent', 'value', 'gap', 'gap %'], rows)}`);
   });
 
 function numberFrom(flag: string, text: string | undefined): number | undefined {

@@ -1,6 +1,7 @@
 import { mean } from 'simple-statistics';
 import { PacmanGymError, show } from '../errors.js';
-import { describeEnv } from '../index.js';
+import { describeEnv, type EnvOptions } from '../index.js';
+import { listedMazes } from '../maze-pool.js';
 import type { Results } from './results.js';
 import { bootstrap, type Interval, probabilityOfImprovement } from './statistics.js';
 import { type Episode, isFlawless } from './summary.js';
@@ -90,9 +91,17 @@ export function checkSameGames(first: Games, second: Games): void {
   const [ours, theirs] = [first, second].map(gameOptions);
   for (const key of new Set([...ours.keys(), ...theirs.keys()])) {
     const [a, b] = [ours.get(key), theirs.get(key)];
-    if (JSON.stringify(a) !== JSON.stringify(b))
+    if (!isSame(a, b) && !(key === 'maze' && a && b && isSame(drawingsOf(a), drawingsOf(b))))
       refuse(`the option ${show(key)}`, a ?? 'not set', b ?? 'not set');
   }
+}
+
+const isSame = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
+
+/** One maze has many spellings: its name, or its text with any line ends. */
+function drawingsOf(maze: unknown): object[] {
+  const { examples } = listedMazes({ maze } as EnvOptions);
+  return examples.map((drawing) => ({ ...drawing, warnings: [] }));
 }
 
 /** Every option that shapes the game, by its dotted name, so that naming a default changes nothing. */

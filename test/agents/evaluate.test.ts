@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
+import { buildSync } from 'esbuild';
 import { builtInAgent } from '../../agents/built-in.js';
 import { evaluate } from '../../agents/evaluate.js';
 import { makeFor, playEpisode } from '../../agents/play.js';
@@ -103,6 +104,18 @@ test('what is not an agent, or not an action, is refused', async () => {
   await expect(evaluate('greedy')).rejects.toThrow('use loadAgent');
   await expect(evaluate({ name: 'lost', act: () => 'up' })).rejects.toThrow('Bad action "up"');
   expect(() => builtInAgent('gredy')).toThrow('Did you mean "greedy"?');
+});
+
+test('playing, planning, evaluating and solving need nothing of Node', () => {
+  const entryPoints = ['play', 'built-in', 'evaluate', 'solve/solve'].map((name) => `agents/${name}.ts`);
+  const { outputFiles } = buildSync({
+    entryPoints,
+    bundle: true,
+    platform: 'browser',
+    write: false,
+    outdir: 'unused',
+  });
+  expect(outputFiles).toHaveLength(4);
 });
 
 test('importing the agents loads neither TF.js nor ONNX Runtime', () => {

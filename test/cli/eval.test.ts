@@ -130,10 +130,10 @@ describe('an ONNX policy', () => {
   };
 
   test('plays the same games as the same rule in TypeScript', async () => {
-    run('eval', ...Object.keys(policies).map(model), ...SMALL, '--save', 'onnx');
+    run('eval', ...Object.keys(policies).map(model), ...SMALL, '--episodes', '20', '--save', 'onnx');
     for (const [name, act] of Object.entries(policies)) {
       expect(readJson(`onnx/${name}.json`)).toEqual(
-        await evaluate({ name, act }, 'PacMan-Small-v0', { episodes: 10 }),
+        await evaluate({ name, act }, 'PacMan-Small-v0', { episodes: 20 }),
       );
     }
     expect(readJson('onnx/first-five.json').best.actions).not.toEqual(

@@ -137,6 +137,12 @@ describe('saved results', () => {
     expect(() => compareResults(results, { ...results, ...change })).toThrow(message);
   });
 
+  test('are compared across spellings of one maze', () => {
+    const on = (text) => ({ ...results, options: { maze: { text } } });
+    expect(compareResults(on('%%%%\n%P.%\n%%%%'), on('%%%%\r\n%P.%\r\n%%%%\r\n')).ties).toBe(12);
+    expect(() => compareResults(on('%%%%\n%P.%\n%%%%'), on('%%%%\n%.P%\n%%%%'))).toThrow('"maze"');
+  });
+
   test('are compared across observations, rewards and defaults that were spelled out', () => {
     const options = {
       observation: 'grid',
