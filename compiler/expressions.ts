@@ -136,11 +136,14 @@ export class Expressions {
     const { load, store, shift } =
       this.linker.layouts.elementOf(node.expression) ?? unsupported(node, 'this index');
     const array = this.value(node.expression).code;
-    const offset = `(i32.shl ${this.condition(node.argumentExpression)} (i32.const ${shift}))`;
+    const [index, step] = this.splitIndex(node.argumentExpression);
+    const offset = `(i32.shl ${index} (i32.const ${shift}))`;
     const { set, get } = this.keep(i32(`(i32.add ${array} ${offset})`), node);
-    const loaded = `(${load} ${get.code})`;
+    const address = `offset=${step << shift} ${get.code}`;
+    const loaded = `(${load} ${address})`;
     const stored = (value: Value): string => {
       if (load.startsWith('i32')) return truncate(value);
+      if (load === 'f32.load' && value.kind === 'i32') return `(f32.convert_i32_s ${value.code})`;
       return load === 'f32.load'
         ? `(f32.demote_f64 ${convert(value, 'f64', node)})`
         : convert(value, 'f64', node);
@@ -150,8 +153,17 @@ export class Expressions {
       value: load.startsWith('i32')
         ? i32(loaded)
         : { code: load === 'f32.load' ? `(f64.promote_f32 ${loaded})` : loaded, kind: 'f64' },
-      store: (value) => `(${store} ${get.code} ${stored(value)})`,
+      store: (value) => `(${store} ${address} ${stored(value)})`,
     };
+  }
+
+  /** `base + Constant` as its two parts, so that neighbouring elements share one address. */
+  private splitIndex(node: ts.Expression): [code: string, step: number] {
+    if (ts.isBinaryExpression(node) && node.operatorToken.kind === ts.SyntaxKind.PlusToken) {
+      const { value } = this.checker.getTypeAtLocation(node.right) as Partial<ts.NumberLiteralType>;
+      if (typeof value === 'number' && value >= 0) return [this.condition(node.left), value];
+    }
+    return [this.condition(node), 0];
   }
 
   private either(condition: string, whenTrue: Value, whenFalse: Value, node: ts.Node): Value {

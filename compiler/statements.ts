@@ -2,9 +2,8 @@
 import ts from 'typescript';
 import { Expressions } from './expressions.js';
 import type { Linker } from './linker.js';
-import { convert } from './operators.js';
-import { type FunctionNode, type Kind, declaredKind, isClassMethod, unsupported } from './syntax.js';
-import type { Value } from './operators.js';
+import { type Value, convert } from './operators.js';
+import { type FunctionNode, type Kind, declaredKind, isClassMethod, unsupported, unwrap } from './syntax.js';
 
 export function compileFunction(linker: Linker, node: FunctionNode): string {
   const result = linker.resultOf(node);
@@ -32,6 +31,8 @@ export function compileFunction(linker: Linker, node: FunctionNode): string {
 }
 
 class Body {
+  private labels = 0;
+
   constructor(
     readonly expressions: Expressions,
     private readonly result: Kind,
@@ -77,8 +78,23 @@ class Body {
     if (ts.isForStatement(node))
       return this.effect(node.initializer) + this.loop(node.condition, node.statement, node.incrementor);
     if (!ts.isIfStatement(node)) return unsupported(node, 'this statement');
-    const condition = this.expressions.condition(node.expression);
-    return `(if ${condition} (then ${this.statement(node.thenStatement)}) (else ${this.statement(node.elseStatement)}))`;
+    const [otherwise, end] = [`$else${this.labels++}`, `$end${this.labels++}`];
+    const then = `${this.jump(node.expression, false, otherwise)} ${this.statement(node.thenStatement)}`;
+    return `(block ${end} (block ${otherwise} ${then} (br ${end})) ${this.statement(node.elseStatement)})`;
+  }
+
+  /** Jumps to `label` if a condition is `when`. V8 would test a boolean made by `&&` or `||` all over again. */
+  private jump(condition: ts.Expression, when: boolean, label: string): string {
+    const node = unwrap(condition);
+    const operator = ts.isBinaryExpression(node) ? node.operatorToken.getText() : '';
+    if (!ts.isBinaryExpression(node) || (operator !== '&&' && operator !== '||')) {
+      const test = this.expressions.condition(node);
+      return `(br_if ${label} ${when ? test : `(i32.eqz ${test})`})`;
+    }
+    if ((operator === '||') === when)
+      return this.jump(node.left, when, label) + this.jump(node.right, when, label);
+    const decided = `$decided${this.labels++}`;
+    return `(block ${decided} ${this.jump(node.left, !when, decided)} ${this.jump(node.right, when, label)})`;
   }
 
   private effect(node: ts.ForInitializer | undefined): string {
@@ -104,7 +120,7 @@ class Body {
 
   /** An inner loop's labels hide those of the loop around it, just as `break` and `continue` need. */
   private loop(condition: ts.Expression | undefined, body: ts.Statement, next?: ts.Expression): string {
-    const test = condition ? `(br_if $break (i32.eqz ${this.expressions.condition(condition)}))` : '';
+    const test = condition ? this.jump(condition, false, '$break') : '';
     return `(block $break (loop $again ${test} (block $continue ${this.statement(body)}) ${this.effect(next)} (br $again)))`;
   }
 }

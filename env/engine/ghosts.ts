@@ -12,7 +12,7 @@ export function onwardChoices({ state, board }: Game, ghost: GhostAt): Exits {
 
 /** Whether a ghost is held in the house. Only the classic rules give orders. */
 export function isWaiting({ state, ruleSet }: Game, ghost: GhostAt): boolean {
-  return state[ghost + Ghost.Order] === Order.Wait && ruleSet.isArcade === true;
+  return ruleSet.isArcade === true && state[ghost + Ghost.Order] === Order.Wait;
 }
 
 /** The direction that a player asked of this ghost, or `None`. */

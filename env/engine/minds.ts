@@ -81,19 +81,18 @@ const AIMS = {
 function towardsTarget({ state, board }: Game, ghost: GhostAt, choices: Exits): Direction {
   const dx = target.x - board.x[state[ghost + Ghost.Tile]];
   const dy = target.y - board.y[state[ghost + Ghost.Tile]];
-  // Each step shortens the squared distance by twice its gain along its own axis, less one.
-  // `0 - n` stays an integer where `-n` would give the float -0.
-  let best = Direction.Up;
-  let gain = allows(choices, Direction.Up) ? 0 - dy : -0x3fffffff;
-  if (allows(choices, Direction.Left) && 0 - dx > gain) {
-    best = Direction.Left;
-    gain = 0 - dx;
-  }
-  if (allows(choices, Direction.Down) && dy > gain) {
-    best = Direction.Down;
-    gain = dy;
-  }
-  return allows(choices, Direction.Right) && dx > gain ? Direction.Right : best;
+  // A step shortens the squared distance by twice its gain along its own axis, less one, so gains rank the exits.
+  const up = rank(choices, Direction.Up, 0 - dy, 3);
+  const left = rank(choices, Direction.Left, 0 - dx, 2);
+  const down = rank(choices, Direction.Down, dy, 1);
+  const right = rank(choices, Direction.Right, dx, 0);
+  return Math.max(Math.max(up, left), Math.max(down, right)) & 3;
+}
+
+/** Orders exits by gain and then by preference, and carries the direction in its two lowest bits. */
+function rank(choices: Exits, direction: Direction, gain: number, preference: number): number {
+  const ranked = (gain << 4) | (preference << 2) | direction;
+  return allows(choices, direction) ? ranked : -0x3fffffff;
 }
 
 /** The choices that close in on Pac-Man by Manhattan distance, or that back away. All of them if none does. */

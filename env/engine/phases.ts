@@ -1,4 +1,5 @@
 // The parts of a tick that rule sets share: Pac-Man's moves, eating, and the ends of lives and levels.
+// A `?:` between two values at hand compiles to no jump, so it is used where the outcome is a toss-up.
 import { Direction, type Exits, allows, directionOf } from './direction.js';
 import type { Game } from './game.js';
 import type { Tile } from './grid.js';
@@ -23,7 +24,8 @@ export function refill(game: Game): void {
 export function removeDot(game: Game, tile: Tile): Events {
   const { state, board } = game;
   const dot = board.dotAt[tile];
-  if (dot < 0 || !hasDot(game, dot)) return Event.None;
+  // A tile with no dot has the number -1, whose sign clears the bit. That makes one toss-up of two.
+  if (((state[game.ghostsEnd + (dot >> 5)] >> dot) & ~(dot >> 31) & 1) === 0) return Event.None;
   state[game.ghostsEnd + (dot >> 5)] ^= 1 << dot;
   const isPellet = board.maze.cells[tile] === Cell.PowerPellet;
   if (!(isPellet && game.ruleSet.pelletsOptional)) state[Field.DotsLeft]--;
@@ -78,7 +80,8 @@ export const openDirections = (game: Game): Exits => game.board.exits[turningTil
 /** Pac-Man takes the action's direction, unless it is into a wall. Returns whether he did. */
 export function turnIfOpen({ state, board }: Game, action: number): boolean {
   const isOpen = allows(board.exits[state[Field.Tile]] << 1, action);
-  if (isOpen) state[Field.Heading] = action - 1;
+  const heading = state[Field.Heading];
+  state[Field.Heading] = isOpen ? action - 1 : heading;
   return isOpen;
 }
 
@@ -91,7 +94,8 @@ export function turnAnyway({ state }: Game, action: number): void {
 export function advance({ state, board }: Game): void {
   const tile = state[Field.Tile];
   const heading = state[Field.Heading];
-  if (allows(board.exits[tile], heading)) state[Field.Tile] = board.next[tile * 4 + heading];
+  const ahead = board.next[tile * 4 + heading];
+  state[Field.Tile] = allows(board.exits[tile], heading) ? ahead : tile;
 }
 
 /** Counts a cleared board. The game is won, or else the dots come back. */

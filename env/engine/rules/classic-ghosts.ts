@@ -70,22 +70,24 @@ function takeStep(game: Game, ghost: GhostAt): void {
   state[ghost + Ghost.Order] = Order.Roam;
 }
 
-function strideOfGhost(game: Game, ghost: GhostAt, strides: Strides): number {
-  const mode = game.state[ghost + Ghost.Mode];
+function strideOfGhost({ state, board }: Game, ghost: GhostAt, strides: Strides, hunting: number): number {
+  const mode = state[ghost + Ghost.Mode];
   if (mode === Mode.Eaten) return strides.eyes;
-  if (game.board.marks[game.state[ghost + Ghost.Tile]] & Mark.Slow) return strides.tunnel;
-  return mode === Mode.Frightened ? strides.frightened : huntingStride(game, ghost, strides);
+  if (board.marks[state[ghost + Ghost.Tile]] & Mark.Slow) return strides.tunnel;
+  return mode === Mode.Frightened ? strides.frightened : hunting;
 }
 
-function huntingStride(game: Game, ghost: GhostAt, strides: Strides): number {
-  const rank = ghost === Field.Ghosts ? elroyRank(game) : 0;
+/** The first ghost is the one who becomes Elroy. */
+function firstGhostStride(game: Game, strides: Strides): number {
+  const rank = elroyRank(game);
   if (rank === 0) return strides.hunting;
   return rank === 1 ? strides.elroy1 : strides.elroy2;
 }
 
 /** Whether a ghost is faster than Pac-Man outside tunnels and fright. */
 export function outrunsPacman(game: Game, ghost: GhostAt): boolean {
-  const stride = huntingStride(game, ghost, levelOf(game.state[Field.Level]).strides);
+  const { strides } = levelOf(game.state[Field.Level]);
+  const stride = ghost === Field.Ghosts ? firstGhostStride(game, strides) : strides.hunting;
   return stride * (game as ClassicGame).rules.ghostSpeed > Distance.Tile;
 }
 
@@ -104,16 +106,18 @@ export function moveGhosts(game: ClassicGame): Events {
   const level = levelOf(state[Field.Level]);
   const strides = state[Field.FrightLeft] > 0 ? level.stridesInFright : level.strides;
   const pacman = state[Field.Tile];
+  let hunting = firstGhostStride(game, strides);
   let events: Events = Event.None;
-  for (let ghost: GhostAt = Field.Ghosts; ghost < ghostsEnd; ghost += Ghost.Size) {
+  for (let ghost: GhostAt = Field.Ghosts; ghost < ghostsEnd; ghost += Ghost.Size, hunting = strides.hunting) {
     if (state[ghost + Ghost.Order] === Order.Wait) continue;
-    state[ghost + Ghost.Progress] += strideOfGhost(game, ghost, strides) * rules.ghostSpeed;
-    for (;;) {
-      if (state[ghost + Ghost.Tile] === pacman) events += meetAndScore(game, ghost);
-      if (events & Event.Death) return events;
-      if (!hasStepDue(state, ghost)) break;
+    const stride = strideOfGhost(game, ghost, strides, hunting);
+    state[ghost + Ghost.Progress] += rules.ghostSpeed === 1 ? stride : (stride * rules.ghostSpeed) | 0;
+    if (state[ghost + Ghost.Tile] === pacman) events += meetAndScore(game, ghost);
+    while (!(events & Event.Death) && hasStepDue(state, ghost)) {
       takeStep(game, ghost);
+      if (state[ghost + Ghost.Tile] === pacman) events += meetAndScore(game, ghost);
     }
+    if (events & Event.Death) break;
   }
   return events;
 }
