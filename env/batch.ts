@@ -30,6 +30,8 @@ export interface View {
 /** A thread's part of a batch in shared memory. */
 export interface Share {
   readonly heap: Heap;
+  readonly actions: Uint8Array;
+  readonly status: Uint8Array;
   readonly results: VecStep;
 }
 
@@ -77,8 +79,8 @@ export class Batch {
         index === 0 ? this.results.observations : allocateObservations(plan.space, count, allocate);
       return { plan, observations, encoder: plan.createEncoder(observations, count, allocate) };
     });
-    this.actions = allocate(Uint8Array, count);
-    this.status = allocate(Uint8Array, count);
+    this.actions = share?.actions ?? allocate(Uint8Array, count);
+    this.status = share?.status ?? allocate(Uint8Array, count);
     this.words = wordsFor(setup.extent.ghosts, setup.extent.dots);
     this.states = allocate(Int32Array, count * this.words);
     const board = setup.board(setup.pool.first);
@@ -172,7 +174,7 @@ export class Batch {
   }
 
   /** The first game from `first` on that is not playing, or `count`. */
-  nextEnded(first: number): number {
+  private nextEnded(first: number): number {
     const { status, count } = this;
     let slot = first;
     while (slot < count && status[slot] === Status.Playing) slot++;

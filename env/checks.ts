@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { Status } from './batch.js';
 import { PacmanGymError, show } from './errors.js';
+import type { AutoresetMode } from './options.js';
 import type { StartState } from './pacman-state.js';
 import { type EpisodeKey, type Seed, checkSeed, keyOf, seedOfSlot } from './seed.js';
 import { ACTION_NAMES } from './spaces.js';
@@ -78,6 +79,14 @@ export function checkPlaying(status: Status, subject = 'The env', fix = 'reset()
   throw new PacmanGymError(
     `${subject} cannot step, since its episode has ended (${ending}). Call ${fix} first.`,
   );
+}
+
+export function checkCanStep(status: Uint8Array, autoresetMode: AutoresetMode): void {
+  const last = autoresetMode === 'disabled' ? Status.Playing : Status.Truncated;
+  for (let slot = 0; slot < status.length; slot++) {
+    if (status[slot] < Status.Playing || status[slot] > last)
+      checkPlaying(status[slot], `Game ${slot}`, 'reset({ mask })');
+  }
 }
 
 /** The seed of each game in a batch, or null for those that go on from their last. */

@@ -36,7 +36,7 @@ export function estimateBytes(
 
 /** A smaller batch gains too little from running compiled to pay for a WebAssembly memory of its own. */
 const MIN_COMPILED_GAMES = 16;
-const MAX_HEAP_BYTES = 2 ** 31 - 2 ** 16;
+export const MAX_HEAP_BYTES = 2 ** 31 - 2 ** 16;
 
 /** Room for a batch's arrays, and for the compiled loop's copies of its boards. */
 export const heapBytesFor = (batchBytes: number, count: number, { frameSkip }: Setup): number =>

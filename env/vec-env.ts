@@ -1,10 +1,10 @@
-import { Batch, type Share, Status } from './batch.js';
+import { Batch, type Share } from './batch.js';
 import { type VecStep, mapStep } from './buffers.js';
 import {
   type VecResetOptions,
+  checkCanStep,
   checkIndex,
   checkKeys,
-  checkPlaying,
   checkStarted,
   keyOrNull,
   readActions,
@@ -85,7 +85,7 @@ export class VecEnv<Observations extends ObservationArray = ObservationArray> {
   }
 
   step(actions: ArrayLike<number>): VecStep<Observations> {
-    this.checkCanStep();
+    checkCanStep(this.batch.status, this.autoresetMode);
     readActions(actions, this.batch.actions);
     stepGames(this.batch);
     return this.results();
@@ -150,13 +150,9 @@ export class VecEnv<Observations extends ObservationArray = ObservationArray> {
     return this.batch.games[index];
   }
 
-  /** @internal `first` is this batch's place in a larger one, for the message. */
-  checkCanStep(first = 0): void {
-    const { status } = this.batch;
-    const stuck =
-      this.autoresetMode === 'disabled' ? this.batch.nextEnded(0) : status.indexOf(Status.Unstarted);
-    if (stuck >= 0 && stuck < this.numEnvs)
-      checkPlaying(status[stuck], `Game ${first + stuck}`, 'reset({ mask })');
+  /** @internal Plays the actions that are in place, which a threaded batch has checked for all its shares. */
+  stepChecked(): void {
+    stepGames(this.batch);
   }
 
   private results(): VecStep<Observations> {

@@ -1,0 +1,15 @@
+// `import 'pacman-gym/threads'`: the vector env across worker threads. Node only.
+import type { BatchOf, Observing } from '../make.js';
+import type { ObservationType } from '../options.js';
+import { type ThreadedOptions, ThreadedVecEnv } from './threaded-vec-env.js';
+
+export type { ThreadedOptions, ThreadedVecEnv };
+
+/** Like `makeVec`, and with the same games whatever the number of threads. Call `close()` when done. */
+export function makeThreadedVec<Type extends ObservationType = 'features'>(
+  id: string,
+  count: number,
+  options?: ThreadedOptions & Observing<Type>,
+): ThreadedVecEnv<BatchOf<Type>> {
+  return new ThreadedVecEnv(id, count, options);
+}

@@ -1,0 +1,83 @@
+// Workers load the build, so these run in a process of their own. Each throws if it fails.
+import assert from 'node:assert/strict';
+import { createRandom, makeVec, registerGhostMind } from '../../../dist/env/index.js';
+import { makeThreadedVec } from '../../../dist/env/threads/index.js';
+
+const SMALL = 'PacMan-Small-v0';
+const random = createRandom('threads');
+const actionsFor = (count) => Array.from({ length: count }, () => Math.floor(random() * 5));
+
+const scenarios = {
+  same({ id, count, threads, options }) {
+    const plain = makeVec(id, count, options);
+    const threaded = makeThreadedVec(id, count, { ...options, threads });
+    const both = (call) => assert.deepEqual(call(threaded), call(plain));
+    const play = (steps) => {
+      for (let step = 0; step < steps; step++) {
+        const actions = actionsFor(count);
+        let mask;
+        both((envs) => {
+          const result = envs.step(actions);
+          mask = result.terminated.map((ended, game) => ended | result.truncated[game]);
+          return result;
+        });
+        if (options.autoresetMode === 'disabled') both((envs) => envs.reset({ mask }));
+      }
+    };
+    both((envs) => envs.reset({ seed: 'threads' }));
+    play(150);
+    const [whole, first] = [plain.snapshot(), plain.snapshot(0)];
+    both((envs) => envs.snapshot());
+    play(10);
+    both((envs) => envs.restore(whole, { seed: 5 }));
+    both((envs) => envs.restore(first, { index: count - 1 }));
+    play(30);
+    for (let game = 0; game < count; game++) {
+      both((envs) => [envs.state(game), envs.episodeSeed(game), envs.render(game, 'ansi')]);
+    }
+    threaded.close();
+  },
+
+  mistakes() {
+    const envs = makeThreadedVec(SMALL, 6, { threads: 2, autoresetMode: 'disabled', maxSteps: 2 });
+    assert.throws(() => envs.step(actionsFor(6)), /Game 0 has not been reset/);
+    envs.reset({ seed: 1 });
+    envs.step(actionsFor(6));
+    const before = envs.snapshot();
+    assert.throws(() => envs.step([0, 0, 0, 0, 0, 5]), /Bad action for game 5/);
+    assert.throws(() => envs.step([0]), /has 6 games/);
+    assert.throws(() => envs.reset({ mazeId: 3, mask: [0, 0, 0, 0, 0, 1] }), /mazeId 3/);
+    assert.throws(() => envs.reset({ seed: [0, 0, 0, 0, 0, -1] }), /Bad seed/);
+    assert.throws(() => envs.restore(before.slice(0, 99), { index: 5 }), {
+      name: 'PacmanGymError',
+      message: /damaged/,
+    });
+    assert.deepEqual(envs.snapshot(), before);
+    envs.step(actionsFor(6));
+    envs.reset({ mask: [1, 1, 1, 1, 0, 1] });
+    assert.throws(() => envs.step(actionsFor(6)), /Game 4 cannot step/);
+    envs.close();
+    assert.throws(() => envs.reset(), /has been closed/);
+    assert.throws(() => makeThreadedVec(SMALL, 4, { threads: 0 }), /threads/);
+    assert.throws(() => makeThreadedVec(SMALL, 4, { threads: 4, memoryLimit: 1e6 }), /memoryLimit/);
+    registerGhostMind('first', ({ choices }) => choices[0]);
+    assert.throws(() => makeThreadedVec(SMALL, 4, { ghostMinds: 'first' }), /Use makeVec/);
+  },
+
+  // Run with die.cjs preloaded.
+  death() {
+    const envs = makeThreadedVec(SMALL, 8, { threads: 3 });
+    envs.reset({ seed: 0 });
+    assert.throws(() => {
+      for (let step = 0; step < 100; step++) envs.step(actionsFor(8));
+    }, /Worker thread 2 has died/);
+    assert.throws(() => envs.reset(), /Worker thread 2 has died/);
+  },
+
+  forgotten() {
+    makeThreadedVec(SMALL, 4, { threads: 2 }).reset();
+  },
+};
+
+scenarios[process.argv[2]](JSON.parse(process.argv[3]));
+console.log('done');
