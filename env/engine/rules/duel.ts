@@ -14,7 +14,17 @@ import {
 import { Mark } from '../board.js';
 import { MINDS } from '../minds.js';
 import { advance, clearBoard, eat, emptiedBoard, loseLife, placeActors, turnAnyway } from '../phases.js';
-import { Event, type Events, Field, Ghost, type GhostAt, Mode, ghostsEatenIn, strideOf } from '../state.js';
+import {
+  Event,
+  type Events,
+  Field,
+  Ghost,
+  type GhostAt,
+  Mode,
+  Outcome,
+  ghostsEatenIn,
+  strideOf,
+} from '../state.js';
 
 /** Speeds are in tiles a tick. */
 export interface DuelRules extends Rules {
@@ -40,7 +50,7 @@ function tick(game: DuelGame, action: number): Events {
   let events = eat(game);
   if (events === Event.PowerPellet) frighten(game, game.rules.frightTicks);
   if (emptiedBoard(game, events)) events += clearBoard(game);
-  if (events & Event.Clear && !(events & Event.Refill)) return events;
+  if (game.state[Field.Outcome] === Outcome.Won) return events;
 
   events += playGhosts(game, takeTurn);
   game.state[Field.Score] += ghostsEatenIn(events) * game.rules.ghostScore;
@@ -108,7 +118,9 @@ function takeStep(game: DuelGame, ghost: GhostAt): void {
   const { state, board } = game;
   const heading = state[ghost + Ghost.Heading];
   if (state[ghost + Ghost.Mode] === Mode.Eaten) {
-    if (stepHome(game, ghost)) enter(game, ghost, Mode.Scatter, game.rules.scatterTicks);
+    // Eyes do not revive under Pac-Man.
+    if (stepHome(game, ghost) && state[ghost + Ghost.Tile] !== state[Field.Tile])
+      enter(game, ghost, Mode.Scatter, game.rules.scatterTicks);
   } else if (!isSecondPlayer(game, ghost)) roam(game, ghost);
   else if (allows(board.ghostExits[state[ghost + Ghost.Tile]], heading)) stepGhost(game, ghost, heading);
 }

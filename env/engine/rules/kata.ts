@@ -4,7 +4,7 @@ import type { Game, RuleSet } from '../game.js';
 import { onwardChoices, playGhosts, roam, setModes, stepHome, touch } from '../ghosts.js';
 import { MINDS } from '../minds.js';
 import { advance, clearBoard, eat, emptiedBoard, loseLife, placeActors, turnIfOpen } from '../phases.js';
-import { Event, type Events, Field, Ghost, type GhostAt, Mode, ghostsEatenIn } from '../state.js';
+import { Event, type Events, Field, Ghost, type GhostAt, Mode, Outcome, ghostsEatenIn } from '../state.js';
 import { type KataRules, countBall, countSuperTime, isSuper, scoreMeetings } from './kata-counters.js';
 
 type KataGame = Game<KataRules>;
@@ -19,12 +19,13 @@ function tick(game: KataGame, action: number): Events {
   if (meal !== Event.None) countBall(state, rules);
   if (meal === Event.PowerPellet) state[Field.FrightLeft] = rules.frightTicks;
   setModes(game, currentMode(game));
-  if (emptiedBoard(game, meal)) return meal + clearBoard(game);
+  const events = emptiedBoard(game, meal) ? meal + clearBoard(game) : meal;
+  if (state[Field.Outcome] === Outcome.Won) return events;
 
   const meetings = playGhosts(game, takeTurn);
   if (meetings & Event.Death) loseLife(game);
   scoreMeetings(state, rules, ghostsEatenIn(meetings));
-  return meal + meetings;
+  return events + meetings;
 }
 
 /** `PhaseLeft` counts the ticks of this period that are still to be played. */
@@ -44,8 +45,9 @@ function currentMode({ state }: KataGame): Mode {
 
 function takeTurn(game: KataGame, ghost: GhostAt): Events {
   if (game.state[ghost + Ghost.Mode] === Mode.Eaten) {
-    if (stepHome(game, ghost)) game.state[ghost + Ghost.Mode] = currentMode(game);
-    // It was harmless on the way, so reviving under Pac-Man is not a second meeting.
+    // Eyes do not revive under Pac-Man.
+    if (stepHome(game, ghost) && game.state[ghost + Ghost.Tile] !== game.state[Field.Tile])
+      game.state[ghost + Ghost.Mode] = currentMode(game);
     return Event.None;
   }
   roam(game, ghost);

@@ -1,5 +1,5 @@
 // A small course with one ghost, which walks a preset loop whatever Pac-Man does.
-import type { Board } from '../board.js';
+import { type Board, Mark } from '../board.js';
 import { Direction, type Exits, allows, lastOf } from '../direction.js';
 import type { Game, RuleSet, Rules } from '../game.js';
 import { askMind, choose, hasStepDue, playGhosts, stepGhost, touch } from '../ghosts.js';
@@ -66,7 +66,7 @@ export function routeOf(board: Board): Tile[] {
   let route = routes.get(board);
   if (route === undefined) {
     let start = board.ghosts[0].tile;
-    while (board.ghostExits[start] !== board.exits[start]) {
+    while (board.marks[start] & Mark.House) {
       start = board.next[start * 4 + lastOf(board.ghostExits[start])];
     }
     const fromStart = board.distancesTo(start);
