@@ -1,5 +1,5 @@
 import type { Board } from '../engine/board.js';
-import { Direction, allows } from '../engine/direction.js';
+import { DX, DY, Direction, allows } from '../engine/direction.js';
 import type { Tile } from '../engine/grid.js';
 import { Cell } from '../engine/maze.js';
 
@@ -24,9 +24,11 @@ function isClear(board: Board, from: Tile, dx: number, dy: number, acrossFirst: 
     const across = dx > 0 ? Direction.Right : Direction.Left;
     const direction = goesAcross ? across : dy > 0 ? Direction.Down : Direction.Up;
     const neighbour = board.next[tile * 4 + direction];
-    if (!allows(board.exits[tile], direction)) {
-      const cell = board.maze.cells[neighbour];
-      const isEdge = Math.abs(board.x[neighbour] - board.x[tile] + board.y[neighbour] - board.y[tile]) !== 1;
+    const cell = board.maze.cells[neighbour];
+    if (cell === Cell.Door || !allows(board.eyeExits[tile], direction)) {
+      const isEdge =
+        board.x[neighbour] !== board.x[tile] + DX[direction] ||
+        board.y[neighbour] !== board.y[tile] + DY[direction];
       return column === columns && row === rows && (cell === Cell.Wall || cell === Cell.Door || isEdge);
     }
     tile = neighbour;
