@@ -49,7 +49,8 @@ export function seedOfKey([low, high]: EpisodeKey): string {
   return `episode:${hex(high)}${hex(low)}`;
 }
 
-/** In a batch, game i has `seed + i`, or `seed/i` for a string. */
+/** In a batch, game i has `seed + i`, or `seed/i` for a string. An episode's own seed is the same in any slot. */
 export function seedOfSlot(seed: Seed, slot: number): Seed {
-  return typeof seed === 'string' ? `${seed}/${slot}` : BigInt(seed) + BigInt(slot);
+  if (typeof seed !== 'string') return BigInt(seed) + BigInt(slot);
+  return EPISODE_SEED.test(seed) ? seed : `${seed}/${slot}`;
 }
