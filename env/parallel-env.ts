@@ -64,7 +64,9 @@ const ghostIndexOf = (agent: string): number => Number(agent.slice('ghost_'.leng
 
 /** Fills in `players`. A duel has its second player's ghost unless `players` or `rules` leaves that one out. */
 export function setUpParallel(id: string, given?: ParallelOptions): Setup {
-  const alone = new Setup(id, given, PARALLEL_OPTIONS);
+  // A list of minds can be checked only once the ghosts are known.
+  const ghostMinds = given?.ghostMinds;
+  const alone = new Setup(id, ghostMinds ? { ...given, ghostMinds: undefined } : given, PARALLEL_OPTIONS);
   const options: ParallelOptions = alone.options;
   const extraGhost = `ghost_${alone.extent.ghosts}`;
   const wantsSecond = 'secondPlayer' in alone.rules && (options.players?.includes(extraGhost) ?? true);
@@ -73,7 +75,7 @@ export function setUpParallel(id: string, given?: ParallelOptions): Setup {
   const stranger = options.players?.find((agent) => !everyone.includes(agent));
   if (stranger !== undefined) throw unknownName('player', stranger, everyone);
   const players = everyone.filter((agent) => options.players?.includes(agent) ?? true);
-  return new Setup(id, { ...options, rules, players }, PARALLEL_OPTIONS);
+  return new Setup(id, { ...options, ghostMinds, rules, players }, PARALLEL_OPTIONS);
 }
 
 /** One game in which Pac-Man and any of the ghosts are agents. All of them play to the end of the episode. */
@@ -109,7 +111,7 @@ export class ParallelEnv<Obs extends Observation = Observation> extends OneGame<
 
   /** A missing action is the no-op. A ghost with that, or with an illegal action, follows its own mind. */
   step(actions: Readonly<ByAgent<number>>): ParallelStep<Obs> {
-    if (typeof actions !== 'object' || actions === null) {
+    if (Object.prototype.toString.call(actions) !== '[object Object]') {
       throw new PacmanGymError(
         `step() takes an action for each agent, such as { pacman: 1 }, not ${show(actions)}.`,
       );
