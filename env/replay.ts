@@ -53,6 +53,16 @@ export function parseReplay(source: unknown): Replay {
       'The replay has neither a seed nor a snapshot to start from. Is the file whole?',
     );
   }
+  const { actions, ghostActions, checks, options } = replay;
+  const ghosts = Array.isArray(options.players)
+    ? options.players.filter((agent) => agent !== 'pacman').length
+    : 0;
+  if (checks.length !== 2 * actions.length || (ghostActions?.length ?? 0) !== ghosts * actions.length) {
+    throw new PacmanGymError(
+      `The replay's ${actions.length} actions do not match its ${checks.length / 2} checks and ` +
+        `${ghostActions?.length ?? 0} ghostActions. It was edited or damaged, so record it again.`,
+    );
+  }
   return replay;
 }
 

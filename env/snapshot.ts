@@ -43,12 +43,11 @@ function hashGame(setup: Setup): number {
       ([name, value]) => value !== Reflect.get(ruleSet.defaults, name),
     );
     hash = CRC32.str(JSON.stringify([ruleSet.name, numbers.sort(), options.ghostMinds, extent.ghosts]));
-    for (const { cells, barriers, width, pacman, ghosts, route } of pool.examples) {
-      hash = CRC32.str(
-        JSON.stringify([width, pacman.at, ghosts.map(({ at }) => at), route]),
-        CRC32.buf(cells, hash),
-      );
-      if (barriers) hash = CRC32.buf(barriers, hash);
+    for (const maze of pool.examples) {
+      const { width, wraps, pacman, ghosts, secondPlayer, route, landmarks } = maze;
+      const places = [width, wraps, pacman, ghosts, secondPlayer, route, landmarks?.fruit, landmarks?.noUp];
+      hash = CRC32.str(JSON.stringify(places), CRC32.buf(maze.cells, hash));
+      if (maze.barriers) hash = CRC32.buf(maze.barriers, hash);
     }
     gameHashes.set(setup, hash);
   }
