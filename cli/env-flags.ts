@@ -28,6 +28,9 @@ const OPTION_FLAGS = {
   '--difficulty <level>': 'Patrol: easy, medium or hard',
 };
 
+/** The text of each maze file that was read, by its path. */
+type MazeFiles = Map<string, string>;
+
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 export function addEnvFlags(command: Command): Command {
@@ -53,12 +56,17 @@ export function envFromFlags(flags: object): { id: string | undefined; options: 
     const value: unknown = Reflect.get(rest, name);
     if (value !== undefined) options[name] = typeof value === 'string' ? parseValue(name, value) : value;
   }
-  if (maze) options.maze = maze.length === 1 ? loadMaze(maze[0]) : maze.map(loadMaze);
-  for (const assignment of set) assign(options, assignment);
+  const files: MazeFiles = new Map();
+  const mazes = maze?.map((nameOrPath) => loadMaze(nameOrPath, files));
+  if (mazes) options.maze = mazes.length === 1 ? mazes[0] : mazes;
+  for (const assignment of set) assign(options, assignment, files);
+  warnOfOddities(files, options);
   return { id: env, options };
 }
 
 function parseValue(name: string, text: string): unknown {
+  // JSON has no ".25" or "007", which people type all the same.
+  if (/^[-+]?\d*\.?\d+$/.test(text)) return Number(text);
   try {
     return JSON.parse(text);
   } catch (error) {
@@ -71,20 +79,28 @@ function parseValue(name: string, text: string): unknown {
   }
 }
 
-function loadMaze(nameOrPath: string): MazeOption {
+function loadMaze(nameOrPath: string, files: MazeFiles): MazeOption {
   const looksLikePath = /[./\\]/.test(nameOrPath) || existsSync(nameOrPath);
   if (BUILT_IN_MAZES.includes(nameOrPath) || !looksLikePath) return nameOrPath;
   const maze = readMazeFile(nameOrPath);
-  for (const warning of parseMaze(maze.text).warnings) console.error(`warning: ${nameOrPath}: ${warning}`);
+  files.set(nameOrPath, maze.text);
   return maze;
 }
 
-function assign(options: Record<string, unknown>, assignment: string): void {
+/** This comes last, since `--set maze.format` decides how a file is read. */
+function warnOfOddities(files: MazeFiles, { maze }: EnvOptions): void {
+  const format = typeof maze === 'object' && maze !== null && 'format' in maze ? maze.format : undefined;
+  for (const [path, text] of files) {
+    for (const warning of parseMaze(text, format).warnings) console.error(`warning: ${path}: ${warning}`);
+  }
+}
+
+function assign(options: Record<string, unknown>, assignment: string, files: MazeFiles): void {
   const [, name, key, text] = /^([a-z]\w*)(?:\.([a-z]\w*))?=(.*)$/is.exec(assignment) ?? [];
   if (name === undefined) {
     throw new PacmanGymError(`--set takes key=value, such as rules.lives=1, not ${show(assignment)}.`);
   }
-  const value = name === 'maze' && !key ? loadMaze(text) : parseValue(key ?? name, text);
+  const value = name === 'maze' && !key ? loadMaze(text, files) : parseValue(key ?? name, text);
   const earlier = options[name];
   const group = name === 'observation' && typeof earlier === 'string' ? { type: earlier } : earlier;
   options[name] = key ? { ...(typeof group === 'object' && group), [key]: value } : value;
