@@ -121,7 +121,7 @@ describe('patrol', () => {
       %%%%%%%%%
       %G -    %
       %%%% %% %
-      %.P     %
+      %%%%.P  %
       %%%%%%%%%`;
     const env = start('Patrol', drawing, { difficulty: 'hard' });
     expect(pathOf(env, wait(8))).toBe('2,1 3,1 4,1 5,1 6,1 7,1 7,2 7,3');

@@ -1,0 +1,74 @@
+import { writeFileSync } from 'node:fs';
+import { Command } from 'commander';
+import { addEnvFlags, envFromFlags } from '../../cli/env-flags.js';
+import { COMMON_OPTIONS, SPECIAL_OPTIONS } from '../../env/options.js';
+import { useTemporaryFolder } from '../agents/temporary-folder.js';
+import { refusal } from '../env/helpers.js';
+
+const path = useTemporaryFolder();
+const command = () => addEnvFlags(new Command().option('--episodes <n>'));
+const read = (...args: string[]) => envFromFlags(command().parse(args, { from: 'user' }).opts());
+
+test('every option has a flag', () => {
+  const flags = command().options.map((option) => option.attributeName());
+  expect(flags).toEqual(expect.arrayContaining(Object.keys({ ...COMMON_OPTIONS, ...SPECIAL_OPTIONS })));
+});
+
+test("the id is left open without --env, and the command's own flags are left alone", () => {
+  expect(read('--episodes', '3')).toEqual({ id: undefined, options: {} });
+  expect(read('--env', 'PacMan-Kata-v0').id).toBe('PacMan-Kata-v0');
+});
+
+test.each([
+  ['--frame-skip 4 --terminal-on-life-loss', { frameSkip: 4, terminalOnLifeLoss: true }],
+  ['--sticky-actions .25 --max-steps 1e3', { stickyActions: 0.25, maxSteps: 1000 }],
+  ['--rewards score --split test', { rewards: 'score', split: 'test' }],
+  [
+    '--pellets [[0,1],[2,2]]',
+    {
+      pellets: [
+        [0, 1],
+        [2, 2],
+      ],
+    },
+  ],
+  ['--ghost-minds random', { ghostMinds: 'random' }],
+  ['--ghost-minds random,blinky', { ghostMinds: ['random', 'blinky'] }],
+  ['--maze small', { maze: 'small' }],
+  ['--maze small --maze tiny', { maze: ['small', 'tiny'] }],
+  ['--rules {"lives":1} --set rules.levels=2', { rules: { lives: 1, levels: 2 } }],
+  ['--set rewards.death=-10 --set numGhosts=1', { rewards: { death: -10 }, numGhosts: 1 }],
+  ['--set observation.radius=3 --observation local', { observation: { type: 'local', radius: 3 } }],
+])('%s', (line, options) => {
+  expect(read(...line.split(' ')).options).toEqual(options);
+});
+
+test('a maze file is read, with its warnings on stderr', () => {
+  const file = path('my maze.lay');
+  writeFileSync(file, '%P.%.%');
+  const stderr = jest.spyOn(console, 'error').mockImplementation(() => {});
+  expect(read('--maze', file).options).toEqual({ maze: { text: '%P.%.%' } });
+  expect(stderr.mock.calls).toEqual([
+    [expect.stringMatching(/^warning: .*my maze.lay: A dot cannot be reached/)],
+  ]);
+  stderr.mockRestore();
+});
+
+test('--set maze.format names the format of a file, which is then read that way', () => {
+  const file = path('mixed.txt');
+  writeFileSync(file, '#P...@#');
+  const stderr = jest.spyOn(console, 'error').mockImplementation(() => {});
+  expect(read('--maze', file, '--set', 'maze.format=lay').options).toEqual({
+    maze: { text: '#P...@#', format: 'lay' },
+  });
+  expect(stderr.mock.calls).toEqual([[expect.stringMatching(/Unknown mark "@"/)]]);
+  stderr.mockRestore();
+});
+
+test.each([
+  [['--rules', '{lives: 1}'], /rules is not valid JSON.*Check its quotes/],
+  [['--set', 'lives'], /key=value, such as rules.lives=1, not "lives"/],
+  [['--set', '__proto__.x=1'], /key=value/],
+])('%j is refused', (args, message) => {
+  expect(refusal(() => read(...args))).toMatch(message);
+});
