@@ -153,6 +153,19 @@ test('ghostMinds names one mind, or one for each ghost', () => {
   expect(targetsWith(['random', 'inky'])).toEqual([null, [6, 1]]);
 });
 
+test('a list of minds follows the ghosts that are there', () => {
+  const text = JSON.stringify({ ...start('Classic', '%P.%1234%').state(), blinky: null, inky: null });
+  const { ghosts } = start('Classic', text, { ghostMinds: ['blinky', 'random'] }).scene();
+  expect(ghosts.map(({ target }) => target)).toEqual([[6, -3], null]);
+});
+
+test('options are copied, so later edits to them change nothing', () => {
+  const options = { rules: { lives: 2 } };
+  const env = start('Small', null, options);
+  options.rules.lives = 9;
+  expect(env.replay().options).toEqual({ rules: { lives: 2 } });
+});
+
 describe('frameSkip', () => {
   test('repeats the action, and adds up rewards and events, with one step reward', () => {
     const step = play(start('Patrol', HALL, { frameSkip: 4, rewards: { dot: 1, step: -0.5 } }), 'R');

@@ -144,6 +144,16 @@ describe('registerGhostMind', () => {
     expect(envs.state(0)).toEqual(env.state());
   });
 
+  test('is told that a Pac-Man out of reach is infinitely far', () => {
+    const steps = [];
+    registerGhostMind('hopeless', ({ choices, stepsToPacman }) => {
+      steps.push(stepsToPacman(choices[0]));
+      return choices[0];
+    });
+    start('Berkeley', '%P.% G %', { ghostMinds: 'hopeless' }).step(0);
+    expect(steps).toEqual([Infinity]);
+  });
+
   test('refuses a built-in name, and what is no function', () => {
     expect(refusal(() => registerGhostMind('blinky', () => 'up'))).toMatch(/built-in.*another name/);
     expect(refusal(() => registerGhostMind('mine', 'up'))).toMatch(/a name, and a function/);

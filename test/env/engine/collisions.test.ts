@@ -70,7 +70,7 @@ test.each(['Kata', 'Duel'])('under %s rules a refill does not let him through a 
   expect(play(env, 'R').info).toMatchObject({ clears: 1, deaths: 1 });
 });
 
-test.each(['Kata', 'Duel'])('under %s rules eyes do not revive under Pac-Man', (name) => {
+test.each(['Classic', 'Kata', 'Duel'])('under %s rules eyes do not revive under Pac-Man', (name) => {
   const env = change(start(name, '%G P%.%'), { pacman: [2, 0, 'left'], state: 'super', superTime: 4 });
   const steps = [...'L.......'].map((move) => play(env, move).info);
   expect(steps.map(({ ghostsEaten, deaths }) => ghostsEaten + deaths)).toEqual([1, 0, 0, 0, 0, 0, 0, 0]);
