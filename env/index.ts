@@ -9,7 +9,9 @@ export { type MazeFormat, type ParsedMaze, parseMaze } from './mazes/parse.js';
 export { BUILT_IN_MAZES } from './mazes/built-in.js';
 export { generateMaze } from './mazes/generate.js';
 export { renderGif } from './render/gif.js';
+export { GHOST_COLORS } from './render/palette.js';
 export { renderRgb } from './render/rgb.js';
+export { sceneBetween } from './render/tween.js';
 export { type Replay, parseReplay, playReplay, recordReplay, replayScenes, verifyReplay } from './replay.js';
 export { type Seed, createRandom } from './seed.js';
 export {

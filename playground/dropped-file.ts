@@ -1,0 +1,75 @@
+// Works out what a user's file is, and opens the screen for it. A bad file changes nothing.
+import { PacmanGymError, parseMaze, parseReplay, playReplay } from 'pacman-gym';
+import { agentFromText, shelve } from './agent-shelf.js';
+import { editorScreen } from './editor/screen.js';
+import { workbench } from './editor/workbench.js';
+import { checkFitsPage } from './games.js';
+import { showMessage } from './ui/messages.js';
+import { currentView, openAfresh } from './ui/navigation.js';
+import { watchScreen } from './watch/screen.js';
+
+const MAX_MEGABYTES = 64;
+const WANTED = 'Choose a replay, a maze, or the agent.json of a training run.';
+
+export async function openFile(file: File): Promise<void> {
+  try {
+    const text = await readText(file);
+    // Looking for the mark, without parsing, lets a damaged file be reported as what it was meant to be.
+    if (text.includes('"pacman-gym/replay"')) openReplay(file.name, text);
+    else if (text.includes('"pacman-gym-agent"')) await openAgent(file.name.replace(/\.json$/i, ''), text);
+    else if (/"format":\s*"pacman-gym/.test(text))
+      throw new PacmanGymError(`It is another kind of pacman-gym file. ${WANTED}`);
+    else openMaze(text);
+  } catch (error) {
+    showMessage(`Cannot open ${file.name}. ${error instanceof Error ? error.message : String(error)}`);
+  }
+}
+
+async function readText(file: File): Promise<string> {
+  if (/\.onnx$/i.test(file.name))
+    throw new PacmanGymError(
+      'The page does not run ONNX models. Save a replay with "pacman-gym watch --save-replay", and open that.',
+    );
+  if (file.size > MAX_MEGABYTES * 2 ** 20)
+    throw new PacmanGymError(`It is larger than ${MAX_MEGABYTES} MB. ${WANTED}`);
+  const buffer = await file.arrayBuffer().catch(() => {
+    throw new PacmanGymError(`It cannot be read, or it is a folder. ${WANTED}`);
+  });
+  const bytes = new Uint8Array(buffer);
+  const text = new TextDecoder(encodingOf(bytes)).decode(bytes);
+  if (text.trim() === '') throw new PacmanGymError(`It is empty. ${WANTED}`);
+  if (text.includes('\0')) throw new PacmanGymError(`It is not text. ${WANTED}`);
+  return text;
+}
+
+/** All these files begin with ASCII, so UTF-16 shows itself by a byte-order mark or a zero. */
+function encodingOf([first, second]: Uint8Array): string {
+  if (first === 0xff ? second === 0xfe : second === 0) return 'utf-16le';
+  return (first === 0xfe ? second === 0xff : first === 0) ? 'utf-16be' : 'utf-8';
+}
+
+function openReplay(name: string, text: string): void {
+  const replay = parseReplay(text);
+  const [start] = playReplay(replay);
+  checkFitsPage(start.env.scene().maze);
+  openAfresh(watchScreen({ name, replay }));
+}
+
+async function openAgent(name: string, text: string): Promise<void> {
+  (await agentFromText(text, name)).dispose?.();
+  const agent = shelve(name, text);
+  const { onAgent } = currentView();
+  if (onAgent) onAgent(agent);
+  else openAfresh(watchScreen({ agent }));
+}
+
+function openMaze(text: string): void {
+  try {
+    checkFitsPage(parseMaze(text));
+  } catch (error) {
+    if (!(error instanceof PacmanGymError)) throw error;
+    throw new PacmanGymError(`It is no replay or agent, so it was read as a maze. ${error.message}`);
+  }
+  workbench.open(text);
+  openAfresh(editorScreen);
+}

@@ -1,0 +1,91 @@
+import { envIds, PacmanGymError, type ParsedMaze, parseMaze } from 'pacman-gym';
+import { CELL } from '../board/paths.js';
+import { CLASSIC, type GameChoice } from '../games.js';
+import type { Draft } from './draft.js';
+import { type MazeText, writeMaze } from './maze-text.js';
+
+export interface Verdict extends MazeText {
+  /** As the gym reads it. Absent if the gym refuses it. */
+  readonly maze?: ParsedMaze;
+  readonly problems: readonly string[];
+}
+
+interface Version {
+  readonly draft: Draft;
+  readonly verdict: Verdict;
+}
+
+const MOST_UNDOS = 200;
+
+const RULES_OF_FORMAT: Record<string, string | undefined> = {
+  lvl: 'PacMan-Duel-v0',
+  kata: 'PacMan-Kata-v0',
+  cells: 'PacMan-Cells-v0',
+};
+
+/** The user's own maze, with its history. Every screen can offer it as a level. */
+export class Workbench {
+  /** The game whose rules it is played under. */
+  rules = CLASSIC;
+  private readonly versions: Version[] = [];
+
+  get current(): Version | undefined {
+    return this.versions.at(-1);
+  }
+
+  get canUndo(): boolean {
+    return this.versions.length > 1;
+  }
+
+  /** A file stays exactly as it was written until it is edited. */
+  open(text: string): void {
+    const maze = parseMaze(text);
+    this.rules = RULES_OF_FORMAT[maze.format] ?? CLASSIC;
+    this.push({ draft: maze, verdict: { text, format: maze.format, maze, problems: maze.warnings } });
+  }
+
+  /** With `amend`, as in the course of one stroke, it is undone together with the change before it. */
+  change(draft: Draft, amend = false): void {
+    if (amend) this.versions.pop();
+    this.push({ draft, verdict: judge(draft) });
+  }
+
+  undo(): void {
+    if (this.canUndo) this.versions.pop();
+  }
+
+  /** The maze as a level of a game, if it can be played. */
+  gameUnder(id: string): GameChoice | undefined {
+    if (!this.current?.verdict.maze) return undefined;
+    const { text, format } = this.current.verdict;
+    return { id, options: { maze: { text, format } }, level: 'Your maze', isRanked: false };
+  }
+
+  games(): GameChoice[] {
+    return envIds().flatMap((id) => this.gameUnder(id) ?? []);
+  }
+
+  private push(version: Version): void {
+    if (this.versions.push(version) > MOST_UNDOS) this.versions.shift();
+  }
+}
+
+/** The gym judges the very text that would be saved. What is plainly missing is said in the editor's terms. */
+function judge(draft: Draft): Verdict {
+  const source = writeMaze(draft);
+  const hasFood = draft.cells.includes(CELL.dot) || draft.cells.includes(CELL.powerPellet);
+  const missing = [
+    ...(draft.pacman ? [] : ['There is no Pac-Man. Paint his start.']),
+    ...(hasFood ? [] : ['There is nothing to eat. Paint a dot, or fill the maze with dots.']),
+  ];
+  if (missing.length > 0) return { ...source, problems: missing };
+  try {
+    const maze = parseMaze(source.text, source.format);
+    return { ...source, maze, problems: maze.warnings };
+  } catch (error) {
+    if (!(error instanceof PacmanGymError)) throw error;
+    return { ...source, problems: [error.message] };
+  }
+}
+
+export const workbench = new Workbench();

@@ -1,0 +1,12 @@
+import { openFile } from './dropped-file.js';
+import { mainMenu } from './main-menu.js';
+import { acceptDrops } from './ui/files.js';
+import { showError } from './ui/messages.js';
+import { startAt } from './ui/navigation.js';
+
+// Whatever goes wrong is said in the page. A bug still reaches the console too.
+addEventListener('error', ({ error }) => error && showError(error));
+addEventListener('unhandledrejection', ({ reason }) => showError(reason));
+
+acceptDrops(openFile);
+startAt(mainMenu);

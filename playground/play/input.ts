@@ -1,0 +1,63 @@
+// Keys and on-screen buttons, wired to the players' steering.
+import { MOVES } from '../board/paths.js';
+import { iconButton } from '../ui/controls.js';
+import { h } from '../ui/dom.js';
+import type { Lineup, Match } from './match.js';
+import type { Steering } from './steering.js';
+
+/** In the order of the actions. Codes name places on the keyboard, so W, A, S and D suit any layout. */
+const ARROWS = ['ArrowUp', 'ArrowRight', 'ArrowLeft', 'ArrowDown'];
+const LETTERS = ['KeyW', 'KeyD', 'KeyA', 'KeyS'];
+
+export interface Input {
+  /** One for each person who plays. */
+  readonly pads: HTMLElement[];
+  /** Returns whether the key steers anyone. */
+  press(event: KeyboardEvent): boolean;
+}
+
+export function connectInput({ pacman, ghost }: Lineup, match: Match, signal: AbortSignal): Input {
+  const players: { name: string; codes: string[]; steering: Steering }[] = [];
+  if (ghost === 'human') {
+    // Against an agent, the arrows are free for the ghost too.
+    const codes = pacman === 'human' ? LETTERS : [...LETTERS, ...ARROWS];
+    players.push({ name: 'Ghost', codes, steering: match.ghostKeys });
+  }
+  if (pacman === 'human') players.push({ name: 'Pac-Man', codes: ARROWS, steering: match.pacmanKeys });
+
+  const steer = (code: string, change: (steering: Steering, action: number) => void): boolean => {
+    const player = players.find(({ codes }) => codes.includes(code));
+    if (player) change(player.steering, MOVES[player.codes.indexOf(code) % MOVES.length].action);
+    return player !== undefined;
+  };
+  addEventListener('keyup', ({ code }) => steer(code, (steering, action) => steering.release(action)), {
+    signal,
+  });
+  addEventListener('blur', () => players.forEach(({ steering }) => steering.releaseAll()), { signal });
+  return {
+    pads: players.map(({ name, steering }) => directionPad(name, steering)),
+    press: ({ code, repeat }) => steer(code, (steering, action) => repeat || steering.press(action)),
+  };
+}
+
+function directionPad(player: string, steering: Steering): HTMLElement {
+  const buttons = MOVES.map(({ action, name }) => {
+    const element = iconButton(`${player} ${name}`, name);
+    element.classList.add(name);
+    element.onpointerdown = (event) => {
+      element.setPointerCapture(event.pointerId);
+      steering.press(action);
+    };
+    element.onlostpointercapture = () => steering.release(action);
+    element.oncontextmenu = (event) => event.preventDefault();
+    // A click from the keyboard or a screen reader comes with no pointer.
+    element.onclick = ({ detail }) => {
+      if (detail > 0) return;
+      steering.press(action);
+      steering.release(action);
+    };
+    return element;
+  });
+  const className = `pad ${player === 'Ghost' ? 'ghost-pad' : 'pacman-pad'}`;
+  return h('div', { className, role: 'group', ariaLabel: `Steer ${player}` }, ...buttons);
+}

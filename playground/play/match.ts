@@ -1,0 +1,94 @@
+// One game between its players. It knows nothing of time or of the screen.
+import {
+  createRandom,
+  type Info,
+  makeParallel,
+  type Observation,
+  type ParallelEnv,
+  type Scene,
+} from 'pacman-gym';
+import type { Agent } from 'pacman-gym/agents';
+import { envFor } from '../agent-shelf.js';
+import { MOVES } from '../board/paths.js';
+import { describe, feelOf, type GameChoice } from '../games.js';
+import { hunterAction } from './hunter.js';
+import { Steering } from './steering.js';
+
+export interface Lineup {
+  readonly game: GameChoice;
+  readonly pacman: 'human' | Agent;
+  /** Who steers one of the ghosts, in a two-player game. */
+  readonly ghost?: 'human' | 'hunter';
+}
+
+/** A person's game is never cut short. This is more than a day of play. */
+const MAX_STEPS = 2_000_000;
+
+export class Match {
+  readonly env: ParallelEnv;
+  readonly pacmanKeys: Steering;
+  readonly ghostKeys = new Steering(true);
+  /** Which ghost is the second player's. */
+  readonly ghostIndex?: number;
+  scene: Scene;
+  isOver = false;
+  private observation: Observation;
+  private readonly random: () => number;
+  private readonly isDuel: boolean;
+
+  constructor(
+    private readonly lineup: Lineup,
+    seed: string,
+  ) {
+    const { game, pacman, ghost } = lineup;
+    this.isDuel = describe(game.id).ruleSet === 'duel';
+    let options = { ...game.options };
+    if (this.isDuel && ghost) options.rules = { ...options.rules, secondPlayer: true };
+    if (pacman !== 'human') options = envFor(pacman, { ...game, options }).options;
+    const players = ['pacman'];
+    if (ghost) {
+      // A duel adds a ghost for the second player, as its last. Elsewhere the first is taken over.
+      this.ghostIndex = this.isDuel ? makeParallel(game.id, options).agents.length - 2 : 0;
+      players.push(`ghost_${this.ghostIndex}`);
+    }
+    this.env = makeParallel(game.id, { ...options, players, maxSteps: MAX_STEPS });
+    this.observation = this.env.reset({ seed }).observations.pacman;
+    this.scene = this.env.scene();
+    this.random = createRandom(`${seed}/agent`);
+    this.pacmanKeys = new Steering(feelOf(game.id).keepsMoving);
+  }
+
+  async step(): Promise<Info> {
+    const actions: Record<string, number> = { pacman: await this.pacmanAction() };
+    if (this.ghostIndex !== undefined)
+      actions[`ghost_${this.ghostIndex}`] = this.ghostAction(this.ghostIndex);
+    const { observations, infos, terminated, truncated } = this.env.step(actions);
+    this.observation = observations.pacman;
+    this.scene = this.env.scene();
+    this.isOver = terminated.pacman || truncated.pacman;
+    if (infos.pacman.deaths > 0) for (const keys of [this.pacmanKeys, this.ghostKeys]) keys.forget();
+    return infos.pacman;
+  }
+
+  private pacmanAction(): number | Promise<number> {
+    const { env, observation, random } = this;
+    const { pacman } = this.lineup;
+    const actionMask = env.actionMask('pacman');
+    if (pacman === 'human') return this.pacmanKeys.take(actionMask);
+    return pacman.act({
+      observation,
+      actionMask,
+      random,
+      fork: () => env.fork(Math.floor(random() * 2 ** 32)),
+    });
+  }
+
+  private ghostAction(index: number): number {
+    const mask = this.env.actionMask(`ghost_${index}`);
+    if (this.lineup.ghost === 'hunter') return hunterAction(this.scene, this.env.state(), index, mask);
+    const wanted = this.ghostKeys.take(mask);
+    if (this.isDuel || wanted === 0 || mask[wanted]) return wanted;
+    // Until the wanted turn opens it goes straight on, where its own mind might have turned off.
+    return MOVES.find(({ name }) => name === this.scene.ghosts[index].heading)?.action ?? 0;
+  }
+}

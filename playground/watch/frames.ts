@@ -1,0 +1,87 @@
+// An episode as a list of frames, from an agent at play or from a replay.
+import {
+  type Env,
+  make,
+  makeParallel,
+  type Observation,
+  playReplay,
+  type Replay,
+  type Scene,
+  type Space,
+} from 'pacman-gym';
+import { type Agent, playEpisode } from 'pacman-gym/agents';
+
+/** The game before a step is taken. */
+export interface Frame {
+  readonly scene: Scene;
+  /** The action that led here, and its reward. The first frame has no action. */
+  readonly action: number | null;
+  readonly reward: number;
+  /** What the agent makes of this moment, if it can say. */
+  readonly opinion?: { readonly probabilities: ArrayLike<number>; readonly value: number };
+  /** Roughly how much memory it holds. */
+  readonly bytes: number;
+  observation(): Observation;
+}
+
+export interface Episode {
+  readonly id: string;
+  readonly space: Space;
+  readonly frames: AsyncIterable<Frame> | Iterable<Frame>;
+  replay(): Replay;
+}
+
+/** For a frame's small objects. */
+const OVERHEAD_BYTES = 1000;
+
+export function agentEpisode(agent: Agent, env: Env, seed: string): Episode {
+  async function* frames(): AsyncGenerator<Frame> {
+    for await (const { action, reward, done, turn } of playEpisode(agent, env, seed)) {
+      const { observation } = turn;
+      const scene = env.scene();
+      const bytes =
+        OVERHEAD_BYTES + scene.cells.length + (typeof observation === 'number' ? 0 : observation.byteLength);
+      yield {
+        scene,
+        action,
+        reward,
+        bytes,
+        opinion: done ? undefined : agent.explain?.(turn),
+        observation: () => observation,
+      };
+    }
+  }
+  return { id: env.id, space: env.observationSpace, frames: frames(), replay: () => env.replay() };
+}
+
+/** A playback gives no observations, so each frame keeps a snapshot that a second game can look at. */
+export function replayEpisode(replay: Replay): Episode {
+  const viewer = viewerOf(replay);
+  function* frames(): Generator<Frame> {
+    let step = 0;
+    for (const { env, reward } of playReplay(replay)) {
+      const [scene, snapshot] = [env.scene(), env.snapshot()];
+      const action = step === 0 ? null : Number(replay.actions[step - 1]);
+      const bytes = OVERHEAD_BYTES + scene.cells.length + snapshot.length;
+      yield { scene, action, reward, bytes, observation: () => viewer.observe(snapshot) };
+      step++;
+    }
+  }
+  return { id: replay.id, space: viewer.space, frames: frames(), replay: () => replay };
+}
+
+function viewerOf({ id, options, ghostActions }: Replay): {
+  space: Space;
+  observe(snapshot: Uint8Array): Observation;
+} {
+  if (ghostActions === undefined) {
+    const env = make(id, options);
+    return { space: env.observationSpace, observe: (snapshot) => env.restore(snapshot).observation };
+  }
+  const env = makeParallel(id, options);
+  const [first] = env.agents;
+  return {
+    space: env.observationSpace(first),
+    observe: (snapshot) => env.restore(snapshot).observations[first],
+  };
+}

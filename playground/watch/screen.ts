@@ -1,0 +1,174 @@
+// Watch: choose an agent and a game, or open a replay, and look at it step by step.
+import type { Replay } from 'pacman-gym';
+import { type Agent, evaluationSeed } from 'pacman-gym/agents';
+import { envFor, type ShelvedAgent, shelvedAgents } from '../agent-shelf.js';
+import { workbench } from '../editor/workbench.js';
+import { allGames, checkFitsPage, CLASSIC, type GameChoice, levelsOf, nameOf } from '../games.js';
+import { button, field, gameSelect, keyHelp, panel, row, select } from '../ui/controls.js';
+import { h } from '../ui/dom.js';
+import { chooseFile, downloadReplay } from '../ui/files.js';
+import { clearMessage, showMessage, showMistake } from '../ui/messages.js';
+import type { Screen } from '../ui/navigation.js';
+import { agentEpisode, replayEpisode } from './frames.js';
+import { Theatre } from './theatre.js';
+
+type Subject = { agent: ShelvedAgent; game?: GameChoice } | { name: string; replay: Replay };
+
+const OWN_GAME = 'As trained';
+const LAST_EPISODE = 999_999;
+
+export function watchScreen(subject?: Subject): Screen {
+  return (signal) => {
+    const view = new WatchView(subject ?? { agent: firstAgent() }, signal);
+    return {
+      title: 'Watch',
+      element: view.element,
+      onKey: (key, event) => view.onKey(key, event),
+      onAgent: (agent) => view.open({ agent }),
+    };
+  };
+}
+
+/** A network shows the most, and Classic is the game that people know. */
+function firstAgent(): ShelvedAgent {
+  const agents = shelvedAgents();
+  return agents.find(({ name, origin }) => origin === 'Shipped' && name.includes('classic')) ?? agents[0];
+}
+
+class WatchView {
+  readonly element: HTMLElement;
+  private readonly theatre: Theatre;
+  private readonly chooser = h('div', { className: 'chooser' });
+  private loading = new AbortController();
+  private game = levelsOf(CLASSIC)[0];
+  private episode = 0;
+
+  constructor(subject: Subject, signal: AbortSignal) {
+    this.theatre = new Theatre(signal);
+    const { Actions, Reward, Observation } = this.theatre.inspector.panels;
+    const source = panel(
+      'Subject',
+      this.chooser,
+      row(
+        button('Open a file…', chooseFile),
+        button('Download replay', () => this.saveReplay()),
+      ),
+      h('p', { className: 'hint' }, 'Or drop an agent.json or a replay on the page.'),
+    );
+    this.element = h(
+      'section',
+      { className: 'lab watch' },
+      h('h1', { className: 'unseen' }, 'Watch'),
+      this.theatre.element,
+      h('div', { className: 'side' }, source, Actions, Reward),
+      h(
+        'div',
+        { className: 'side' },
+        Observation,
+        keyHelp(['Space', 'pause'], ['← →', 'step'], ['Q', 'back']),
+      ),
+    );
+    signal.addEventListener('abort', () => this.loading.abort());
+    this.open(subject);
+  }
+
+  open(subject: Subject): void {
+    clearMessage();
+    this.loading.abort();
+    const { signal } = (this.loading = new AbortController());
+    if ('agent' in subject)
+      return void this.openAgent(subject.agent, subject.game, signal).catch(showMistake);
+    this.showChooser(this.agentField(undefined, `${subject.name} (${nameOf(subject.replay.id)})`));
+    this.theatre.open(replayEpisode(subject.replay), signal).catch(showMistake);
+  }
+
+  onKey(key: string, { target }: KeyboardEvent): boolean {
+    const { transport } = this.theatre;
+    const isOn = (selector: string): boolean => target instanceof Element && target.matches(selector);
+    if (key === ' ' && !isOn('button, select, [type=checkbox]')) transport.toggle();
+    else if (key === 'arrowleft' && !isOn('select, [type=number]')) transport.stepBy(-1);
+    else if (key === 'arrowright' && !isOn('select, [type=number]')) transport.stepBy(1);
+    else return false;
+    return true;
+  }
+
+  /** With no game named, a trained agent plays its own, and any other the one that was last on show. */
+  private async openAgent(
+    shelved: ShelvedAgent,
+    asked: GameChoice | undefined,
+    signal: AbortSignal,
+  ): Promise<void> {
+    const agent = await shelved.load();
+    try {
+      if (signal.aborted) return;
+      const own = ownGameOf(agent);
+      const game = asked ?? own ?? this.game;
+      if (game.level !== OWN_GAME) this.game = game;
+      const games = [...(own ? [own] : []), ...allGames(), ...workbench.games()];
+      this.showChooser(
+        this.agentField(shelved),
+        field(
+          'Game',
+          gameSelect(games, game, (game) => this.open({ agent: shelved, game })),
+        ),
+        this.episodeField(() => this.open({ agent: shelved, game })),
+      );
+      const env = envFor(agent, game);
+      const seed = evaluationSeed(0, this.episode);
+      env.reset({ seed });
+      checkFitsPage(env.scene().maze);
+      await this.theatre.open(agentEpisode(agent, env, seed), signal);
+    } finally {
+      agent.dispose?.();
+    }
+  }
+
+  private agentField(chosen: ShelvedAgent | undefined, replayName?: string): HTMLElement {
+    const choices = [
+      ...(replayName ? [{ label: replayName, value: undefined, group: 'Replay' }] : []),
+      ...shelvedAgents().map((agent) => ({ label: agent.name, value: agent, group: agent.origin })),
+    ];
+    const isChosen = (agent?: ShelvedAgent): boolean =>
+      agent?.name === chosen?.name && agent?.origin === chosen?.origin;
+    return field(
+      'Agent',
+      select(choices, isChosen, (agent) => agent && this.open({ agent })),
+    );
+  }
+
+  private episodeField(onChange: () => void): HTMLElement {
+    const input = h('input', {
+      type: 'number',
+      min: '0',
+      max: String(LAST_EPISODE),
+      required: true,
+      value: String(this.episode),
+    });
+    input.onchange = () => {
+      if (!input.validity.valid)
+        return showMessage(`An episode is a whole number from 0 to ${LAST_EPISODE}.`);
+      this.episode = input.valueAsNumber;
+      onChange();
+    };
+    return field('Episode', input);
+  }
+
+  /** The focus stays on the control in the same place. */
+  private showChooser(...fields: HTMLElement[]): void {
+    const focused = [...this.chooser.children].findIndex((child) => child.contains(document.activeElement));
+    this.chooser.replaceChildren(...fields);
+    fields[focused]?.querySelector<HTMLElement>('select, input')?.focus();
+  }
+
+  private saveReplay(): void {
+    const { timeline } = this.theatre;
+    if (timeline?.isComplete) downloadReplay(timeline.episode.replay());
+    else showMessage('The game is still being played. Try again when the step count stops growing.');
+  }
+}
+
+function ownGameOf({ envId, envOptions = {} }: Agent): GameChoice | undefined {
+  return envId === undefined
+    ? undefined
+    : { id: envId, options: envOptions, level: OWN_GAME, isRanked: false };
+}
