@@ -49,11 +49,15 @@ function optimise(text: string): Pick<Program, 'binary' | 'sharedBinary'> {
   binaryen.setFlexibleInlineMaxSize(120);
   binaryen.setAllowInliningFunctionsWithLoops(true);
   binaryen.setLowMemoryUnused(true);
+  binaryen.setTrapsNeverHappen(true);
   binaryen.setDebugInfo(true);
   module.optimize();
-  const shared = parse(module.emitText().replace('$heap 1 65536', '$& shared'));
-  const encode = (each: binaryen.Module): string => Buffer.from(each.emitBinary()).toString('base64');
-  return { binary: encode(module), sharedBinary: encode(shared) };
+  // Binaryen keeps a float's round trip through a double, for the sake of NaNs, which we never have.
+  const optimised = module
+    .emitText()
+    .replace(/\(f32\.demote_f64\s+\(f64\.promote_f32/g, '(block (result f32) (block (result f32)');
+  const encode = (each: string): string => Buffer.from(parse(each).emitBinary()).toString('base64');
+  return { binary: encode(optimised), sharedBinary: encode(optimised.replace('$heap 1 65536', '$& shared')) };
 }
 
 /** JSON, but with typed arrays. */

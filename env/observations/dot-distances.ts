@@ -1,6 +1,6 @@
 // The path distance from every tile to the nearest dot, mended as dots go in place of searched for each step.
 import type { Board } from '../engine/board.js';
-import { firstOf } from '../engine/direction.js';
+import { allows } from '../engine/direction.js';
 import type { Game } from '../engine/game.js';
 import { type Tile, distancesTo } from '../engine/grid.js';
 import { Cell } from '../engine/maze.js';
@@ -11,56 +11,88 @@ export const enum NoDot {
   Distance = 0xffff,
 }
 
-/** Distances to what must still be eaten to clear the board. */
-export function measureDots(game: Game): Uint16Array {
-  const { dotTiles, exits, next, maze } = game.board;
-  const { pelletsOptional } = game.ruleSet;
-  const goals = dotTiles.filter(
-    (tile, dot) => hasDot(game, dot) && !(pelletsOptional && maze.cells[tile] === Cell.PowerPellet),
-  );
-  const exact = distancesTo(goals, exits, next);
-  const distances = new Uint16Array(exact.length);
-  for (let tile = 0; tile < exact.length; tile++) distances[tile] = Math.min(exact[tile], NoDot.Distance);
-  return distances;
-}
+/** An open tile's number, from 1. Spot 0 stands for every wall, and is never near a dot. */
+export type Spot = number;
 
-/** Forgets the distances that led to an eaten dot, then lets those around them flow back in. */
-export function mendAround(distances: Uint16Array, eaten: Tile, board: Board, scratch: Scratch): void {
-  if (distances[eaten] !== 0) return;
-  const { exits, next } = board;
-  const { queue, isQueued } = scratch;
-  const ring = queue.length - 1;
+/** Numbers the open tiles, so that a game's distances take a third of the cache that one for each tile would. */
+export class DotMap {
+  readonly spotOf: Int32Array;
+  /** At `spot * 4 + direction`. */
+  readonly neighbours: Int32Array;
+  /** The distances on a full board. */
+  private full?: Uint16Array;
 
-  let end = 0;
-  isQueued[(queue[end++] = eaten)] = 1;
-  for (let head = 0; head < end; head++) {
-    const tile = queue[head];
-    const farther = distances[tile] + 1;
-    distances[tile] = NoDot.Distance;
-    for (let open = exits[tile]; open !== 0; open &= open - 1) {
-      const neighbour = next[tile * 4 + firstOf(open)];
-      if (distances[neighbour] === farther && !isQueued[neighbour]) isQueued[(queue[end++] = neighbour)] = 1;
+  constructor({ maze, exits, next }: Board) {
+    const spotOf = (this.spotOf = new Int32Array(exits.length));
+    let spots = 1;
+    for (let tile = 0; tile < exits.length; tile++)
+      if (maze.cells[tile] !== Cell.Wall) spotOf[tile] = spots++;
+    this.neighbours = new Int32Array(spots * 4);
+    for (let tile = 0; tile < exits.length; tile++) {
+      for (let way = 0; way < 4 && exits[tile] !== 0; way++) {
+        if (allows(exits[tile], way)) this.neighbours[spotOf[tile] * 4 + way] = spotOf[next[tile * 4 + way]];
+      }
     }
   }
 
-  // The queue is now a ring, worked from its far end, since that is where the other dots lie.
-  let last = end - 1;
-  let free = ring;
-  for (let waiting = end; waiting > 0; waiting--) {
-    const tile = queue[last];
-    last = (last - 1) & ring;
-    isQueued[tile] = 0;
-    let nearest = distances[tile];
-    for (let open = exits[tile]; open !== 0; open &= open - 1) {
-      nearest = Math.min(nearest, distances[next[tile * 4 + firstOf(open)]] + 1);
+  /** Each spot's distance to what must still be eaten to clear the board. The result is read-only. */
+  measure(game: Game, isFull: boolean): Uint16Array {
+    if (isFull && this.full) return this.full;
+    const { dotTiles, exits, next, maze } = game.board;
+    const { pelletsOptional } = game.ruleSet;
+    const goals = dotTiles.filter(
+      (tile, dot) => hasDot(game, dot) && !(pelletsOptional && maze.cells[tile] === Cell.PowerPellet),
+    );
+    const exact = distancesTo(goals, exits, next);
+    const distances = new Uint16Array(this.neighbours.length / 4);
+    for (let tile = 0; tile < exact.length; tile++)
+      distances[this.spotOf[tile]] = Math.min(exact[tile], NoDot.Distance);
+    distances[0] = NoDot.Distance;
+    if (isFull) this.full = distances;
+    return distances;
+  }
+
+  nearestAround(distances: Uint16Array, spot: Spot): number {
+    const { neighbours } = this;
+    const at = spot * 4;
+    return Math.min(
+      Math.min(distances[neighbours[at]], distances[neighbours[at + 1]]),
+      Math.min(distances[neighbours[at + 2]], distances[neighbours[at + 3]]),
+    );
+  }
+
+  /** Forgets the distances that led to an eaten dot, then lets those around them flow back in. */
+  mend(distances: Uint16Array, eaten: Tile, { queue, isQueued }: Scratch): void {
+    if (distances[this.spotOf[eaten]] !== 0) return;
+    const { neighbours } = this;
+    // Each neighbour is written to the queue, and counted only if it belongs there. That needs no jump.
+    let end = 0;
+    isQueued[0] = isQueued[(queue[end++] = this.spotOf[eaten])] = 1;
+    for (let head = 0; head < end; head++) {
+      const spot = queue[head];
+      const farther = distances[spot] + 1;
+      distances[spot] = NoDot.Distance;
+      for (let edge = spot * 4; edge < spot * 4 + 4; edge++) {
+        const neighbour = (queue[end] = neighbours[edge]);
+        const joins = (distances[neighbour] === farther ? 1 : 0) & ~isQueued[neighbour];
+        isQueued[neighbour] |= joins;
+        end += joins;
+      }
     }
-    distances[tile] = nearest;
-    for (let open = exits[tile]; open !== 0; open &= open - 1) {
-      const neighbour = next[tile * 4 + firstOf(open)];
-      if (distances[neighbour] <= nearest + 1 || isQueued[neighbour]) continue;
-      isQueued[(queue[free] = neighbour)] = 1;
-      free = (free - 1) & ring;
-      waiting++;
+
+    // The queue is now a ring, worked from its far end, since that is where the other dots lie.
+    const ring = queue.length - 1;
+    for (let last = end - 1, free = ring; last !== free; last = (last - 1) & ring) {
+      const spot = queue[last];
+      const distance = Math.min(distances[spot], this.nearestAround(distances, spot) + 1);
+      distances[spot] = distance;
+      isQueued[spot] = 0;
+      for (let edge = spot * 4; edge < spot * 4 + 4; edge++) {
+        const neighbour = (queue[free] = neighbours[edge]);
+        const joins = (distances[neighbour] > distance + 1 ? 1 : 0) & ~isQueued[neighbour];
+        isQueued[neighbour] |= joins;
+        free = (free - joins) & ring;
+      }
     }
   }
 }

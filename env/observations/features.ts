@@ -9,7 +9,7 @@ import { hasDot, turningTile } from '../engine/phases.js';
 import { Field, Ghost, type GhostAt, Mode } from '../engine/state.js';
 import { record, validate } from '../validate.js';
 import { Corridors, type Lane } from './corridors.js';
-import { NoDot, measureDots, mendAround } from './dot-distances.js';
+import { DotMap, NoDot } from './dot-distances.js';
 import { type Encoder, type ObservationKind, PACMAN } from './encoder.js';
 import { planGhostFeatures } from './ghost-features.js';
 import { Far, Full, fraction, nearness } from './scales.js';
@@ -55,13 +55,11 @@ const FULL_LEAD = 8;
 /** What all games on one board share. */
 interface BoardTables {
   readonly corridors: Corridors;
-  /** The distances to dots on a full board. */
-  fullBoard?: Uint16Array;
+  readonly dotMap: DotMap;
 }
 
 export class FeaturesEncoder implements Encoder {
-  /** Each game's corridors. */
-  readonly perGame: Corridors[] = [];
+  readonly perGame: BoardTables[] = [];
   private readonly boards = new WeakMap<Board, BoardTables>();
   /** Each game's distances to dots. */
   private readonly dots: Uint16Array[];
@@ -73,56 +71,63 @@ export class FeaturesEncoder implements Encoder {
     tiles: number,
     allocate: Allocate,
   ) {
-    const dots = allocate(Uint16Array, count * tiles);
-    this.dots = Array.from({ length: count }, (_, slot) => dots.subarray(slot * tiles, (slot + 1) * tiles));
+    const dots = allocate(Uint16Array, count * (tiles + 1));
+    this.dots = Array.from({ length: count }, (_, slot) =>
+      dots.subarray(slot * (tiles + 1), (slot + 1) * (tiles + 1)),
+    );
     this.perGame.length = count;
     this.threats = new Threats(new Scratch(tiles));
   }
 
   drawBoard(game: Game, slot: number): void {
     const { board } = game;
-    let shared = this.boards.get(board);
-    if (shared === undefined) this.boards.set(board, (shared = { corridors: new Corridors(board) }));
-    this.perGame[slot] = shared.corridors;
+    let tables = this.boards.get(board);
+    if (tables === undefined) {
+      tables = { corridors: new Corridors(board), dotMap: new DotMap(board) };
+      this.boards.set(board, tables);
+    }
+    this.perGame[slot] = tables;
     const optional = game.ruleSet.pelletsOptional ? board.pelletTiles.length : 0;
-    const isFull = game.state[Field.DotsLeft] === board.dotTiles.length - optional;
-    const dots = isFull ? (shared.fullBoard ??= measureDots(game)) : measureDots(game);
+    const dots = tables.dotMap.measure(game, game.state[Field.DotsLeft] === board.dotTiles.length - optional);
     // The maze of a given state can be larger than any of the env's own.
     if (dots.length > this.dots[slot].length) this.dots[slot] = new Uint16Array(dots.length);
-    if (dots.length > this.threats.scratch.tiles) this.threats = new Threats(new Scratch(dots.length));
+    if (board.exits.length > this.threats.scratch.tiles)
+      this.threats = new Threats(new Scratch(board.exits.length));
     this.dots[slot].set(dots);
   }
 
-  eraseDot(game: Game, slot: number, tile: Tile): void {
-    mendAround(this.dots[slot], tile, game.board, this.threats.scratch);
+  eraseDot(_game: Game, slot: number, tile: Tile): void {
+    this.perGame[slot].dotMap.mend(this.dots[slot], tile, this.threats.scratch);
   }
 
   drawActors(game: Game, slot: number): void {
-    const { out } = this;
-    const { next, exits } = game.board;
-    const corridors = this.perGame[slot];
+    const { out, threats } = this;
+    const { exits, pelletTiles, dotAt } = game.board;
+    const { corridors, dotMap } = this.perGame[slot];
     const dots = this.dots[slot];
     const first = slot * Whole.Size;
     const tile = turningTile(game);
+    const spot = dotMap.spotOf[tile];
+    // This is likely to miss the cache, so it goes first, and the work on the threats hides the wait.
+    const nearestDot = Math.min(dotMap.nearestAround(dots, spot), NoDot.Distance - 1);
     corridors.makeRoom();
-    this.threats.locate(game, corridors);
-
-    let nearestDot = NoDot.Distance - 1;
-    for (let way = 0; way < 4; way++) {
-      const unlessOpen = (~exits[tile] >> way) & 1;
-      nearestDot = Math.min(nearestDot, dots[next[tile * 4 + way]] + unlessOpen * NoDot.Distance);
+    threats.locate(game, corridors);
+    for (let pellet = 0; pellet < pelletTiles.length; pellet++) {
+      threats.scratch.pelletHandicaps[pellet] = hasDot(game, dotAt[pelletTiles[pellet]]) ? 0 : Far.Steps;
     }
+
     for (let closed = ~exits[tile] & 15; closed !== 0; closed &= closed - 1) {
       const at = first + firstOf(closed) * Way.Size;
-      if (out[at + Way.Open] !== 0) for (let entry = 0; entry < Way.Size; entry++) out[at + entry] = 0;
+      for (let entry = 0; entry < Way.Size; entry += 2) out[at + entry] = out[at + entry + 1] = 0;
     }
     for (let open = exits[tile]; open !== 0; open &= open - 1) {
       const at = first + firstOf(open) * Way.Size;
       const edge = tile * 4 + firstOf(open);
+      const dot = dots[dotMap.neighbours[spot * 4 + firstOf(open)]];
       out[at + Way.Open] = 1;
       out[at + Way.Heading] = firstOf(open) === game.state[Field.Heading] ? 1 : 0;
-      out[at + Way.Dot] = nearness(dots[next[edge]] + 1);
-      out[at + Way.BestForDot] = dots[next[edge]] === nearestDot ? 1 : 0;
+      out[at + Way.Dot] = nearness(dot + 1);
+      out[at + Way.BestForDot] = dot === nearestDot ? 1 : 0;
       this.drawPrizes(game, corridors, corridors.laneAt[edge], corridors.stepsAt[edge], at);
       this.drawDanger(game, corridors, corridors.laneAt[edge], corridors.stepsAt[edge], at);
     }
@@ -134,12 +139,10 @@ export class FeaturesEncoder implements Encoder {
     const { out } = this;
     const { state, board } = game;
     const row = corridors.timesFrom(lane, this.threats.scratch);
+    const { pelletHandicaps } = this.threats.scratch;
     let pellet: number = Far.Steps;
     for (let junction = 0; junction < board.pelletTiles.length; junction++) {
-      pellet = Math.min(
-        pellet,
-        corridors.times[row + junction] + (hasPellet(game, junction) ? 0 : Far.Steps),
-      );
+      pellet = Math.min(pellet, corridors.times[row + junction] + pelletHandicaps[junction]);
     }
     let prey: number = Far.Steps;
     const preyEnd = state[Field.FrightLeft] > 0 ? game.ghostsEnd : Field.Ghosts;
@@ -161,7 +164,7 @@ export class FeaturesEncoder implements Encoder {
     const pelletsToTry = escape > 0 && escape < Escape.Steps ? game.board.pelletTiles.length : 0;
     let safePellet = 0;
     for (let junction = 0; junction < pelletsToTry; junction++) {
-      if (threats.reached(junction) && hasPellet(game, junction)) safePellet = 1;
+      if (threats.reached(junction) && threats.scratch.pelletHandicaps[junction] === 0) safePellet = 1;
     }
     out[at + Way.Ghost] = nearness(approach);
     out[at + Way.GhostAhead] = nearness(ahead);
@@ -183,11 +186,6 @@ export class FeaturesEncoder implements Encoder {
     out[at + Whole.Reversal] = nearness(reversal);
     out[at + Whole.FastGhost] = this.threats.hasFastGhost ? 1 : 0;
   }
-}
-
-/** The power pellets are the first junctions. */
-function hasPellet(game: Game, junction: number): boolean {
-  return hasDot(game, game.board.dotAt[game.board.pelletTiles[junction]]);
 }
 
 export const features: ObservationKind = (settings, context) => {

@@ -2,13 +2,16 @@
 export class Scratch {
   /** A ring with a place for each lane. Its length is a power of two. */
   readonly queue: Int32Array;
-  /** For each tile. All zeros between searches. */
+  /** For each spot. */
   readonly isQueued: Uint8Array;
   readonly laneTimes: Uint8Array;
+  /** For each power pellet: 0 if it is still there, and else enough steps to put it out of reach. */
+  readonly pelletHandicaps: Uint8Array;
 
   constructor(readonly tiles: number) {
     this.queue = new Int32Array(2 ** Math.ceil(Math.log2(4 * tiles + 1)));
-    this.isQueued = new Uint8Array(tiles);
+    this.isQueued = new Uint8Array(tiles + 1);
+    this.pelletHandicaps = new Uint8Array(tiles);
     this.laneTimes = new Uint8Array(4 * tiles);
   }
 }

@@ -4,7 +4,7 @@ import { firstOf, lastOf } from '../engine/direction.js';
 import type { Game } from '../engine/game.js';
 import { isWaiting } from '../engine/ghosts.js';
 import { MAX_GHOSTS } from '../engine/maze.js';
-import { outrunsPacman } from '../engine/rules/classic-ghosts.js';
+import { fastGhostsEnd } from '../engine/rules/classic-ghosts.js';
 import { Field, Ghost, type GhostAt, Mode } from '../engine/state.js';
 import { type Corridors, type Lane, endOf, stepsOf, waysOn } from './corridors.js';
 import { Far, Warning } from './scales.js';
@@ -77,6 +77,7 @@ export class Threats {
   locate(game: Game, corridors: Corridors): void {
     const { state, board } = game;
     this.clear(corridors);
+    const fastEnd = game.ruleSet.isArcade === true ? fastGhostsEnd(game) : Field.Ghosts;
     const mostHarmless = state[Field.FrightLeft] <= Warning.Ticks ? Mode.Frightened : Mode.Scatter;
     for (let ghost: GhostAt = Field.Ghosts; ghost < game.ghostsEnd; ghost += Ghost.Size) {
       if (state[ghost + Ghost.Mode] > mostHarmless || isWaiting(game, ghost)) continue;
@@ -84,7 +85,7 @@ export class Threats {
       let delay = 0;
       for (; board.marks[tile] & Mark.House; delay++)
         tile = board.next[tile * 4 + lastOf(board.ghostExits[tile])];
-      const isFast = game.ruleSet.isArcade === true && outrunsPacman(game, ghost);
+      const isFast = ghost < fastEnd;
       if (isFast) this.hasFastGhost = true;
       // A ghost that has stopped for good still blocks its corridor.
       const choices = (delay > 0 ? 0 : game.ruleSet.ghostChoices(game, ghost)) || board.exits[tile];

@@ -1,11 +1,11 @@
 // The raw state as floats: Pac-Man, the clocks, each ghost, then a value for each dot.
 import { DX, DY } from '../engine/direction.js';
 import type { Game } from '../engine/game.js';
-import { isWaiting } from '../engine/ghosts.js';
+
 import type { Tile } from '../engine/grid.js';
 import { hasDot } from '../engine/phases.js';
 import type { LonelyRules } from '../engine/rules/lonely.js';
-import { Distance, Field, Ghost, type GhostAt, Mode, type Real } from '../engine/state.js';
+import { Distance, Field, Ghost, type GhostAt, Mode, Order, type Real } from '../engine/state.js';
 import { record, validate } from '../validate.js';
 import { type Encoder, type ObservationContext, type ObservationKind, PACMAN } from './encoder.js';
 import { Full, fraction } from './scales.js';
@@ -41,8 +41,9 @@ const GHOST_NAMES = [...ACTOR_NAMES, 'scatter', 'frightened', 'eaten', 'waiting'
 
 export class VectorEncoder implements Encoder {
   private readonly dotsAt: number;
-  private readonly perColumn: Real;
-  private readonly perRow: Real;
+  /** Each column and row as a share of the extent. Copying a float is quicker than making one. */
+  private readonly columns: Float32Array;
+  private readonly rows: Float32Array;
   private readonly perDot: Real;
   private readonly perTick: Real;
 
@@ -53,8 +54,8 @@ export class VectorEncoder implements Encoder {
   ) {
     const { extent, rules } = context;
     this.dotsAt = size - extent.dots;
-    this.perColumn = 1 / extent.width;
-    this.perRow = 1 / extent.height;
+    this.columns = new Float32Array(extent.width).map((_, x) => x * (1 / extent.width));
+    this.rows = new Float32Array(extent.height).map((_, y) => y * (1 / extent.height));
     this.perDot = 1 / extent.dots;
     this.perTick = 1 / ((rules as Partial<LonelyRules>).ticksPerTile ?? 1);
   }
@@ -77,12 +78,12 @@ export class VectorEncoder implements Encoder {
   }
 
   drawActors(game: Game, slot: number): void {
-    const { out, perColumn, perRow } = this;
+    const { out, columns, rows } = this;
     const { state, ghostsEnd } = game;
     const { x, y } = game.board;
     let at = slot * this.size;
-    out[at + Actor.X] = x[state[Field.Tile]] * perColumn;
-    out[at + Actor.Y] = y[state[Field.Tile]] * perRow;
+    out[at + Actor.X] = columns[x[state[Field.Tile]]];
+    out[at + Actor.Y] = rows[y[state[Field.Tile]]];
     out[at + Actor.Dx] = DX[state[Field.Heading]];
     out[at + Actor.Dy] = DY[state[Field.Heading]];
     out[at + Actor.Progress] = state[Field.Progress] * this.perTick;
@@ -93,20 +94,22 @@ export class VectorEncoder implements Encoder {
     out[at + Head.Level] = fraction(state[Field.Level], Full.Level);
     out[at + Head.DotsLeft] = state[Field.DotsLeft] * this.perDot;
 
+    // Only the arcade's ghosts take orders. Others have a timer in that word, which is never -2.
+    const waitOrder = game.ruleSet.isArcade === true ? Order.Wait : -2;
     at += Head.Size;
     for (let ghost: GhostAt = Field.Ghosts; ghost < ghostsEnd; ghost += Ghost.Size, at += GhostEntry.Size) {
       const tile = state[ghost + Ghost.Tile];
       const heading = state[ghost + Ghost.Heading];
       const mode = 1 << state[ghost + Ghost.Mode];
-      out[at + Actor.X] = x[tile] * perColumn;
-      out[at + Actor.Y] = y[tile] * perRow;
+      out[at + Actor.X] = columns[x[tile]];
+      out[at + Actor.Y] = rows[y[tile]];
       out[at + Actor.Dx] = DX[heading];
       out[at + Actor.Dy] = DY[heading];
       out[at + Actor.Progress] = fraction(state[ghost + Ghost.Progress], Distance.Tile);
       out[at + GhostEntry.Scatter] = (mode >> Mode.Scatter) & 1;
       out[at + GhostEntry.Frightened] = (mode >> Mode.Frightened) & 1;
       out[at + GhostEntry.Eaten] = mode >> Mode.Eaten;
-      out[at + GhostEntry.Waiting] = isWaiting(game, ghost) ? 1 : 0;
+      out[at + GhostEntry.Waiting] = state[ghost + Ghost.Order] === waitOrder ? 1 : 0;
     }
   }
 }

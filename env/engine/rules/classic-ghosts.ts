@@ -4,7 +4,7 @@ import { happens, pickExit } from '../chance.js';
 import { Direction, type Exits, allows, onward, opposite, without } from '../direction.js';
 import { askMindUnlessFrightened, choose, hasStepDue, meet, stepGhost, stepHome } from '../ghosts.js';
 import type { Game } from '../game.js';
-import { Distance, Event, type Events, Field, Ghost, type GhostAt, Mode, Order } from '../state.js';
+import { Distance, Event, type Events, Field, Ghost, type GhostAt, Mode, Order, ghostAt } from '../state.js';
 import { ARCADE_DOTS, type Strides, levelOf } from './classic-levels.js';
 import type { ClassicGame } from './classic.js';
 
@@ -84,11 +84,12 @@ function firstGhostStride(game: Game, strides: Strides): number {
   return rank === 1 ? strides.elroy1 : strides.elroy2;
 }
 
-/** Whether a ghost is faster than Pac-Man outside tunnels and fright. */
-export function outrunsPacman(game: Game, ghost: GhostAt): boolean {
+/** The ghosts before this one are faster than Pac-Man outside tunnels and fright: none, Elroy, or all. */
+export function fastGhostsEnd(game: Game): GhostAt {
   const { strides } = levelOf(game.state[Field.Level]);
-  const stride = ghost === Field.Ghosts ? firstGhostStride(game, strides) : strides.hunting;
-  return stride * (game as ClassicGame).rules.ghostSpeed > Distance.Tile;
+  const { ghostSpeed } = (game as ClassicGame).rules;
+  if (strides.hunting * ghostSpeed > Distance.Tile) return game.ghostsEnd;
+  return ghostAt(firstGhostStride(game, strides) * ghostSpeed > Distance.Tile ? 1 : 0);
 }
 
 /** Ghosts on one pellet are worth 1, 2, 4 and then 8 times the first. */
