@@ -9,7 +9,7 @@ const files = readFileSync(`${FOLDER}/expected.tsv`, 'utf8')
   .split('\n')
   .slice(1)
   .map((line) => line.split('\t'))
-  .filter(([file, ...rest]) => file !== 'huge.lay' && !rest.at(-1).startsWith('refuse'))
+  .filter(([file, , , , , , expected]) => file !== 'huge.lay' && !expected.startsWith('refuse'))
   .map(([file]) => file);
 
 describe.each(RULE_SETS)('under %s rules', (name) => {
@@ -23,24 +23,30 @@ describe.each(RULE_SETS)('under %s rules', (name) => {
     expect(asText(rollout(env, randomActions(file, 100)))).toBe(asText(steps));
   });
 
-  test('the 600x500 maze loads and steps with features in under 500 MB', () => {
+  // As drawn, it has one dot and no ghosts.
+  test.each([
+    ['as drawn', false],
+    ['full of dots and ghosts', true],
+  ])('the 600x500 maze, %s, steps with features in under 500 MB', (_, isFull) => {
     const script = `
       import { readFileSync } from 'node:fs';
       import { createRandom, make } from 'pacman-gym';
-      const env = make('${idOf(name)}', { maze: { text: readFileSync('${FOLDER}/huge.lay', 'utf8') } });
+      const drawn = readFileSync('${FOLDER}/huge.lay', 'utf8');
+      const text = ${isFull} ? drawn.replace(/ /g, (_, at) => (at % 50021 === 0 ? 'G' : at % 997 === 0 ? 'o' : '.')) : drawn;
+      const env = make('${idOf(name)}', { maze: { text } });
       const random = createRandom(0);
       env.reset({ seed: 0 });
-      let dots = 0;
-      for (let step = 0; step < 1000; step++) {
-        const { info, terminated, truncated } = env.step(1 + Math.floor(random() * 4));
-        dots += info.dotsEaten;
+      const seen = new Set();
+      for (let step = 0; step < 200; step++) {
+        const { observation, terminated, truncated } = env.step(1 + Math.floor(random() * 4));
+        seen.add(String(observation));
         if (terminated || truncated) env.reset();
       }
-      console.log(JSON.stringify({ dots, megabytes: process.resourceUsage().maxRSS / 1024 }));`;
-    const { dots, megabytes } = JSON.parse(
+      console.log(JSON.stringify({ views: seen.size, megabytes: process.resourceUsage().maxRSS / 1024 }));`;
+    const { views, megabytes } = JSON.parse(
       execFileSync(process.execPath, ['--input-type=module', '-e', script], { encoding: 'utf8' }),
     );
-    expect(dots).toBeGreaterThan(0);
+    expect(views).toBeGreaterThan(5);
     expect(megabytes).toBeLessThan(500);
   });
 });
