@@ -2,6 +2,7 @@
 
 import argparse
 import time
+from pathlib import Path
 
 import torch
 from stable_baselines3 import PPO
@@ -13,7 +14,7 @@ parser.add_argument("--env", default="PacMan-Classic-v0")
 parser.add_argument("--steps", type=int, default=2_000_000)
 parser.add_argument("--episodes", type=int, default=1000)
 parser.add_argument("--seed", type=int, default=0)
-parser.add_argument("--out", default="runs/sb3-ppo.zip")
+parser.add_argument("--out", type=Path, default="runs/sb3-ppo.zip")
 args = parser.parse_args()
 
 torch.set_num_threads(1)  # The network is too small to gain from more.
@@ -31,6 +32,7 @@ model = PPO(
 started = time.monotonic()
 model.learn(args.steps)
 print(f"training seconds: {time.monotonic() - started:.0f}")
+args.out.parent.mkdir(parents=True, exist_ok=True)
 model.save(args.out)
 
 results = pacman_gym.evaluate(model, args.env, args.episodes)
