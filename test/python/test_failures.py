@@ -147,6 +147,7 @@ def test_after_ctrl_c_in_mid_step_reset_gets_its_own_reply():
 
 @posix_only
 @pytest.mark.timeout(300, method="thread")  # The default method needs the alarm signal too.
+@pytest.mark.filterwarnings("ignore:.*Frame.__dealloc__")
 def test_an_interrupt_at_any_moment_leaves_the_connection_sound():
     envs = gym.make_vec(CLASSIC, 4)
     expected = envs.reset(seed=0)[0].tolist(), envs.step([2, 3, 2, 3])[0].tolist()
@@ -165,4 +166,23 @@ def test_an_interrupt_at_any_moment_leaves_the_connection_sound():
                 step_until_interrupted(microseconds / 1e6)
             assert (envs.reset(seed=0)[0].tolist(), envs.step([2, 3, 2, 3])[0].tolist()) == expected
     finally:
+        signal.signal(signal.SIGALRM, previous)
+
+
+@posix_only
+@pytest.mark.timeout(300, method="thread")
+def test_closing_another_env_in_mid_message_disturbs_nothing():
+    """As a wrapper's `__del__` may, whenever the garbage collector runs."""
+    envs, twin = gym.make_vec(CLASSIC, 4), gym.make_vec(CLASSIC, 4)
+    spares = [gym.make("PacMan-Tiny-v0") for _ in range(100)]
+    envs.reset(seed=0)
+    twin.reset(seed=0)
+    previous = signal.signal(signal.SIGALRM, lambda *_: spares.pop().close())
+    try:
+        while count := len(spares):
+            signal.setitimer(signal.ITIMER_REAL, count * 3e-6)
+            while len(spares) == count:
+                assert envs.step([1, 2, 3, 4])[0].tolist() == twin.step([1, 2, 3, 4])[0].tolist()
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
         signal.signal(signal.SIGALRM, previous)

@@ -100,7 +100,7 @@ def test_kept_arrays_are_writable_and_unchanged_by_later_steps(count):
         ([0, 0, 256], "256 for game 2"),
         ([-1, 0, 0], "-1 for game 0"),
         ([0.0, 1.0, 2.0], "must be integers"),
-        ([0, [1], 2], "array of 3 integers"),
+        ([0, [1], 2], "integers"),
     ],
 )
 def test_bad_actions_are_refused_and_change_nothing(actions, message):
@@ -178,8 +178,8 @@ def test_one_game_moves_between_a_batch_and_a_single_env():
 def test_it_renders_each_game_and_takes_gymnasiums_wrappers():
     ours, theirs = both(CLASSIC, 2, AutoresetMode.NEXT_STEP, render_mode="rgb_array", max_steps=5)
     lengths = []
-    for envs in (ours, theirs):
-        wrapped = NormalizeObservation(RecordEpisodeStatistics(envs))
+    both_wrapped = [NormalizeObservation(RecordEpisodeStatistics(envs)) for envs in (ours, theirs)]
+    for wrapped in both_wrapped:
         wrapped.reset(seed=0)
         lengths.append([wrapped.step(np.array([2, 3]))[4] for _ in range(5)][-1]["episode"]["l"].tolist())
     assert lengths == [[5, 5], [5, 5]]

@@ -51,7 +51,7 @@ class Connection:
         """Sessions to close at the next chance. The garbage collector adds to it, so it takes no lock."""
 
         self._lock = threading.RLock()
-        self._last_id = 0
+        self._last_id = self._last_answered = 0
         self._replies: dict[int, Reply | None] = {}
         self._message_limit = 0  # Known once the server has greeted us.
         self._in_mid_message = False
@@ -98,9 +98,9 @@ class Connection:
                     f"This request has {size} bytes, and the server takes {self._message_limit}. "
                     'Send less, or start "pacman-gym serve" with a higher --max-message.'
                 )
-            self._write(header, payload)
             self._replies[request_id] = None
-        if len(self._replies) > _MAX_UNANSWERED:
+            self._write(header, payload)
+        if request_id - self._last_answered > _MAX_UNANSWERED:
             self._await(request_id, timeout)
         return request_id
 
@@ -119,8 +119,9 @@ class Connection:
 
     def close_unwanted(self) -> None:
         """Never raises, and waits only briefly: the server frees sessions anyway when the connection ends."""
-        with suppress(PacmanGymError, IndexError):
-            while not self._unresponsive:
+        with self._lock, suppress(PacmanGymError, IndexError):
+            # A `__del__` or a signal handler can bring us here from the middle of another message.
+            while not (self._unresponsive or self._in_mid_message):
                 self.request(self.unwanted.popleft() + b'"op":"close"', None, _CLOSE_SECONDS)
 
     def is_usable(self) -> bool:
@@ -197,6 +198,7 @@ class Connection:
         self._in_mid_message = self._unresponsive = False
         try:
             header = _decode(first.bytes.decode())[0]
+            self._last_answered = header["id"] or self._last_answered
             if header["id"] in self._replies:
                 self._replies[header["id"]] = Reply(header, frames)
         except (ValueError, LookupError, TypeError):

@@ -123,7 +123,9 @@ class PacManVectorEnv(VectorEnv[Any, Any, Array]):
         return tuple(self._batch.render(index) for index in range(self.num_envs))
 
     def close_extras(self, **kwargs: Any) -> None:
-        self._batch.session.close()
+        # Gymnasium 1.1 also closes, from `__del__`, an env whose constructor failed.
+        if hasattr(self, "_batch"):
+            self._batch.session.close()
 
     def _for_all(self, columns: Columns) -> dict[str, Any]:
         present = np.ones((len(columns), self.num_envs), np.bool_)
