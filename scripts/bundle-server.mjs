@@ -5,7 +5,14 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { ROOT, run } from './run.mjs';
 
-const ENTRY_POINTS = { 'private-server': 'bridge/private-server.ts' };
+// The compiler's output, since only that has the WebAssembly step loop. Workers are loaded by these names.
+const ENTRY_POINTS = {
+  'private-server': 'dist/bridge/private-server.js',
+  supervisor: 'dist/env/threads/supervisor.js',
+  worker: 'dist/env/threads/worker.js',
+};
+const SOURCES = ['env', 'bridge', 'compiler'];
+const BUILD_TOOLS = /^(binaryen|esbuild|typescript|@types\/(?!jest).*)$/;
 
 // CommonJS packages expect these. zeromq looks for its binaries in `${__dirname}/../build`.
 const COMMONJS_GLOBALS = `
@@ -17,19 +24,35 @@ const __dirname = import.meta.dirname;`;
 const readJson = (path) => JSON.parse(readFileSync(path, 'utf8'));
 
 /**
- * For a bare clone, such as pip makes from a git URL: installs the locked packages, but not TF.js and the tools.
- * @returns {string} the folder that holds their node_modules
+ * @param {string} path
+ * @param {unknown} value
  */
-function installPackages() {
-  const folder = mkdtempSync(join(tmpdir(), 'pacman-gym-packages-'));
+const writeJson = (path, value) => writeFileSync(path, JSON.stringify(value));
+
+/**
+ * For a bare clone, such as pip makes from a git URL: builds the server alone, in a temporary folder. That takes
+ * a small part of the locked packages, and not TF.js.
+ * @returns {string} the folder
+ */
+function buildApart() {
+  const folder = mkdtempSync(join(tmpdir(), 'pacman-gym-build-'));
   process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
-  const manifest = readJson(join(ROOT, 'package.json'));
-  const wanted = Object.entries(manifest.dependencies).filter(([name]) => !name.startsWith('@tensorflow/'));
-  const dependencies = { ...Object.fromEntries(wanted), esbuild: manifest.devDependencies.esbuild };
-  writeFileSync(join(folder, 'package.json'), JSON.stringify({ private: true, dependencies }));
-  cpSync(join(ROOT, 'package-lock.json'), join(folder, 'package-lock.json'));
+  for (const name of [...SOURCES, 'package-lock.json']) {
+    cpSync(join(ROOT, name), join(folder, name), { recursive: true });
+  }
+  cpSync(join(ROOT, 'tsconfig.json'), join(folder, 'base.json'));
+  writeJson(join(folder, 'tsconfig.json'), { extends: './base.json', include: SOURCES });
+
+  const { dependencies, devDependencies } = readJson(join(ROOT, 'package.json'));
+  const needed = [
+    ...Object.entries(dependencies).filter(([name]) => !name.startsWith('@tensorflow/')),
+    ...Object.entries(devDependencies).filter(([name]) => BUILD_TOOLS.test(name)),
+  ];
+  writeJson(join(folder, 'package.json'), { type: 'module', dependencies: Object.fromEntries(needed) });
   const flags = ['--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'];
   run('npm', ['install', ...flags], { cwd: folder, shell: process.platform === 'win32' });
+  run(process.execPath, ['node_modules/typescript/bin/tsc'], { cwd: folder });
+  run(process.execPath, ['--liftoff-only', 'dist/compiler/main.js'], { cwd: folder });
   return folder;
 }
 
@@ -46,14 +69,15 @@ function copyZeromqBinaries(from, to) {
 }
 
 /**
- * @param {string[]} sources the bundled files
+ * @param {string} base
+ * @param {string[]} sources the bundled files, from `base`
  * @returns {string} the licence of each package among them
  */
-function collectLicences(sources) {
+function collectLicences(base, sources) {
   const folders = sources.map((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0]);
   const sections = [...new Set(folders)].flatMap((found) => {
     if (!found) return [];
-    const folder = resolve(ROOT, found);
+    const folder = resolve(base, found);
     const { name, version, license } = readJson(join(folder, 'package.json'));
     const files = readdirSync(folder).filter((file) => /^licen[cs]e/i.test(file));
     const texts = files.map((file) => readFileSync(join(folder, file), 'utf8'));
@@ -64,16 +88,16 @@ function collectLicences(sources) {
 
 const out = resolve(process.argv[2]);
 const installed = ['esbuild', 'zeromq'].every((name) => existsSync(join(ROOT, 'node_modules', name)));
-const packages = join(installed ? ROOT : installPackages(), 'node_modules');
+if (installed) await import('./build.mjs');
+const built = installed ? ROOT : buildApart();
+const packages = join(built, 'node_modules');
 /** @type {typeof import('esbuild')} */
 const esbuild = createRequire(import.meta.url)(join(packages, 'esbuild'));
 
 const { metafile } = await esbuild.build({
-  absWorkingDir: ROOT,
+  absWorkingDir: built,
   entryPoints: ENTRY_POINTS,
   outdir: join(out, 'lib'),
-  outExtension: { '.js': '.mjs' },
-  nodePaths: [packages],
   bundle: true,
   platform: 'node',
   // Some packages' CommonJS builds hide their imports from a bundler.
@@ -84,5 +108,6 @@ const { metafile } = await esbuild.build({
   metafile: true,
 });
 await esbuild.stop();
+writeJson(join(out, 'package.json'), { type: 'module' });
 copyZeromqBinaries(join(packages, 'zeromq/build'), join(out, 'build'));
-writeFileSync(join(out, 'THIRD-PARTY-LICENSES.txt'), collectLicences(Object.keys(metafile.inputs)));
+writeFileSync(join(out, 'THIRD-PARTY-LICENSES.txt'), collectLicences(built, Object.keys(metafile.inputs)));

@@ -1,6 +1,7 @@
 // A batch of games (`makeVec`): one message a step for all of them.
 import { z } from 'zod';
 import { INFO_KEYS, makeVec, type VecStep } from '../../env/index.js';
+import { makeThreadedVec } from '../../env/threads/index.js';
 import { type Reply, requirePayload, seedSchema } from '../protocol.js';
 import {
   fieldReader,
@@ -24,9 +25,14 @@ const readRestore = fieldReader({ index: z.number().optional(), seed: seedSchema
 const readRender = fieldReader({ ...RENDER_FIELDS, index: z.number() });
 
 export const makeVectorSession: SessionMaker = (args, allowance) => {
-  const { env: id, count, options } = readMake(args);
+  const { env: id, count, options, threads = 1 } = readMake(args);
   allowance.require('games', count);
-  const envs = makeVec(id, count, { ...withinAllowance(options, allowance), copy: false });
+  // The server's own thread takes a share too.
+  const workers = Math.min(threads, count) - 1;
+  allowance.require('threads', workers);
+  const settings = { ...withinAllowance(options, allowance), copy: false };
+  const threaded = workers > 0 ? makeThreadedVec(id, count, { ...settings, threads }) : undefined;
+  const envs = threaded ?? makeVec(id, count, settings);
   const infoTable = new Int32Array(INFO_KEYS.length * count);
 
   // ZeroMQ sends these buffers by reference, and the next call rewrites them. That is safe because a client
@@ -40,6 +46,8 @@ export const makeVectorSession: SessionMaker = (args, allowance) => {
   const { observationSpace, actionSpace, autoresetMode, maxSteps, warnings } = envs;
   return {
     games: count,
+    threads: workers,
+    close: () => threaded?.close(),
     memoryBytes: envs.memoryBytes + infoTable.byteLength,
     description: {
       observationSpace,

@@ -5,10 +5,12 @@ import sys
 
 import gymnasium as gym
 import numpy as np
+import psutil
 import pytest
+from gymnasium.utils.env_checker import data_equivalence
 
 from pacman_gym import InputError, ServerError
-from support import CLASSIC, CLI, EXAMPLES, SMALL, play, random_actions, run, servers_of
+from support import CLASSIC, CLI, EXAMPLES, SMALL, play, random_actions, run, servers_of, wait_until
 
 ACTIONS = random_actions(50).tolist()
 
@@ -51,7 +53,7 @@ def test_only_a_listed_key_gets_in(serve, keys):
 
 
 def test_limits_are_refusals_that_leave_open_envs_alone(serve):
-    server = serve("--max-games", 100, "--max-message", 1, "--max-memory", 8)
+    server = serve("--max-games", 100, "--max-message", 1, "--max-memory", 8, "--max-threads", 1)
     before = servers_of()
     envs = gym.make_vec(SMALL, 60, address=server.address)
     envs.reset(seed=0)
@@ -59,6 +61,8 @@ def test_limits_are_refusals_that_leave_open_envs_alone(serve):
         gym.make_vec(SMALL, 60, address=server.address)
     with pytest.raises(InputError, match=r"(?i)memory"):
         gym.make_vec(SMALL, 40, address=server.address, observation="pixels", frame_stack=64)
+    with pytest.raises(InputError, match="allows 1 threads"):
+        gym.make_vec(SMALL, 4, address=server.address, threads=3)
     with pytest.raises(InputError, match="--max-message"):
         envs.restore(bytes(2**20))
     envs.step([0] * 60)
@@ -75,3 +79,20 @@ def test_the_raw_client_example_plays_the_same_games_as_the_package(serve):
         observations, *_, infos = envs.step((random.random((256, 5)) * envs.action_masks()).argmax(axis=1))
     printed = run(sys.executable, EXAMPLES / "raw_client.py", serve().address)
     assert printed == f"observations: {observations.shape}, total score: {infos['score'].sum()}\n"
+
+
+def test_threads_play_the_same_games_and_end_with_their_env(serve):
+    server = serve()
+    options = {"address": server.address, "autoreset_mode": "same-step", "max_steps": 20}
+    plain = gym.make_vec(CLASSIC, 70, **options)
+    idle = psutil.Process(server.process.pid).num_threads()
+    threaded = gym.make_vec(CLASSIC, 70, threads=3, **options)
+    assert server.usage()["threads"] == 2
+    assert psutil.Process(server.process.pid).num_threads() >= idle + 2
+    assert data_equivalence(threaded.reset(seed=0), plain.reset(seed=0), exact=True)
+    for actions in random_actions((45, 70)):
+        assert data_equivalence(threaded.step(actions), plain.step(actions), exact=True)
+    assert threaded.snapshot() == plain.snapshot()
+    threaded.close()
+    assert server.usage()["threads"] == 0
+    wait_until(lambda: psutil.Process(server.process.pid).num_threads() <= idle)

@@ -44,7 +44,7 @@ def find_node() -> str:
 
 def _find_script() -> Path:
     """A wheel carries the server. In a checkout it is the compiler's output."""
-    for script in ("server/lib/private-server.mjs", "../../../dist/bridge/private-server.js"):
+    for script in ("server/lib/private-server.js", "../../../dist/bridge/private-server.js"):
         if (_PACKAGE / script).is_file():
             return (_PACKAGE / script).resolve()
     raise ServerError(

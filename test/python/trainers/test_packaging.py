@@ -56,10 +56,12 @@ def test_the_wheel_is_typed_and_serves_every_platform(wheel):
     with zipfile.ZipFile(wheel) as archive:
         names = archive.namelist()
         licences = archive.read("pacman_gym/server/THIRD-PARTY-LICENSES.txt").decode()
+        server = archive.read("pacman_gym/server/lib/private-server.js").decode()
     assert wheel.name.endswith("-py3-none-any.whl")
     assert "pacman_gym/py.typed" in names
     assert {name.split("/")[3] for name in names if name.endswith(".node")} == {"darwin", "linux", "win32"}
     assert "== zeromq" in licences
+    assert "PROGRAM = {" in server, "the compiled step loop"
 
 
 def test_the_wheel_works_on_the_gymnasium_that_cleanrl_pins(wheel, tmp_path):
