@@ -1,3 +1,4 @@
+import { Mark } from '../../env/engine/board.js';
 import type { Game } from '../../env/engine/game.js';
 import { Field, Ghost, type GhostAt, hashState } from '../../env/engine/state.js';
 
@@ -70,11 +71,12 @@ export class StateTable {
 }
 
 /** The fields that have no bearing on what happens next. */
-function bookkeepingOf({ ruleSet, rules, ghostsEnd }: Game): number[] {
+function bookkeepingOf({ ruleSet, rules, board, ghostsEnd }: Game): number[] {
   const fields: number[] = [Field.Tick, Field.Steps, Field.LastAction, Field.Meetings];
   fields.push(Field.RandomLow, Field.RandomHigh, Field.KeyLow, Field.KeyHigh);
   // The score earns the arcade's extra life, and is lost with the kata's last.
   if (ruleSet.name !== 'classic' && ruleSet.name !== 'kata') fields.push(Field.Score);
+  if (!board.marks.some((marks) => marks & Mark.House)) fields.push(Field.HouseDots, Field.HouseWait);
   if (rules.levels === 0) fields.push(Field.Clears);
   for (let ghost: GhostAt = Field.Ghosts; ghost < ghostsEnd; ghost += Ghost.Size) {
     fields.push(ghost + Ghost.TimesEaten, ghost + Ghost.Catches);

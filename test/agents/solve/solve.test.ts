@@ -40,13 +40,16 @@ test('a corridor has the value worked out by hand', () => {
 const loop = mazeOf('%%%%%', '%P .%', '% % %', '%o G%', '%%%%%');
 
 test.each([
-  ['PacMan-Classic-v0', { maze: loop, rules: { lives: 1, frightTicks: 4, fruitTicks: 2 } }],
+  [
+    'PacMan-Classic-v0',
+    { maze: loop, rules: { lives: 1, frightTicks: 4, fruitTicks: 2, scatterTicks: 2, chaseTicks: 2 } },
+  ],
   ['PacMan-Kata-v0', { maze: loop, rewards: 'score', terminalOnLifeLoss: true }],
   [
     'PacMan-Duel-v0',
     { maze: loop, maxSteps: 100, rules: { lives: 1, scatterTicks: 2, chaseTicks: 2, frightTicks: 2 } },
   ],
-  ['PacMan-Patrol-v0', { maze: loop }],
+  ['PacMan-Patrol-v0', { maze: loop, rules: { laps: 2 } }],
   [
     'PacMan-Lonely-v0',
     {
