@@ -25,6 +25,7 @@ BATCHES = [
     ("PacMan-Small-v0", 1024, {"observation": "grid"}),
     ("PacMan-Procedural-v0", 64, {}),
     ("PacMan-Berkeley-v0", 256, {"observation": "vector"}),
+    ("PacMan-Tiny-v0", 4096, {"observation": "discrete"}),
 ]
 STEPS_PER_SESSION = 150
 MEBIBYTE = 2**20
@@ -61,15 +62,15 @@ def call_and_vanish(address: str, **fields: Any) -> Any:
 
 def soak(address: str, server: psutil.Process, steps: int, seconds: float) -> dict[str, Any]:
     rounds: list[tuple[float, ...]] = []
+    both = (server, psutil.Process())
     done, started = 0, time.monotonic()
     while done < steps and time.monotonic() - started < seconds:
-        cpu = sum(server.cpu_times()[:2])
+        before = [sum(process.cpu_times()[:2]) for process in both]
         played = play_round(address, seed=len(rounds))
         done += played
-        cost = (sum(server.cpu_times()[:2]) - cpu) / played * 1e9
-        rounds.append(
-            (server.memory_info().rss / MEBIBYTE, psutil.Process().memory_info().rss / MEBIBYTE, cost)
-        )
+        sizes = [process.memory_info().rss / MEBIBYTE for process in both]
+        spent = [sum(process.cpu_times()[:2]) - cpu for process, cpu in zip(both, before, strict=True)]
+        rounds.append((*sizes, *(cpu / played * 1e9 for cpu in spent)))
 
     def by_tenth(column: int) -> list[int]:
         parts = np.array_split([row[column] for row in rounds], min(10, len(rounds)))
@@ -82,6 +83,8 @@ def soak(address: str, server: psutil.Process, steps: int, seconds: float) -> di
         "serverMiBByTenth": by_tenth(0),
         "pythonMiBByTenth": by_tenth(1),
         "serverCpuNanosecondsPerStepByTenth": by_tenth(2),
+        # Other work on the machine raises both costs together.
+        "pythonCpuNanosecondsPerStepByTenth": by_tenth(3),
         "usageAtEnd": call_and_vanish(address, op="hello")["usage"],
     }
 

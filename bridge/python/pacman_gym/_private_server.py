@@ -6,10 +6,12 @@ import json
 import re
 import shutil
 import subprocess
+import sys
 import tempfile
 import threading
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from pacman_gym.errors import ServerError
 
@@ -52,6 +54,14 @@ def _find_script() -> Path:
     )
 
 
+def _own_process_group() -> dict[str, Any]:
+    """Popen's arguments for leaving the terminal's process group, so that Ctrl-C reaches only Python."""
+    if sys.platform == "win32":
+        return {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+    # A new session does it too, but Linux schedules each session apart, which slows the hand-over under load.
+    return {"process_group": 0} if sys.version_info >= (3, 11) else {"start_new_session": True}
+
+
 class PrivateServer:
     """A child process that exits when its stdin closes, which the system does however we end."""
 
@@ -66,9 +76,7 @@ class PrivateServer:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._stderr,
-            # Out of the terminal's process group, so that Ctrl-C reaches only Python.
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+            **_own_process_group(),
         )
         try:
             self._await_address(timeout)
