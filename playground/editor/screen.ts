@@ -58,7 +58,7 @@ class EditorView {
   ];
 
   constructor(signal: AbortSignal) {
-    if (!workbench.current) workbench.change(currentDraft());
+    if (!workbench.current) workbench.showSample(currentDraft());
     const place = h(
       'p',
       { className: 'hint', ariaLive: 'polite' },
@@ -174,6 +174,7 @@ class EditorView {
   }
 
   private use(action: (game: GameChoice) => void): void {
+    workbench.isOwn = true;
     const game = workbench.gameUnder(workbench.rules);
     if (game) action(game);
   }

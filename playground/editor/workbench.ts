@@ -27,6 +27,8 @@ const RULES_OF_FORMAT: Record<string, string | undefined> = {
 export class Workbench {
   /** The game whose rules it is played under. */
   rules = CLASSIC;
+  /** False for the sample that the editor opens with, until the user changes it or uses it. */
+  isOwn = false;
   private readonly versions: Version[] = [];
 
   get current(): Version | undefined {
@@ -35,6 +37,11 @@ export class Workbench {
 
   get canUndo(): boolean {
     return this.versions.length > 1;
+  }
+
+  showSample(draft: Draft): void {
+    this.change(draft);
+    this.isOwn = false;
   }
 
   /** A file stays exactly as it was written until it is edited. */
@@ -56,7 +63,7 @@ export class Workbench {
 
   /** The maze as a level of a game, if it can be played. */
   gameUnder(id: string): GameChoice | undefined {
-    if (!this.current?.verdict.maze) return undefined;
+    if (!this.isOwn || !this.current?.verdict.maze) return undefined;
     const { text, format } = this.current.verdict;
     return { id, options: { maze: { text, format } }, level: 'Your maze', isRanked: false };
   }
@@ -66,6 +73,7 @@ export class Workbench {
   }
 
   private push(version: Version): void {
+    this.isOwn = true;
     if (this.versions.push(version) > MOST_UNDOS) this.versions.shift();
   }
 }

@@ -4,11 +4,14 @@ import type { Order, Report } from './protocol.js';
 
 const REPORT_EVERY_MS = 400;
 
+/** Smaller rounds than the command line's: on Small it clears most games after half as many steps. */
+const HYPERPARAMETERS = { games: 64, batchSize: 256 };
+
 const report = (message: Report): void => postMessage(message);
 
 async function train(order: Order): Promise<void> {
   await startTfjs();
-  const training = new Training(ppo(), makePlan({ algo: 'ppo', ...order }));
+  const training = new Training(ppo(), makePlan({ algo: 'ppo', hyperparameters: HYPERPARAMETERS, ...order }));
   let due = 0;
   while (training.progress < 1) {
     training.learn();

@@ -47,7 +47,10 @@ export function menuList(items: readonly MenuItem[], first = 0): MenuList {
       note.textContent = item.note ?? '';
       item.onFocus?.();
     };
-    element.onpointermove = () => element.focus({ preventScroll: true });
+    element.onpointermove = () => {
+      // A nudged mouse must not take the focus from a name that is being typed.
+      if (!(document.activeElement instanceof HTMLInputElement)) element.focus({ preventScroll: true });
+    };
     element.onclick = () => {
       playSound('choose');
       item.choose();
