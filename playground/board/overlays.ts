@@ -56,13 +56,14 @@ export const actionArrows =
 export const caption =
   (text: string, { x, y }: Place, color: string, age = 0): Overlay =>
   (context) => {
-    // Browsers refuse to draw a font of under a pixel, however it is scaled.
-    const SCALE = 20;
-    context.translate(x, Math.max(0, y - 0.95 - 0.7 * age));
-    context.scale(1 / SCALE, 1 / SCALE);
-    context.font = `bold ${0.55 * SCALE}px ui-monospace, monospace`;
+    // Text is measured in pixels, so that it stays legible on a board of small tiles.
+    const tileSize = context.getTransform().a;
+    const size = Math.max(0.55 * tileSize, 12 * devicePixelRatio);
+    context.translate(x, Math.max(0, y - 1.05 - 0.7 * age));
+    context.scale(1 / tileSize, 1 / tileSize);
+    context.font = `bold ${size}px ui-monospace, monospace`;
     [context.textAlign, context.textBaseline, context.lineJoin] = ['center', 'middle', 'round'];
-    [context.fillStyle, context.strokeStyle, context.lineWidth] = [color, '#000', 3];
+    [context.fillStyle, context.strokeStyle, context.lineWidth] = [color, '#000', size / 4];
     context.globalAlpha = 1 - age ** 2;
     context.strokeText(text, 0, 0);
     context.fillText(text, 0, 0);

@@ -40,7 +40,7 @@ export class Chart {
         legend: { show: false },
         cursor: { show: false },
         scales: {
-          x: { time: false, range: (_, __, last) => [0, Math.max(last ?? 0, 10)] },
+          x: { time: false, range: (_, __, last) => [0, Math.max(last ?? 0, 50)] },
           y: {
             range: (_, low, high) => uPlot.rangeNum(Math.min(low ?? 0, 0), Math.max(high ?? 0, top), 0, true),
           },

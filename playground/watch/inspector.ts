@@ -84,10 +84,9 @@ export class Inspector {
       const { reward, scene: then } = timeline.frames[paid];
       if (reward === 0) continue;
       const color = reward > 0 ? COLORS.yellow : '#ff7a7a';
-      return [
-        ...overlays,
-        caption(signed.format(reward), then.pacman, color, (position - paid) / REWARD_STEPS),
-      ];
+      // It stands to one side, clear of the arrows.
+      const place = { x: Math.min(then.pacman.x + 1.4, then.maze.width - 1.5), y: then.pacman.y };
+      return [...overlays, caption(signed.format(reward), place, color, (position - paid) / REWARD_STEPS)];
     }
     return overlays;
   }
