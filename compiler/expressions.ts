@@ -228,7 +228,11 @@ export class Expressions {
       return { code: `(block ${set} (memory.fill ${address} ${values[0].code} ${size}))`, kind: 'void' };
     }
 
-    const target = knownFunction(this.checker, callee);
+    const known = knownFunction(this.checker, callee);
+    const only = method && !known && this.linker.onlyIn(method.name.text);
+    // The field is still laid out, so that an object that holds some other function is refused.
+    if (only) this.linker.layouts.property(method.expression, method.name.text);
+    const target = known ?? (only || undefined);
     const signature =
       target ?? (this.checker.getResolvedSignature(node)?.declaration as ts.SignatureDeclaration);
     if (signature.parameters.length !== values.length) unsupported(node, 'optional arguments');

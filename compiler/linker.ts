@@ -20,6 +20,8 @@ export class Linker {
   readonly hostMethods: string[] = [];
   private readonly names = new Map<FunctionNode, string>();
   private readonly table: FunctionNode[] = [];
+  private readonly holders = new Map<string, FunctionNode[]>();
+  private readonly calledDirectly = new Set<FunctionNode>();
   private readonly exports: string[] = [];
 
   constructor(
@@ -42,6 +44,20 @@ export class Linker {
   numberOf(node: FunctionNode): number {
     this.nameOf(node);
     return this.table.indexOf(node) + 1 || this.table.push(node);
+  }
+
+  /** Lets objects hold a function in the property `name`. */
+  allow(name: string, node: FunctionNode): void {
+    this.numberOf(node);
+    this.holders.set(name, [...(this.holders.get(name) ?? []), node]);
+  }
+
+  /** The function that a property must hold, if only one is allowed in it. Calling it directly lets it be inlined. */
+  onlyIn(name: string): FunctionNode | undefined {
+    const nodes = this.holders.get(name);
+    if (nodes?.length !== 1) return undefined;
+    this.calledDirectly.add(nodes[0]);
+    return nodes[0];
   }
 
   /** Exports a function, and says what its arguments are. */
@@ -84,6 +100,7 @@ export class Linker {
       } else functions.push(compileFunction(this, node));
     }
     const entries = this.table.map((node) => {
+      if (this.calledDirectly.has(node)) return '$unreachable';
       const args = node.parameters.map((_, index) => `(local.get ${index + 1})`);
       const call = `(call ${this.nameOf(node)} ${isClassMethod(node) ? '(local.get 0)' : ''} ${args.join(' ')})`;
       functions.push(`(func ${this.nameOf(node)}.entry ${this.typeOf(node, true)} ${call})`);
@@ -95,6 +112,7 @@ export class Linker {
       `(table ${entries.length + 1} ${entries.length + 1} funcref)`,
       `(elem (i32.const 1) ${entries.join(' ')})`,
       ...this.exports,
+      '(func $unreachable (unreachable))',
       ...MATH_FUNCTIONS,
       ...functions,
     ].join('\n');

@@ -89,7 +89,7 @@ function listed(name: string): readonly ts.Node[] {
 
 const functionOf = (node: ts.Node) =>
   knownFunction(checker, node) ?? unsupported(node, 'an unknown function');
-for (const node of listed('CALLABLE')) linker.numberOf(functionOf(node));
+for (const node of listed('CALLABLE')) linker.allow(node.getText().replace(/.*\./, ''), functionOf(node));
 const signatures = listed('ENTRY_POINTS').map((node) => [
   node.getText(),
   linker.export(node.getText(), functionOf(node)),

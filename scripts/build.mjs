@@ -1,4 +1,4 @@
-// Compiles the TypeScript into dist/, and then the step loop into WebAssembly. Only what has changed is redone.
+// Builds dist/: the TypeScript, then the step loop as WebAssembly, then the playground. Only what is stale is redone.
 import { chmodSync, readFileSync, readdirSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
@@ -16,3 +16,5 @@ const isStale = ['env', 'compiler'].some((folder) =>
 );
 // The optimiser is itself WebAssembly, and runs too briefly to repay V8's own optimising of it.
 if (isStale) run(process.execPath, ['--liftoff-only', 'dist/compiler/main.js']);
+
+await import('./build-playground.mjs');
