@@ -1,8 +1,9 @@
 // Compiles the expressions of one function.
 import ts from 'typescript';
 import { NULL_INTEGER } from '../env/wasm/program.js';
+import { INTEGER_INTRINSICS, VOID_INTRINSICS } from './intrinsics.js';
 import type { Linker } from './linker.js';
-import { type Value, binary, constant, convert, i32, mathCall, truncate, widest } from './operators.js';
+import { type Value, binary, constant, convert, i32, truncate, widest } from './operators.js';
 import {
   type Kind,
   declarationOf,
@@ -216,7 +217,12 @@ export class Expressions {
     const callee = unwrap(node.expression);
     const method = ts.isPropertyAccessExpression(callee) ? callee : undefined;
     const values = node.arguments.map((argument) => this.value(argument));
-    if (method?.expression.getText() === 'Math') return mathCall(method.name.text, values, node);
+    const name = callee.getText();
+    const integers = (): string[] => values.map((value) => convert(value, 'i32', node));
+    if (Object.hasOwn(INTEGER_INTRINSICS, name)) return i32(INTEGER_INTRINSICS[name](...integers()));
+    if (Object.hasOwn(VOID_INTRINSICS, name))
+      return { code: VOID_INTRINSICS[name](...integers()), kind: 'void' };
+    if (name === 'Math.ceil') return { code: `(f64.ceil ${convert(values[0], 'f64', node)})`, kind: 'f64' };
     if (
       method?.name.text === 'fill' &&
       values.length === 3 &&
@@ -235,6 +241,7 @@ export class Expressions {
     const target = known ?? (only || undefined);
     const signature =
       target ?? (this.checker.getResolvedSignature(node)?.declaration as ts.SignatureDeclaration);
+    if (signature.getSourceFile().isDeclarationFile) unsupported(node, 'this library function');
     if (signature.parameters.length !== values.length) unsupported(node, 'optional arguments');
     const args = values.map((value, index) =>
       convert(value, declaredKind(signature.parameters[index]), node),

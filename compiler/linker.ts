@@ -1,8 +1,9 @@
 // Gathers the functions, constants and structs that the entry points reach into one module.
 import ts from 'typescript';
 import type { Shape, Signature } from '../env/wasm/program.js';
+import { SUPPORT_FUNCTIONS } from './intrinsics.js';
 import { Layouts } from './layouts.js';
-import { MATH_FUNCTIONS, type Value, constant, i32 } from './operators.js';
+import { type Value, constant, i32 } from './operators.js';
 import { compileFunction } from './statements.js';
 import { type FunctionNode, type Kind, declaredKind, isClassMethod } from './syntax.js';
 
@@ -11,6 +12,11 @@ export type Evaluate = (declaration: ts.VariableDeclaration) => unknown;
 
 /** A method whose doc comment has this tag stays in JavaScript, and the compiled code calls out to it. */
 const HOST_TAG = 'host';
+/** A function with this tag is never inlined, which leaves its caller's registers to the common case. */
+export const OUT_OF_LINE = 'outOfLine';
+
+const hasTag = (node: ts.Node, tag: string): boolean =>
+  ts.getJSDocTags(node).some(({ tagName }) => tagName.text === tag);
 
 export class Linker {
   readonly layouts: Layouts;
@@ -35,7 +41,9 @@ export class Linker {
   /** Makes a function part of the module, and returns its name there. */
   nameOf(node: FunctionNode): string {
     const label = (node.name ?? (node.parent as ts.VariableDeclaration).name).getText();
-    const name = this.names.get(node) ?? `$${label}.${this.names.size}`;
+    const name =
+      this.names.get(node) ??
+      `$${label}.${this.names.size}${hasTag(node, OUT_OF_LINE) ? `.${OUT_OF_LINE}` : ''}`;
     this.names.set(node, name);
     return name;
   }
@@ -93,7 +101,7 @@ export class Linker {
     const functions: string[] = [];
     // The map grows as its functions are compiled.
     for (const [node, name] of this.names) {
-      if (ts.getJSDocTags(node).some(({ tagName }) => tagName.text === HOST_TAG)) {
+      if (hasTag(node, HOST_TAG)) {
         const method = node.name?.getText() ?? '';
         this.hostMethods.push(method);
         imports.push(`(import "host" "${method}" (func ${name} ${this.typeOf(node, true)}))`);
@@ -113,7 +121,7 @@ export class Linker {
       `(elem (i32.const 1) ${entries.join(' ')})`,
       ...this.exports,
       '(func $unreachable (unreachable))',
-      ...MATH_FUNCTIONS,
+      ...SUPPORT_FUNCTIONS,
       ...functions,
     ].join('\n');
   }

@@ -7,7 +7,7 @@ import binaryen from 'binaryen';
 import ts from 'typescript';
 import writeFileAtomic from 'write-file-atomic';
 import type { Program } from '../env/wasm/program.js';
-import { type Evaluate, Linker } from './linker.js';
+import { type Evaluate, Linker, OUT_OF_LINE } from './linker.js';
 import { isModuleConstant, knownFunction, unsupported, unwrap } from './syntax.js';
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
@@ -35,8 +35,9 @@ async function loadConstants(files: readonly ts.SourceFile[]): Promise<Evaluate>
 
 function parse(text: string): binaryen.Module {
   const module = binaryen.parseText(text);
-  const { Atomics, BulkMemory, BulkMemoryOpt, MutableGlobals, NontrappingFPToInt } = binaryen.Features;
-  module.setFeatures(Atomics | BulkMemory | BulkMemoryOpt | MutableGlobals | NontrappingFPToInt);
+  const { Atomics, BulkMemory, BulkMemoryOpt, MutableGlobals, NontrappingFPToInt, SIMD128 } =
+    binaryen.Features;
+  module.setFeatures(Atomics | BulkMemory | BulkMemoryOpt | MutableGlobals | NontrappingFPToInt | SIMD128);
   if (!module.validate()) throw new Error('The compiled step loop is not valid WebAssembly.');
   return module;
 }
@@ -46,11 +47,15 @@ function optimise(text: string): Pick<Program, 'binary' | 'sharedBinary'> {
   // Node 20 inlines no WebAssembly by itself. Names stay, for profiles.
   binaryen.setOptimizeLevel(3);
   binaryen.setShrinkLevel(0);
-  binaryen.setFlexibleInlineMaxSize(120);
+  binaryen.setFlexibleInlineMaxSize(250);
   binaryen.setAllowInliningFunctionsWithLoops(true);
   binaryen.setLowMemoryUnused(true);
   binaryen.setTrapsNeverHappen(true);
   binaryen.setDebugInfo(true);
+  binaryen.setPassArgument('no-inline', `*.${OUT_OF_LINE}`);
+  module.runPasses(['no-inline']);
+  // The first run turns calls of known function values into direct ones, which the second can inline.
+  module.optimize();
   module.optimize();
   // Binaryen keeps a float's round trip through a double, for the sake of NaNs, which we never have.
   const optimised = module

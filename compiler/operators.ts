@@ -53,18 +53,3 @@ export function binary(operator: string, left: Value, right: Value, node: ts.Nod
   if (operator === '%' && kind === 'i32') return i32(apply('rem_s'));
   return unsupported(node, `the operator ${operator}`);
 }
-
-/** Functions that `mathCall` relies on. `select` does not jump, so a toss-up costs nothing extra. */
-export const MATH_FUNCTIONS = Object.entries({ min: 'lt_s', max: 'gt_s' }).map(
-  ([name, test]) => `(func $Math.${name} (param i32 i32) (result i32)
-    (select (local.get 0) (local.get 1) (i32.${test} (local.get 0) (local.get 1))))`,
-);
-
-export function mathCall(name: string, args: Value[], node: ts.Node): Value {
-  if (name === 'ceil') return { code: `(f64.ceil ${convert(args[0], 'f64', node)})`, kind: 'f64' };
-  const instruction = { min: 'call $Math.min', max: 'call $Math.max', imul: 'i32.mul', clz32: 'i32.clz' }[
-    name
-  ];
-  if (instruction === undefined) return unsupported(node, `Math.${name}`);
-  return i32(`(${instruction} ${args.map((arg) => convert(arg, 'i32', node)).join(' ')})`);
-}

@@ -97,6 +97,7 @@ export class Batch {
       weights: rewards === 'score' ? DEFAULT_REWARDS : rewards,
       rewardsScore: rewards === 'score',
       frameSkip,
+      isSticky: stickyActions > 0,
       stickyActions,
       terminalOnLifeLoss,
       maxSteps,
@@ -154,19 +155,23 @@ export class Batch {
 
   /** Plays `actions`. */
   step(): void {
-    const { round } = this;
-    for (let slot = this.nextEnded(0); slot < this.count; slot = this.nextEnded(slot + 1)) {
+    const { count, results, round } = this;
+    const resetsAtOnce = this.autoresetMode === 'same-step';
+    if (resetsAtOnce) {
+      results.terminated.fill(0);
+      results.truncated.fill(0);
+    }
+    for (let slot = this.nextEnded(0); slot < count; slot = this.nextEnded(slot + 1)) {
       this.autoreset(slot, Status.Restarted);
       this.clearOutcome(slot);
     }
     round.meals[0] = 0;
     if (this.loop.playAll(round) & Event.Refill) {
-      for (let slot = 0; slot < this.count; slot++)
-        if (round.events[slot] & Event.Refill) this.drawBoard(slot);
+      for (let slot = 0; slot < count; slot++) if (round.events[slot] & Event.Refill) this.drawBoard(slot);
     }
-    this.showActors(0, this.count, round.meals[0]);
-    if (this.autoresetMode !== 'same-step') return;
-    for (let slot = this.nextEnded(0); slot < this.count; slot = this.nextEnded(slot + 1)) {
+    this.showActors(0, count, round.meals[0]);
+    if (!resetsAtOnce) return;
+    for (let slot = this.nextEnded(0); slot < count; slot = this.nextEnded(slot + 1)) {
       this.keepFinal(slot);
       this.autoreset(slot, Status.Playing);
       this.showActors(slot, slot + 1);

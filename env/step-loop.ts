@@ -30,12 +30,13 @@ export interface Round {
   readonly weights: RewardWeights;
   readonly rewardsScore: boolean;
   readonly frameSkip: number;
+  readonly isSticky: boolean;
   readonly stickyActions: Real;
   readonly terminalOnLifeLoss: boolean;
   readonly maxSteps: number;
 }
 
-/** Plays a step of each game, and returns the bits of all their events. */
+/** Plays a step of each game, and returns the bits of all their events. The flags of an ending must be clear. */
 export function playAll(round: Round): Events {
   const { games, status, events } = round;
   let allEvents: Events = Event.None;
@@ -57,7 +58,7 @@ function play(round: Round, game: Game, slot: number): void {
   let stepEvents: Events = Event.None;
   let isOver = false;
   for (let frame = round.frameSkip; frame > 0 && !isOver; frame--) {
-    if (!happens(game, round.stickyActions)) state[Field.LastAction] = round.actions[slot];
+    if (!round.isSticky || !happens(game, round.stickyActions)) state[Field.LastAction] = round.actions[slot];
     const events = tick(game, state[Field.LastAction]);
     if (events === Event.None) continue;
     stepEvents |= events;
@@ -77,10 +78,9 @@ function play(round: Round, game: Game, slot: number): void {
   if (stepEvents !== Event.None || scored !== 0) writeStanding(results.infos, slot, game);
   results.rewards[slot] = round.rewardsScore ? scored : reward;
 
-  const isCutShort = ++state[Field.Steps] >= round.maxSteps && !isOver;
-  results.terminated[slot] = isOver ? 1 : 0;
-  results.truncated[slot] = isCutShort ? 1 : 0;
-  if (isOver || isCutShort) round.status[slot] = isOver ? Status.Terminated : Status.Truncated;
+  if (++state[Field.Steps] < round.maxSteps && !isOver) return;
+  round.status[slot] = isOver ? Status.Terminated : Status.Truncated;
+  (isOver ? results.terminated : results.truncated)[slot] = 1;
 }
 
 /** Erases the meals from one viewer's observations, and draws the actors of these games. */
@@ -92,13 +92,14 @@ export function paint(round: Round, encoder: Encoder, first: number, end: number
 }
 
 export function writeMasks(round: Round, first: number, end: number): void {
+  const { games } = round;
   const { actionMasks } = round.results;
-  for (let slot = first; slot < end; slot++) {
-    const open = openDirections(round.games[slot]);
-    actionMasks[slot * 5] = 1;
-    actionMasks[slot * 5 + 1] = open & 1;
-    actionMasks[slot * 5 + 2] = (open >> 1) & 1;
-    actionMasks[slot * 5 + 3] = (open >> 2) & 1;
-    actionMasks[slot * 5 + 4] = open >> 3;
+  for (let slot = first, at = first * 5; slot < end; slot++, at += 5) {
+    const open = openDirections(games[slot]);
+    actionMasks[at] = 1;
+    actionMasks[at + 1] = open & 1;
+    actionMasks[at + 2] = (open >> 1) & 1;
+    actionMasks[at + 3] = (open >> 2) & 1;
+    actionMasks[at + 4] = open >> 3;
   }
 }

@@ -73,7 +73,9 @@ export function setBoard(game: Game, board: Board): void {
 /** Begins an episode on the game's board. The episode's key, its maze and the generator are left as they are. */
 export function startGame(game: Game): void {
   const { state, rules } = game;
-  state.fill(0, 0, Field.RandomLow).fill(0, Field.Steps);
+  // A call of `fill` takes longer than this whole loop.
+  for (let word = 0; word < state.length; word++)
+    if (word < Field.RandomLow || word >= Field.Steps) state[word] = 0;
   state[Field.Lives] = rules.lives;
   state[Field.Level] = rules.startLevel;
   state[Field.Queued] = Direction.None;

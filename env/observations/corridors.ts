@@ -40,8 +40,7 @@ export class Corridors {
   readonly tiles: Tile[];
   /** Rows of steps from the end of a lane to each junction, without turning back. See `timesFrom`. */
   readonly times: Uint8Array;
-  /** The same bytes, four junctions to a word. */
-  readonly timeWords: Int32Array;
+  /** A row has a byte for each junction, rounded up to 16. */
   readonly rowBytes: number;
   private readonly rowOfLane: Int32Array;
   /** The rows that one observation can ask for, in bytes. 0 if there is room for every row. */
@@ -78,13 +77,12 @@ export class Corridors {
       this.runs[lane] = (end << 10) | (Math.min(length, Far.Steps) << 4) | ways;
     }
 
-    this.rowBytes = (tiles.length + 3) & ~3;
+    this.rowBytes = (tiles.length + 15) & ~15;
     const rowsPerLook = 4 * (board.ghosts.length + 1);
     const rows = Math.min(lanes, Math.max(rowsPerLook, Math.floor(TIMES_BUDGET_BYTES / this.rowBytes)));
     this.reserve = rows === lanes ? 0 : rowsPerLook * this.rowBytes;
     this.rowOfLane = new Int32Array(lanes).fill(-1);
     this.times = new Uint8Array(rows * this.rowBytes);
-    this.timeWords = new Int32Array(this.times.buffer);
   }
 
   /** Call before each observation: the rows that it then asks for stay valid together. */
@@ -137,7 +135,10 @@ export class Corridors {
     }
   }
 
-  /** Spreads out from the end of a lane, revisiting a lane whenever a quicker way to it turns up. */
+  /**
+   * Spreads out from the end of a lane, revisiting a lane whenever a quicker way to it turns up.
+   * @outOfLine
+   */
   private addRow(first: Lane, { queue, laneTimes }: Scratch): number {
     const { times, runs } = this;
     const row = (this.rowOfLane[first] = this.rowsEnd);

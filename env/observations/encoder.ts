@@ -40,7 +40,7 @@ export interface Encoder {
   /** Moves everything else to where it is now. Called once at the end of each step, reset and restore. */
   drawActors(game: Game, slot: number): void;
   /** For an encoder that is compiled: a list whose entry for a game changes with its board. */
-  readonly perGame?: readonly object[];
+  readonly perGame?: readonly unknown[];
 }
 
 /** An observation with its settings, before any memory is spent on it. */

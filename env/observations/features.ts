@@ -59,7 +59,7 @@ interface BoardTables {
 }
 
 export class FeaturesEncoder implements Encoder {
-  readonly perGame: BoardTables[] = [];
+  private readonly tables: BoardTables[] = [];
   private readonly boards = new WeakMap<Board, BoardTables>();
   /** Each game's distances to dots. */
   private readonly dots: Uint16Array[];
@@ -75,8 +75,12 @@ export class FeaturesEncoder implements Encoder {
     this.dots = Array.from({ length: count }, (_, slot) =>
       dots.subarray(slot * (tiles + 1), (slot + 1) * (tiles + 1)),
     );
-    this.perGame.length = count;
+    this.tables.length = count;
     this.threats = new Threats(new Scratch(tiles));
+  }
+
+  get perGame(): unknown[] {
+    return this.tables;
   }
 
   drawBoard(game: Game, slot: number): void {
@@ -86,7 +90,7 @@ export class FeaturesEncoder implements Encoder {
       tables = { corridors: new Corridors(board), dotMap: new DotMap(board) };
       this.boards.set(board, tables);
     }
-    this.perGame[slot] = tables;
+    this.tables[slot] = tables;
     const optional = game.ruleSet.pelletsOptional ? board.pelletTiles.length : 0;
     const dots = tables.dotMap.measure(game, game.state[Field.DotsLeft] === board.dotTiles.length - optional);
     // The maze of a given state can be larger than any of the env's own.
@@ -97,13 +101,13 @@ export class FeaturesEncoder implements Encoder {
   }
 
   eraseDot(_game: Game, slot: number, tile: Tile): void {
-    this.perGame[slot].dotMap.mend(this.dots[slot], tile, this.threats.scratch);
+    this.tables[slot].dotMap.mend(this.dots[slot], tile, this.threats.scratch);
   }
 
   drawActors(game: Game, slot: number): void {
     const { out, threats } = this;
     const { exits, pelletTiles, dotAt } = game.board;
-    const { corridors, dotMap } = this.perGame[slot];
+    const { corridors, dotMap } = this.tables[slot];
     const dots = this.dots[slot];
     const first = slot * Whole.Size;
     const tile = turningTile(game);

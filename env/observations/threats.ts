@@ -6,6 +6,7 @@ import { isWaiting } from '../engine/ghosts.js';
 import { MAX_GHOSTS } from '../engine/maze.js';
 import { fastGhostsEnd } from '../engine/rules/classic-ghosts.js';
 import { Field, Ghost, type GhostAt, Mode } from '../engine/state.js';
+import { fillSixteen, lowerSixteen } from '../wasm/intrinsics.js';
 import { type Corridors, type Lane, endOf, stepsOf, waysOn } from './corridors.js';
 import { Far, Warning } from './scales.js';
 import type { Scratch } from './scratch.js';
@@ -22,24 +23,10 @@ const FAST_GHOST_GAIN = 2;
 /** The count of searches starts again here, before it can overflow. */
 const MAX_SEARCHES = 2 ** 29;
 
-const enum Bytes {
-  Ones = 0x01010101,
-  HighBits = 0x80808080 | 0,
-}
-
-/** The smaller of each of four pairs of bytes below 128, at once. */
-function leastBytes(a: number, b: number): number {
-  const isBLess = (((a | Bytes.HighBits) - b) & Bytes.HighBits) >>> 7;
-  return a ^ ((a ^ b) & Math.imul(isBLess, 0xff));
-}
-
 // A ghost at a fork is one threat for each way that it may go. All games share these arrays, one at a time.
 const lanes = new Int32Array(MAX_GHOSTS * 4);
 /** Steps to the end of the lane. */
 const delays = new Int32Array(MAX_GHOSTS * 4);
-
-const stackRuns = new Int32Array(4 * (Escape.Steps + 1));
-const stackTimes = new Int32Array(4 * (Escape.Steps + 1));
 
 export class Threats {
   // What `lookAlong` found.
@@ -58,18 +45,20 @@ export class Threats {
   private count = 0;
   /** The first tick at which a ghost could be on each junction. */
   private readonly arrivals: Uint8Array;
-  private readonly arrivalWords: Int32Array;
+
   /** 1 for each lane down which a ghost is coming the other way. */
   private readonly blocked: Uint8Array;
   private readonly blockedLanes = new Int32Array(MAX_GHOSTS * 4);
   /** The number of the latest search to reach each junction. */
   private readonly visits: Int32Array;
   private search = 0;
+  /** The search's lanes still to go on from, each as its run and then the time at its end. */
+  private readonly stack = new Int32Array(8 * (Escape.Steps + 1));
 
   constructor(readonly scratch: Scratch) {
-    const junctions = (scratch.tiles + 3) & ~3;
+    const junctions = (scratch.tiles + 15) & ~15;
     this.arrivals = new Uint8Array(junctions);
-    this.arrivalWords = new Int32Array(this.arrivals.buffer);
+
     this.blocked = new Uint8Array(junctions * 4);
     this.visits = new Int32Array(junctions);
   }
@@ -136,43 +125,42 @@ export class Threats {
       for (let junction = 0; junction < this.visits.length; junction++) this.visits[junction] = 0;
       this.search = 0;
     }
-    const { arrivalWords } = this;
-    for (let word = 0; word < rowBytes >> 2; word++) arrivalWords[word] = Far.Steps * Bytes.Ones;
+    for (let at = 0; at < rowBytes; at += 16) fillSixteen(this.arrivals, at, Far.Steps);
   }
 
   private add(corridors: Corridors, lane: Lane, delay: number, gain: number): void {
     lanes[this.count] = lane;
     delays[this.count] = delay;
     this.blocked[(this.blockedLanes[this.count++] = corridors.reverse[lane])] = 1;
-    const row = corridors.timesFrom(lane, this.scratch) >> 2;
-    const delayInEachByte = Math.imul(Math.min(Math.max(delay - gain, 0), Far.Steps), Bytes.Ones);
-    const { arrivalWords } = this;
-    const { timeWords } = corridors;
-    for (let word = (corridors.rowBytes >> 2) - 1; word >= 0; word--) {
-      arrivalWords[word] = leastBytes(arrivalWords[word], (timeWords[row + word] + delayInEachByte) | 0);
-    }
+    const row = corridors.timesFrom(lane, this.scratch);
+    const wait = Math.min(Math.max(delay - gain, 0), Far.Steps);
+    const { arrivals } = this;
+    const { times, rowBytes } = corridors;
+    for (let at = 0; at < rowBytes; at += 16) lowerSixteen(arrivals, at, times, row + at, wait);
   }
 
   /** Depth first through the junctions that Pac-Man reaches before any ghost can, until one is far enough. */
   private searchEscape(runs: Int32Array, first: Lane, steps: number): number {
-    const { arrivals, blocked, visits } = this;
+    const { arrivals, blocked, visits, stack } = this;
     const search = ++this.search;
     let farthest = steps;
-    let top = 0;
-    stackRuns[top] = runs[first];
-    stackTimes[top++] = steps;
-    while (top > 0 && farthest < Escape.Steps) {
-      const run = stackRuns[--top];
-      const now = stackTimes[top];
+    stack[0] = runs[first];
+    stack[1] = steps;
+    for (let top = 2; top > 0 && farthest < Escape.Steps;) {
+      top -= 2;
+      const run = stack[top];
+      const now = stack[top + 1];
       for (let open = waysOn(run); open !== 0; open &= open - 1) {
         const lane = endOf(run) * 4 + firstOf(open);
-        const junction = endOf(runs[lane]);
-        const time = Math.min(now + stepsOf(runs[lane]), Far.Steps - 1);
-        if (arrivals[junction] <= time || blocked[lane] === 1 || visits[junction] === search) continue;
-        visits[junction] = search;
+        const onward = runs[lane];
+        const time = Math.min(now + stepsOf(onward), Far.Steps - 1);
+        if (arrivals[endOf(onward)] <= time || blocked[lane] === 1 || visits[endOf(onward)] === search)
+          continue;
+        visits[endOf(onward)] = search;
         farthest = Math.max(farthest, time);
-        stackRuns[top] = runs[lane];
-        stackTimes[top++] = time;
+        stack[top] = onward;
+        stack[top + 1] = time;
+        top += 2;
       }
     }
     visits[endOf(runs[first])] = search;

@@ -1,5 +1,5 @@
 // The raw state as floats: Pac-Man, the clocks, each ghost, then a value for each dot.
-import { DX, DY } from '../engine/direction.js';
+import { DX, DY, Direction } from '../engine/direction.js';
 import type { Game } from '../engine/game.js';
 
 import type { Tile } from '../engine/grid.js';
@@ -7,6 +7,7 @@ import { hasDot } from '../engine/phases.js';
 import type { LonelyRules } from '../engine/rules/lonely.js';
 import { Distance, Field, Ghost, type GhostAt, Mode, Order, type Real } from '../engine/state.js';
 import { record, validate } from '../validate.js';
+import { copyPair } from '../wasm/intrinsics.js';
 import { type Encoder, type ObservationContext, type ObservationKind, PACMAN } from './encoder.js';
 import { Full, fraction } from './scales.js';
 
@@ -39,11 +40,27 @@ const enum GhostEntry {
 }
 const GHOST_NAMES = [...ACTOR_NAMES, 'scatter', 'frightened', 'eaten', 'waiting'];
 
+/** Neighbouring entries, ready to copy, which is several times quicker than making them. Headings come first. */
+const enum Pair {
+  ScatterFrightened = Direction.None + 1,
+  EatenWaiting = ScatterFrightened + 4,
+}
+const MODES = [Mode.Chase, Mode.Scatter, Mode.Frightened, Mode.Eaten];
+const PAIRS = Float32Array.from(
+  [
+    ...Array.from(DX, (dx, heading) => [dx, DY[heading]]),
+    ...MODES.map((mode) => [mode === Mode.Scatter, mode === Mode.Frightened]),
+    ...MODES.flatMap((mode) => [false, true].map((isWaiting) => [mode === Mode.Eaten, isWaiting])),
+  ].flat(),
+  Number,
+);
+
 export class VectorEncoder implements Encoder {
+  private readonly fullBoard: Float32Array;
   private readonly dotsAt: number;
-  /** Each column and row as a share of the extent. Copying a float is quicker than making one. */
-  private readonly columns: Float32Array;
-  private readonly rows: Float32Array;
+  /** Each game's `placesOf`. */
+  private readonly places: Float32Array[] = [];
+  private readonly placesByWidth = new Map<number, Float32Array>();
   private readonly perDot: Real;
   private readonly perTick: Real;
 
@@ -52,65 +69,84 @@ export class VectorEncoder implements Encoder {
     private readonly size: number,
     private readonly context: ObservationContext,
   ) {
-    const { extent, rules } = context;
+    const { extent, rules, viewer } = context;
     this.dotsAt = size - extent.dots;
-    this.columns = new Float32Array(extent.width).map((_, x) => x * (1 / extent.width));
-    this.rows = new Float32Array(extent.height).map((_, y) => y * (1 / extent.height));
+    this.places.length = out.length / size;
+    this.fullBoard = new Float32Array(size).fill(1, this.dotsAt);
+    if (viewer !== PACMAN) this.fullBoard[this.dotsAt - extent.ghosts + viewer] = 1;
     this.perDot = 1 / extent.dots;
     this.perTick = 1 / ((rules as Partial<LonelyRules>).ticksPerTile ?? 1);
   }
 
+  get perGame(): unknown[] {
+    return this.places;
+  }
+
   drawBoard(game: Game, slot: number): void {
-    const { out, context } = this;
+    const { out } = this;
     const at = slot * this.size;
     const dots = at + this.dotsAt;
     const count = game.board.dotTiles.length;
-    out.fill(0, at, dots).fill(1, dots, dots + count);
-    if (count < context.extent.dots) out.fill(0, dots + count, at + this.size);
+    this.places[slot] = this.placesOf(game.board.maze.width);
+    out.set(this.fullBoard, at);
+    if (count < this.context.extent.dots) out.fill(0, dots + count, at + this.size);
     if (game.state[Field.DotsLeft] < count) {
       for (let dot = 0; dot < count; dot++) if (!hasDot(game, dot)) out[dots + dot] = 0;
     }
-    if (context.viewer !== PACMAN) out[dots - context.extent.ghosts + context.viewer] = 1;
+    out[at + Head.DotsLeft] = game.state[Field.DotsLeft] * this.perDot;
+    // The level changes only with a refill, but for the kata's, which a dot raises.
+    out[at + Head.Level] = fraction(game.state[Field.Level], Full.Level);
   }
 
-  eraseDot(game: Game, slot: number, tile: Tile): void {
-    this.out[slot * this.size + this.dotsAt + game.board.dotAt[tile]] = 0;
+  eraseDot({ state, board }: Game, slot: number, tile: Tile): void {
+    const { out } = this;
+    const at = slot * this.size;
+    out[at + this.dotsAt + board.dotAt[tile]] = 0;
+    out[at + Head.DotsLeft] = state[Field.DotsLeft] * this.perDot;
+    out[at + Head.Level] = fraction(state[Field.Level], Full.Level);
   }
 
   drawActors(game: Game, slot: number): void {
-    const { out, columns, rows } = this;
+    const { out } = this;
     const { state, ghostsEnd } = game;
-    const { x, y } = game.board;
+    const places = this.places[slot];
+    const pairs = PAIRS;
     let at = slot * this.size;
-    out[at + Actor.X] = columns[x[state[Field.Tile]]];
-    out[at + Actor.Y] = rows[y[state[Field.Tile]]];
-    out[at + Actor.Dx] = DX[state[Field.Heading]];
-    out[at + Actor.Dy] = DY[state[Field.Heading]];
+    copyPair(places, state[Field.Tile], out, at + Actor.X);
+    copyPair(pairs, state[Field.Heading], out, at + Actor.Dx);
     out[at + Actor.Progress] = state[Field.Progress] * this.perTick;
     out[at + Head.Fright] = fraction(state[Field.FrightLeft], Full.FrightTicks);
     out[at + Head.Phase] = fraction(state[Field.PhaseLeft], Full.PhaseTicks);
     out[at + Head.Fruit] = fraction(state[Field.FruitLeft], Full.FruitTicks);
     out[at + Head.Lives] = fraction(state[Field.Lives], Full.Lives);
-    out[at + Head.Level] = fraction(state[Field.Level], Full.Level);
-    out[at + Head.DotsLeft] = state[Field.DotsLeft] * this.perDot;
 
     // Only the arcade's ghosts take orders. Others have a timer in that word, which is never -2.
     const waitOrder = game.ruleSet.isArcade === true ? Order.Wait : -2;
     at += Head.Size;
     for (let ghost: GhostAt = Field.Ghosts; ghost < ghostsEnd; ghost += Ghost.Size, at += GhostEntry.Size) {
-      const tile = state[ghost + Ghost.Tile];
-      const heading = state[ghost + Ghost.Heading];
-      const mode = 1 << state[ghost + Ghost.Mode];
-      out[at + Actor.X] = columns[x[tile]];
-      out[at + Actor.Y] = rows[y[tile]];
-      out[at + Actor.Dx] = DX[heading];
-      out[at + Actor.Dy] = DY[heading];
+      const mode = state[ghost + Ghost.Mode];
+      const isWaiting = state[ghost + Ghost.Order] === waitOrder ? 1 : 0;
+      copyPair(places, state[ghost + Ghost.Tile], out, at + Actor.X);
+      copyPair(pairs, state[ghost + Ghost.Heading], out, at + Actor.Dx);
       out[at + Actor.Progress] = fraction(state[ghost + Ghost.Progress], Distance.Tile);
-      out[at + GhostEntry.Scatter] = (mode >> Mode.Scatter) & 1;
-      out[at + GhostEntry.Frightened] = (mode >> Mode.Frightened) & 1;
-      out[at + GhostEntry.Eaten] = mode >> Mode.Eaten;
-      out[at + GhostEntry.Waiting] = state[ghost + Ghost.Order] === waitOrder ? 1 : 0;
+      copyPair(pairs, Pair.ScatterFrightened + mode, out, at + GhostEntry.Scatter);
+      copyPair(pairs, Pair.EatenWaiting + mode * 2 + isWaiting, out, at + GhostEntry.Eaten);
     }
+  }
+
+  /** The x and y of each tile of a maze this wide, as shares of the extent. */
+  private placesOf(mazeWidth: number): Float32Array {
+    const { width, height } = this.context.extent;
+    let places = this.placesByWidth.get(mazeWidth);
+    if (places === undefined) {
+      places = new Float32Array(2 * mazeWidth * height).map((_, entry) =>
+        entry % 2 === 0
+          ? ((entry >> 1) % mazeWidth) * (1 / width)
+          : Math.floor((entry >> 1) / mazeWidth) * (1 / height),
+      );
+      this.placesByWidth.set(mazeWidth, places);
+    }
+    return places;
   }
 }
 

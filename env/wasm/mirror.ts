@@ -76,7 +76,6 @@ export class Mirror {
     else this.heap.words[address / 4] = this.wordFor(value, shape);
   }
 
-  /** Two views of one buffer stay two views of one copy. */
   private addressOfBytes({ buffer, byteOffset }: ArrayBufferView): number {
     if (buffer === this.bytes.buffer) return byteOffset;
     let address = this.addresses.get(buffer);

@@ -1,8 +1,8 @@
 // How the arcade's ghosts move: their modes, speeds and steering.
 import { Mark } from '../board.js';
 import { happens, pickExit } from '../chance.js';
-import { Direction, type Exits, allows, onward, opposite, without } from '../direction.js';
-import { askMindUnlessFrightened, choose, hasStepDue, meet, stepGhost, stepHome } from '../ghosts.js';
+import { Direction, type Exits, allows, isSingle, lastOf, onward, opposite, without } from '../direction.js';
+import { askMindUnlessFrightened, choose, hasStepDue, stepGhost, stepHome, touch } from '../ghosts.js';
 import type { Game } from '../game.js';
 import { Distance, Event, type Events, Field, Ghost, type GhostAt, Mode, Order, ghostAt } from '../state.js';
 import { ARCADE_DOTS, type Strides, levelOf } from './classic-levels.js';
@@ -70,10 +70,9 @@ function takeStep(game: Game, ghost: GhostAt): void {
   state[ghost + Ghost.Order] = Order.Roam;
 }
 
-function strideOfGhost({ state, board }: Game, ghost: GhostAt, strides: Strides, hunting: number): number {
-  const mode = state[ghost + Ghost.Mode];
+function strideIn(mode: Mode, marks: Mark, strides: Strides, hunting: number): number {
   if (mode === Mode.Eaten) return strides.eyes;
-  if (board.marks[state[ghost + Ghost.Tile]] & Mark.Slow) return strides.tunnel;
+  if (marks & Mark.Slow) return strides.tunnel;
   return mode === Mode.Frightened ? strides.frightened : hunting;
 }
 
@@ -93,31 +92,64 @@ export function fastGhostsEnd(game: Game): GhostAt {
 }
 
 /** Ghosts on one pellet are worth 1, 2, 4 and then 8 times the first. */
-function meetAndScore(game: ClassicGame, ghost: GhostAt): Events {
+function touchAndScore(game: ClassicGame, ghost: GhostAt): Events {
   const { state } = game;
-  const events = meet(game, ghost);
+  const events = touch(game, ghost);
   if (events === Event.Ghost)
     state[Field.Score] += game.rules.ghostScore << Math.min(state[Field.GhostChain]++, 3);
   return events;
 }
 
-/** Moves each ghost by its speed, with a collision test before its first step and after each. */
+/**
+ * Plays the steps that a ghost has saved up, with a collision test before the first and after each.
+ * @outOfLine
+ */
+function takeSteps(game: ClassicGame, ghost: GhostAt): Events {
+  let events = touchAndScore(game, ghost);
+  while (!(events & Event.Death) && hasStepDue(game.state, ghost)) {
+    takeStep(game, ghost);
+    events += touchAndScore(game, ghost);
+  }
+  return events;
+}
+
 export function moveGhosts(game: ClassicGame): Events {
-  const { state, rules, ghostsEnd } = game;
+  const { state, ghostsEnd } = game;
+  const { marks, ghostExits, next } = game.board;
+  const { ghostSpeed } = game.rules;
   const level = levelOf(state[Field.Level]);
   const strides = state[Field.FrightLeft] > 0 ? level.stridesInFright : level.strides;
-  const pacman = state[Field.Tile];
   let hunting = firstGhostStride(game, strides);
   let events: Events = Event.None;
   for (let ghost: GhostAt = Field.Ghosts; ghost < ghostsEnd; ghost += Ghost.Size, hunting = strides.hunting) {
-    if (state[ghost + Ghost.Order] === Order.Wait) continue;
-    const stride = strideOfGhost(game, ghost, strides, hunting);
-    state[ghost + Ghost.Progress] += rules.ghostSpeed === 1 ? stride : (stride * rules.ghostSpeed) | 0;
-    if (state[ghost + Ghost.Tile] === pacman) events += meetAndScore(game, ghost);
-    while (!(events & Event.Death) && hasStepDue(state, ghost)) {
-      takeStep(game, ghost);
-      if (state[ghost + Ghost.Tile] === pacman) events += meetAndScore(game, ghost);
+    const order = state[ghost + Ghost.Order];
+    if (order === Order.Wait) continue;
+    const tile = state[ghost + Ghost.Tile];
+    const mode = state[ghost + Ghost.Mode];
+    const progress =
+      state[ghost + Ghost.Progress] + ((strideIn(mode, marks[tile], strides, hunting) * ghostSpeed) | 0);
+
+    // Four turns in five only follow a corridor, clear of Pac-Man. This is what `takeSteps` would do with them.
+    const ways = without(ghostExits[tile], opposite(state[ghost + Ghost.Heading]));
+    if (
+      order === Order.Roam &&
+      mode !== Mode.Eaten &&
+      ways !== 0 &&
+      isSingle(ways) &&
+      progress < 2 * Distance.Tile
+    ) {
+      const ahead = next[tile * 4 + lastOf(ways)];
+      if (tile !== state[Field.Tile] && ahead !== state[Field.Tile]) {
+        const isDue = progress >= Distance.Tile;
+        const heading = state[ghost + Ghost.Heading];
+        state[ghost + Ghost.Tile] = isDue ? ahead : tile;
+        state[ghost + Ghost.Heading] = isDue ? lastOf(ways) : heading;
+        state[ghost + Ghost.Progress] = isDue ? progress - Distance.Tile : progress;
+        continue;
+      }
     }
+    state[ghost + Ghost.Progress] = progress;
+    events += takeSteps(game, ghost);
     if (events & Event.Death) break;
   }
   return events;

@@ -77,8 +77,9 @@ function describeLevel(level: number): Level {
   };
 }
 
-const LEVELS = Array.from({ length: LAST_DISTINCT_LEVEL }, (_, index) => describeLevel(index + 1));
+/** A game started from a state may be on level 0, which plays as level 1. */
+const LEVELS = Array.from({ length: LAST_DISTINCT_LEVEL + 1 }, (_, level) => describeLevel(level || 1));
 
 export function levelOf(level: number): Level {
-  return LEVELS[Math.min(Math.max(level, 1), LEVELS.length) - 1];
+  return LEVELS[Math.min(level, LAST_DISTINCT_LEVEL)];
 }

@@ -73,7 +73,10 @@ function startPhase(game: ClassicGame, first: number): void {
   resumeHunt(game, Mode.Scatter);
 }
 
-/** All that follows from a dot or a power pellet. */
+/**
+ * All that follows from a dot or a power pellet.
+ * @outOfLine
+ */
 function digest(game: ClassicGame, meal: Events): void {
   const { state, rules } = game;
   countHouseDot(game);

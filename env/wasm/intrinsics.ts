@@ -1,0 +1,23 @@
+// Small jobs that WebAssembly does in an instruction or two. compiler/intrinsics.ts has each one's compiled form.
+
+/** Copies the pair of floats with this number to `out[at]` and the entry after. */
+export function copyPair(pairs: Float32Array, pair: number, out: Float32Array, at: number): void {
+  out[at] = pairs[2 * pair];
+  out[at + 1] = pairs[2 * pair + 1];
+}
+
+/** Lowers 16 bytes of `out` from `at` to those of `bytes` from `from`, plus `extra`. Sums must stay below 256. */
+export function lowerSixteen(
+  out: Uint8Array,
+  at: number,
+  bytes: Uint8Array,
+  from: number,
+  extra: number,
+): void {
+  for (let index = 0; index < 16; index++)
+    out[at + index] = Math.min(out[at + index], bytes[from + index] + extra);
+}
+
+export function fillSixteen(out: Uint8Array, at: number, value: number): void {
+  for (let index = 0; index < 16; index++) out[at + index] = value;
+}
