@@ -31,7 +31,7 @@ export class Adam {
 
   /** Takes one step down the loss, with the model's regularisers added. Returns the gradient's norm. */
   minimize(loss: () => tf.Scalar, learningRate: number): number {
-    const gradients = this.gradientsOf(() => this.model.calculateLosses().reduce(tf.add<tf.Scalar>, loss()));
+    const gradients = this.gradientsOf(() => tf.addN([loss(), ...this.model.calculateLosses()]));
     const norm = Math.sqrt(gradients.reduce((sum, gradient) => sum + sumOfSquares(gradient), 0));
     const clip = Math.min(1, this.maxGradientNorm / norm);
     this.state.steps++;

@@ -52,7 +52,8 @@ async function run(flags: Flags): Promise<void> {
   });
   agent.dispose?.();
 
-  if (flags.json) return printJson(result);
+  const { user, system } = process.cpuUsage();
+  if (flags.json) return printJson({ ...result, cpuSeconds: (user + system) / 1e6 });
   const verb = result.interrupted ? 'Stopped after' : 'Trained for';
   console.log(`${verb} ${result.steps.toLocaleString('en')} steps in ${result.seconds.toFixed(1)} s.`);
   console.log(describeNextSteps(result));
