@@ -18,7 +18,7 @@ function shippedFolder(): string {
 
 /** The trained agents that come with the package. */
 export function shippedAgents(): string[] {
-  return (existsSync(shippedFolder()) ? readdirSync(shippedFolder()) : [])
+  return readdirSync(shippedFolder())
     .filter((file) => extname(file) === '.json')
     .map((file) => basename(file, '.json'));
 }

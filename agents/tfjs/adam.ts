@@ -14,7 +14,7 @@ export interface AdamState {
 
 /**
  * Adam with gradient clipping, as one loop over each weight array.
- * `tf.train.adam` makes 15 kernel calls for each, which for small networks costs as much as the gradient.
+ * `tf.train.adam` makes over a dozen kernel calls for each, and cannot clip or change its learning rate.
  */
 export class Adam {
   state: AdamState;

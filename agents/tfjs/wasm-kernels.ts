@@ -1,5 +1,5 @@
 // What TF.js's WASM backend lacks for training: one gradient is missing, and three are very slow.
-// Times are for a batch of 1,024 by 64, or 256 images of 11x11x8 through 16 filters of 3x3.
+// Gains are for a batch of 1,024 by 64, or 256 images of 11x11x8 through 16 filters of 3x3.
 import * as tf from '@tensorflow/tfjs';
 import type { BackendWasm } from '@tensorflow/tfjs-backend-wasm';
 
@@ -32,7 +32,7 @@ function allocate(shape: number[]): tf.Tensor {
   return tf.engine().makeTensorFromTensorInfo((tf.backend() as BackendWasm).makeOutput(shape, 'float32'));
 }
 
-/** Every dense gradient asks for a transposed product, which takes the stock kernel off its SIMD path. */
+/** Every dense gradient asks for a transposed product, which takes the stock kernel off its SIMD path. Gain: 6x. */
 function matMul({ inputs, attrs }: KernelArguments): tf.Tensor | undefined {
   const { a, b } = inputs as Record<string, tf.Tensor>;
   const { transposeA, transposeB } = attrs as unknown as tf.BatchMatMulAttrs;
@@ -44,7 +44,7 @@ function isOneMatrix({ shape, dtype }: tf.Tensor): boolean {
   return dtype === 'float32' && shape.slice(0, -2).every((side) => side === 1);
 }
 
-/** Working in strips that fit the cache takes 60 µs, where `tf.transpose` takes 870. */
+/** Works in strips that fit the cache. With `tf.transpose` the product takes three times as long. */
 function transpose(matrix: tf.Tensor): tf.Tensor {
   const STRIP = 32;
   const [rows, columns] = matrix.shape.slice(-2);
@@ -60,7 +60,7 @@ function transpose(matrix: tf.Tensor): tf.Tensor {
   return result;
 }
 
-/** A bias's gradient sums over all axes but the last. The stock kernel transposes first, and takes 940 µs. */
+/** A bias's gradient sums over all axes but the last. The stock kernel transposes first. Gain: 5x. */
 function sumRows({ inputs, attrs }: KernelArguments): tf.Tensor | undefined {
   const x = inputs.x as tf.Tensor;
   const { axis, keepDims } = attrs as unknown as tf.SumAttrs;
@@ -80,7 +80,7 @@ function sumRows({ inputs, attrs }: KernelArguments): tf.Tensor | undefined {
 
 /**
  * One product gives what each output pixel sends back to its patch, and the patches are then added up.
- * That takes 4 ms, where the stock kernel takes 34.
+ * Gain: 6x.
  */
 function convolutionInputGradient({ inputs, attrs }: KernelArguments): tf.Tensor | undefined {
   const { dy, filter } = inputs as Record<string, tf.Tensor4D>;

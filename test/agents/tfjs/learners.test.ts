@@ -1,0 +1,206 @@
+import { readFileSync } from 'node:fs';
+import * as tf from '@tensorflow/tfjs';
+import { loadAgent } from '../../../agents/load.js';
+import { dqn } from '../../../agents/tfjs/dqn.js';
+import { trainDqn, trainPpo, useBackend } from '../../../agents/tfjs/index.js';
+import { ppo } from '../../../agents/tfjs/ppo.js';
+import { make } from '../../../env/index.js';
+import { useTemporaryFolder } from '../temporary-folder.js';
+import { backend } from './backend-under-test.js';
+
+const path = useTemporaryFolder();
+const SMALL = 'PacMan-Small-v0';
+
+const dense = (units: number, input, activation?: 'tanh') =>
+  tf.layers
+    .dense({ units, activation, kernelInitializer: tf.initializers.heUniform({ seed: units }) })
+    .apply(input);
+
+function modelWith(...outputs: number[]) {
+  return (shape: number[]) => {
+    const inputs = tf.input({ shape });
+    const hidden = dense(16, inputs, 'tanh');
+    return tf.model({ inputs, outputs: outputs.map((units) => dense(units, hidden) as tf.SymbolicTensor) });
+  };
+}
+
+function firstTurn(agent) {
+  const env = make(agent.envId, agent.envOptions);
+  return { observation: env.reset({ seed: 0 }).observation, actionMask: env.actionMask() } as any;
+}
+
+const LEARNERS = [
+  {
+    name: 'ppo',
+    algorithm: ppo,
+    train: trainPpo,
+    model: modelWith(5, 1),
+    quick: { games: 16, rolloutSteps: 16, batchSize: 128, hidden: [16] },
+    changes: {
+      games: 15,
+      rolloutSteps: 8,
+      epochs: 3,
+      batchSize: 64,
+      learningRate: 0.01,
+      discount: 0.5,
+      gaeLambda: 0.5,
+      clipRange: 0.0001,
+      entropyWeight: 1,
+      valueWeight: 2,
+      maxGradientNorm: 0.001,
+      hidden: [8],
+    },
+  },
+  {
+    name: 'dqn',
+    algorithm: dqn,
+    train: trainDqn,
+    model: (inputShape) =>
+      tf.sequential({
+        layers: [
+          tf.layers.dense({ inputShape, units: 16, activation: 'tanh' }),
+          tf.layers.dense({ units: 5 }),
+        ],
+      }),
+    quick: { games: 8, warmUpSteps: 64, batchSize: 32, bufferSize: 400, targetInterval: 20, hidden: [16] },
+    changes: {
+      games: 7,
+      bufferSize: 100,
+      warmUpSteps: 200,
+      batchSize: 16,
+      returnSteps: 1,
+      targetInterval: 5,
+      learningRate: 0.01,
+      discount: 0.5,
+      finalEpsilon: 0.9,
+      explorationFraction: 1,
+      maxGradientNorm: 0.001,
+      hidden: [8],
+    },
+  },
+];
+
+beforeAll(() => useBackend(backend));
+
+describe.each(LEARNERS)('$name', ({ name, algorithm, train, model, quick, changes }) => {
+  const create = (more = {}) =>
+    algorithm().createLearner({
+      envId: SMALL,
+      envOptions: {},
+      seed: 'train/0',
+      hyperparameters: quick,
+      ...more,
+    });
+
+  function policyAfter(rounds: number, learner) {
+    for (let round = 0; round < rounds; round++) learner.learn(0.5);
+    const policy = learner.savePolicy();
+    learner.dispose();
+    return policy;
+  }
+
+  test('one seed gives one agent, and another seed another', () => {
+    const first = policyAfter(2, create());
+    expect(policyAfter(2, create())).toEqual(first);
+    expect(policyAfter(2, create({ seed: 'train/1' }))).not.toEqual(first);
+  });
+
+  test('every hyperparameter has an effect', () => {
+    const plain = JSON.stringify(policyAfter(2, create()));
+    const idle = Object.entries(changes).filter(([key, value]) => {
+      return (
+        JSON.stringify(policyAfter(2, create({ hyperparameters: { ...quick, [key]: value } }))) === plain
+      );
+    });
+    expect(idle).toEqual([]);
+    expect(Object.keys(create().hyperparameters)).toEqual([
+      ...Object.keys(changes).slice(0, -1),
+      'network',
+      'hidden',
+      'convolutions',
+    ]);
+  });
+
+  test('goes on from a saved state as if it had never stopped', () => {
+    // The first round ends on a step that ends episodes.
+    const task = { envOptions: { maxSteps: 10, frameStack: 2, stickyActions: 0.25 } };
+    const original = create(task);
+    original.learn(0.5);
+    const state = original.saveState();
+    const expected = policyAfter(2, original);
+    const resumed = create(task);
+    resumed.loadState(state);
+    expect(policyAfter(2, resumed)).toEqual(expected);
+  });
+
+  test.each([
+    ['vector', 'mlp'],
+    [{ type: 'grid', channels: 'first' }, 'cnn'],
+    ['local', 'cnn'],
+    [{ type: 'pixels', width: 36, height: 36 }, 'cnn'],
+    ['discrete', 'mlp'],
+  ])('trains on %j with an %s, and frees every tensor', async (observation, network) => {
+    const count = () => [tf.memory().numTensors, tf.backend().numDataIds()];
+    const atStart = count();
+    const maze = { text: '%%%%%\n%P .%\n% % %\n%  G%\n%%%%%' };
+    const learner = create({ envId: 'PacMan-Tiny-v0', envOptions: { maze, observation, maxSteps: 5 } });
+    expect(learner.hyperparameters.network).toBe(network);
+    const afterCreation = count();
+    expect(learner.learn(0).losses.gradientNorm).toBeGreaterThan(0);
+    expect(count()).toEqual(afterCreation);
+
+    const policy = await algorithm().readPolicy(policyAfter(0, learner), learner.observationSpace);
+    const turn = firstTurn({ envId: 'PacMan-Tiny-v0', envOptions: learner.envOptions });
+    expect(turn.actionMask[policy.act(turn) as number]).toBe(1);
+    policy.dispose!();
+    expect(count()).toEqual(atStart);
+  });
+
+  test("trains, saves and resumes a user's own model", async () => {
+    const out = path(name);
+    const options = { env: SMALL, out, backend, hyperparameters: { ...quick, hidden: [] } };
+    const { agent } = await train({ ...options, model, steps: 500 });
+    const turn = firstTurn(agent);
+    const explanation = agent.explain!(turn);
+    const probabilities = Array.from(explanation.probabilities);
+    expect(probabilities.reduce((sum, p) => sum + p)).toBeCloseTo(1);
+    expect(probabilities.filter((p, action) => p > 0 && !turn.actionMask[action])).toEqual([]);
+    expect(probabilities.indexOf(Math.max(...probabilities))).toBe(agent.act(turn));
+    expect(readFileSync(path(name, 'model.json'), 'utf8')).toContain('tanh');
+    expect((await loadAgent(out)).explain!(turn)).toEqual(explanation);
+
+    await expect(train({ out, resume: true, steps: 1000 })).rejects.toThrow(
+      'This run uses a model of your own',
+    );
+    const resumed = await train({ out, resume: true, steps: 1000, model });
+    expect(resumed.agent.explain!(turn)).not.toEqual(explanation);
+  });
+
+  test('refuses what it cannot train', async () => {
+    const refusal = (options) => expect(train({ env: SMALL, steps: 1, backend, ...options })).rejects;
+    await refusal({ model: modelWith(4) }).toThrow(
+      /The model maps \[\d+\] to \[4\]\. It must map \[\d+\] to \[5\]/,
+    );
+    await refusal({ hyperparameters: { network: 'cnn' } }).toThrow(
+      'A CNN needs the "grid", "local" or "pixels"',
+    );
+    await refusal({ hyperparameters: { learningrate: 1 } }).toThrow('Did you mean "learningRate"?');
+    await refusal({ hyperparameters: { discount: 1.5 } }).toThrow('Bad hyperparameter "discount": 1.5');
+    await refusal({
+      hyperparameters: {
+        games: 60_000,
+        ...(name === 'ppo' ? { rolloutSteps: 60_000 } : { bufferSize: 1e10 }),
+      },
+    }).toThrow(/would take [\d,]+ MB/);
+  });
+
+  test('stops when the loss is no longer a number, and keeps the last good checkpoint', async () => {
+    const out = path(`${name}-nan`);
+    const hyperparameters = { ...quick, learningRate: 1e30 };
+    await expect(
+      train({ env: SMALL, steps: 5000, out, backend, hyperparameters, checkpointSeconds: 0 }),
+    ).rejects.toThrow(/Training stopped at step \d+: \w+ became (NaN|Infinity)\. Try a lower learningRate/);
+    const agent = await loadAgent(out);
+    expect(Number.isFinite(agent.explain!(firstTurn(agent)).value)).toBe(true);
+  });
+});

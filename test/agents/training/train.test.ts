@@ -1,0 +1,201 @@
+import { appendFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import * as tf from '@tensorflow/tfjs';
+import { toTensor } from '../../../agents/tfjs/index.js';
+import { drawLearningCurve } from '../../../agents/training/curve.js';
+import { train } from '../../../agents/training/train.js';
+import { make } from '../../../env/index.js';
+import { useTemporaryFolder } from '../temporary-folder.js';
+
+const path = useTemporaryFolder();
+const read = (...names: string[]) => readFileSync(path(...names), 'utf8');
+const contents = (run: string) => readdirSync(path(run)).map((file) => [file, read(run, file)]);
+const logOf = (run: string) =>
+  read(run, 'metrics.jsonl')
+    .trimEnd()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+
+/** Eight rounds of 256 steps. */
+const QUICK = {
+  env: 'PacMan-Small-v0',
+  envOptions: { maxSteps: 20 },
+  steps: 2048,
+  backend: 'wasm',
+  hyperparameters: { games: 16, rolloutSteps: 16, hidden: [8] },
+} as const;
+
+/** Aborts the run when it has been asked this many times whether to stop. */
+function abortAfter(rounds: number) {
+  const { signal } = new AbortController();
+  return Object.defineProperty(signal, 'aborted', { get: () => rounds-- <= 0 });
+}
+
+test('a run leaves an agent, a checkpoint, metrics and a picture', async () => {
+  const result = await train({ ...QUICK, out: path('whole') });
+  expect(result).toMatchObject({
+    steps: 2048,
+    progress: 1,
+    backend: 'wasm',
+    interrupted: false,
+    agent: { name: 'whole' },
+  });
+  expect(readdirSync(path('whole')).sort()).toEqual([
+    '.owner',
+    'agent.json',
+    'checkpoint.bin',
+    'curve.svg',
+    'events.out.tfevents.pacman-gym',
+    'metrics.jsonl',
+    'model.json',
+    'weights.bin',
+  ]);
+  const log = logOf('whole');
+  expect(log.map(({ steps }) => steps)).toEqual([256, 512, 768, 1024, 1280, 1536, 1792, 2048]);
+  expect(log[0]).toMatchObject({ episodes: 0, meanLength: null });
+  expect(log[7]).toMatchObject({
+    episodes: 96,
+    meanLength: 20,
+    clearRate: 0,
+    meanScore: result.meanScore,
+    entropy: result.losses.entropy,
+  });
+  expect(result.meanScore).toBeGreaterThan(10);
+  expect(/points="(.*)"/.exec(read('whole', 'curve.svg'))![1].split(' ')).toHaveLength(7);
+});
+
+test('model.json is a standard TF.js model with our metadata', async () => {
+  const { agent } = await train({ ...QUICK, out: path('standard') });
+  const weights = new Uint8Array(readFileSync(path('standard', 'weights.bin')));
+  const fetchFunc = async () =>
+    ({
+      ok: true,
+      json: async () => JSON.parse(read('standard', 'model.json')),
+      arrayBuffer: async () => weights.buffer,
+    }) as Response;
+  const model = await tf.loadLayersModel(tf.io.http('http://localhost/model.json', { fetchFunc }));
+  const { envId, envOptions, observationSpace, rewardScale } = (model.getUserDefinedMetadata() as any)
+    .pacmanGym;
+
+  const env = make(envId, envOptions);
+  const { observation } = env.reset({ seed: 0 });
+  const [, value] = model.predict(toTensor(observation, observationSpace)) as tf.Tensor[];
+  expect(value.dataSync()[0] * rewardScale).toBe(
+    agent.explain!({ observation, actionMask: env.actionMask() } as any).value,
+  );
+});
+
+test('each kind of budget ends a run', async () => {
+  const { steps, ...rest } = QUICK;
+  expect(await train({ ...rest, steps: steps + 1 })).toMatchObject({ steps: steps + 256, out: undefined });
+  expect(await train({ ...rest, episodes: 32 })).toMatchObject({ episodes: 32, steps: 768 });
+  expect((await train({ ...rest, seconds: 0.1 })).seconds).toBeGreaterThanOrEqual(0.1);
+});
+
+test('a stopped run resumes to the same file as one that never stopped', async () => {
+  await train({ ...QUICK, out: path('straight') });
+  const out = path('stopped');
+  expect(await train({ ...QUICK, out, signal: abortAfter(3) })).toMatchObject({
+    steps: 768,
+    interrupted: true,
+  });
+  // What a kill can leave behind: lines after the checkpoint, half a line, and half a file.
+  appendFileSync(path('stopped', 'metrics.jsonl'), '{"steps":1024}\n{"ste');
+  writeFileSync(path('stopped', 'checkpoint.bin.12345'), 'half');
+
+  expect(await train({ out, resume: true })).toMatchObject({ steps: 2048, interrupted: false });
+  expect(read('stopped', 'agent.json')).toBe(read('straight', 'agent.json'));
+  const figures = (run: string) =>
+    logOf(run).map(({ steps, meanScore, valueLoss }) => [steps, meanScore, valueLoss]);
+  expect(figures('stopped')).toEqual(figures('straight'));
+  expect(readdirSync(path('stopped'))).toEqual(readdirSync(path('straight')));
+});
+
+test('a finished run goes further with a larger budget, but with no other change', async () => {
+  const out = path('further');
+  await train({ ...QUICK, out });
+  expect(await train({ ...QUICK, out, resume: true })).toMatchObject({ steps: 2048 });
+  expect(await train({ out, resume: true, steps: 2560 })).toMatchObject({ steps: 2560 });
+
+  const before = contents('further');
+  const refusal = (options) => expect(train({ out, resume: true, ...options })).rejects;
+  await refusal({ seed: 1 }).toThrow('This run began with seed "0", so it cannot resume with "1"');
+  await refusal({ algo: 'dqn' }).toThrow('began with algo "ppo"');
+  await refusal({ env: 'PacMan-Classic-v0' }).toThrow('began with env "PacMan-Small-v0"');
+  await refusal({ envOptions: { observation: 'grid' } }).toThrow('began with the default observation');
+  await refusal({ hyperparameters: { games: 8 } }).toThrow('began with games 16');
+  expect(contents('further')).toEqual(before);
+});
+
+test('a run is replaced only when asked, and other files are kept', async () => {
+  const out = path('kept');
+  mkdirSync(out);
+  writeFileSync(path('kept', 'notes.txt'), 'mine');
+  await train({ ...QUICK, out });
+  const before = contents('kept');
+  await expect(train({ ...QUICK, out, seed: 1 })).rejects.toThrow('already holds a run. Add --resume');
+  await expect(train({ ...QUICK, out, overwrite: true, env: 'PacMan-Smol-v0' })).rejects.toThrow(
+    'PacMan-Small-v0',
+  );
+  expect(contents('kept')).toEqual(before);
+
+  await train({ ...QUICK, out, steps: 256, overwrite: true });
+  expect(logOf('kept')).toHaveLength(1);
+  expect(read('kept', 'notes.txt')).toBe('mine');
+});
+
+test("a user's file with one of our names is not replaced", async () => {
+  mkdirSync(path('theirs'));
+  writeFileSync(path('theirs', 'model.json'), 'mine');
+  await expect(train({ ...QUICK, out: path('theirs') })).rejects.toThrow('already holds model.json');
+  expect(contents('theirs')).toEqual([['model.json', 'mine']]);
+});
+
+test('a run stops writing once another takes over its folder', async () => {
+  const out = path('shared');
+  let second;
+  const onStart = () => void (second = train({ out, resume: true, steps: 256 }));
+  await expect(train({ ...QUICK, steps: 1e7, out, onStart, checkpointSeconds: 0 })).rejects.toThrow(
+    'Another training run has taken over',
+  );
+  expect(await second).toMatchObject({ steps: 256 });
+  expect(logOf('shared')).toHaveLength(1);
+});
+
+test('a damaged or newer checkpoint is refused, and left as it is', async () => {
+  await train({ ...QUICK, steps: 1, out: path('damaged') });
+  const file = path('damaged', 'checkpoint.bin');
+  const good = readFileSync(file);
+  for (const [bytes, reason] of [
+    [good.subarray(0, -1), 'is damaged'],
+    [Buffer.from(good).fill(7, 900, 904), 'is damaged'],
+    [Buffer.alloc(0), 'is damaged'],
+    [Buffer.from('pacman-gym-checkpoint 2 ...\n'), 'has the newer format 2'],
+  ] as const) {
+    writeFileSync(file, bytes);
+    await expect(train({ out: path('damaged'), resume: true })).rejects.toThrow(`${file} ${reason}`);
+    expect(readFileSync(file).equals(bytes)).toBe(true);
+  }
+});
+
+test.each([
+  [{ steps: 0 }, 'Bad training option "steps": 0'],
+  [{ steps: 1.5 }, 'Bad training option "steps": 1.5'],
+  [{ steps: 10, seconds: 10 }, 'Got both steps and seconds'],
+  [{ seed: -1 }, 'Bad training option "seed": -1'],
+  [{ algo: 'pop' }, 'Did you mean "ppo"?'],
+  [{ step: 10 }, 'Did you mean "steps"?'],
+  [{ resume: true }, 'There is no run to resume'],
+  [{ resume: true, out: path('absent') }, 'There is no checkpoint in'],
+  [{ resume: true, overwrite: true, out: path('absent') }, 'both resumed and overwritten'],
+])('refuses %j', async (options, message) => {
+  await expect(train(options as any)).rejects.toThrow(message);
+});
+
+test('the picture keeps its title as text, and copes with no data and with negative scores', () => {
+  expect(drawLearningCurve('<script>&', [])).toContain('>&#60;script&#62;&#38;<');
+  const history = [
+    { steps: 10, clearRate: 0, meanScore: -500 },
+    { steps: 20, clearRate: 1, meanScore: 500 },
+  ];
+  expect(drawLearningCurve('', []) + drawLearningCurve('', history as any)).not.toMatch(/NaN|Infinity/);
+});
