@@ -1,0 +1,28 @@
+import { readFileSync } from 'node:fs';
+import { evaluate, loadAgent, shippedAgents } from '../../agents/index.js';
+import { SHIPPED } from '../../bench/recipes.js';
+
+test.each([
+  ['ppo-classic', {}],
+  ['ppo-procedural', { split: 'test' }],
+  ['dqn-small', {}],
+  ['cnn-small', {}],
+] as const)('%s still clears its game', async (name, options) => {
+  const agent = await loadAgent(name);
+  expect(agent.name).toBe(name);
+  expect((await evaluate(agent, undefined, { episodes: 20, options })).clearRate).toBeGreaterThanOrEqual(0.9);
+});
+
+test('the manual gives the command that made each', () => {
+  const manual = readFileSync('docs/training.md', 'utf8').replace(/ \\\n +/g, ' ').replaceAll("'", '');
+  expect(shippedAgents().sort()).toEqual(Object.keys(SHIPPED).sort());
+  for (const [name, recipe] of Object.entries(SHIPPED)) {
+    const { envId, training } = JSON.parse(readFileSync(`agents/shipped/${name}.json`, 'utf8'));
+    expect(manual).toContain(`pacman-gym train ${recipe} --seed ${training.seed}\n`);
+    expect(recipe).toContain(`--env ${envId} `);
+    expect(Number(/--steps (\S+)/.exec(recipe)![1])).toBe(training.budget.amount);
+    for (const [, key, value] of recipe.matchAll(/--hyper (\w+)=(\S+)/g)) {
+      expect(training.hyperparameters[key]).toEqual(JSON.parse(value));
+    }
+  }
+});
