@@ -20,7 +20,13 @@ export const POCKET = {
   ppo: `--steps 3e5 ${hyper('entropyWeight=0.3', 'games=128', 'batchSize=512')}`,
   dqn: [
     '--steps 5e5',
-    hyper('finalEpsilon=0.15', 'returnSteps=1', 'targetInterval=25', 'bufferSize=50000', 'learningRate=0.003'),
+    hyper(
+      'finalEpsilon=0.15',
+      'returnSteps=1',
+      'targetInterval=25',
+      'bufferSize=50000',
+      'learningRate=0.003',
+    ),
   ].join(' '),
 };
 

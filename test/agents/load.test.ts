@@ -59,7 +59,7 @@ test('a file that an editor has reformatted still loads', async () => {
 });
 
 /** An edit with a correct checksum, as another program might write. */
-function rewritten(edit: (file: any) => void) {
+function rewritten(edit: (file) => void) {
   const file = parseAgentFile(good);
   edit(file);
   return formatAgentFile(file);

@@ -14,7 +14,9 @@ test.each([
 });
 
 test('the manual gives the command that made each', () => {
-  const manual = readFileSync('docs/training.md', 'utf8').replace(/ \\\n +/g, ' ').replaceAll("'", '');
+  const manual = readFileSync('docs/training.md', 'utf8')
+    .replace(/ \\\n +/g, ' ')
+    .replaceAll("'", '');
   expect(shippedAgents().sort()).toEqual(Object.keys(SHIPPED).sort());
   for (const [name, recipe] of Object.entries(SHIPPED)) {
     const { envId, training } = JSON.parse(readFileSync(`agents/shipped/${name}.json`, 'utf8'));

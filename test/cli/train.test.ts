@@ -115,14 +115,14 @@ test('npm start trains, compares with the baselines and says what to do next', (
 
 test('a terminal gets a bar with speed, clear rate and time left', () => {
   const terminal = Object.assign(new PassThrough(), { isTTY: true, columns: 80 });
-  const display = showProgress(terminal as any);
+  const display = showProgress(terminal as never);
   display.update({
     progress: 0.5,
     steps: 2_100_000,
     stepsPerSecond: 84_000,
     clearRate: 0.934,
     seconds: 3725,
-  } as any);
+  } as never);
   display.stop();
   expect(String(terminal.read())).toContain(
     '███████░░░░░░░  50%  2.1M steps  84K steps/s  clears 93%  1:02:05 left',

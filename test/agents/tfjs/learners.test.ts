@@ -26,7 +26,7 @@ function modelWith(...outputs: number[]) {
 
 function firstTurn(agent) {
   const env = make(agent.envId, agent.envOptions);
-  return { observation: env.reset({ seed: 0 }).observation, actionMask: env.actionMask() } as any;
+  return { observation: env.reset({ seed: 0 }).observation, actionMask: env.actionMask() } as never;
 }
 
 const LEARNERS = [

@@ -137,7 +137,7 @@ test('ReplayBuffer follows moves to the end of their episode, and no further', (
       terminated: [t === 4],
       truncated: [t === 7],
     };
-    buffer.add(step as any, Uint8Array.of(0));
+    buffer.add(step as never, Uint8Array.of(0));
   }
   const { rows, nextRows, rewards, discounts } = buffer.sample(200, 2, 0.5, createRandom(0));
   const { observations } = buffer.state;

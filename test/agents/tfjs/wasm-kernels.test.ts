@@ -23,7 +23,7 @@ async function expectSameAsPlainJs(compute: () => tf.Tensor[]) {
 }
 
 /** The gradients of a sum with uneven weights, so that a misplaced number shows. */
-function gradients(f: (...inputs: any[]) => tf.Tensor, shapes: number[][]) {
+function gradients(f: (...inputs) => tf.Tensor, shapes: number[][]) {
   const inputs = shapes.map((shape, index) => noise(shape, index + 1));
   return tf.grads(f)(inputs, noise(f(...inputs).shape, 99));
 }

@@ -73,14 +73,14 @@ test('model.json is a standard TF.js model with our metadata', async () => {
       arrayBuffer: async () => weights.buffer,
     }) as Response;
   const model = await tf.loadLayersModel(tf.io.http('http://localhost/model.json', { fetchFunc }));
-  const { envId, envOptions, observationSpace, rewardScale } = (model.getUserDefinedMetadata() as any)
+  const { envId, envOptions, observationSpace, rewardScale } = (model.getUserDefinedMetadata() as never)
     .pacmanGym;
 
   const env = make(envId, envOptions);
   const { observation } = env.reset({ seed: 0 });
   const [, value] = model.predict(toTensor(observation, observationSpace)) as tf.Tensor[];
   expect(value.dataSync()[0] * rewardScale).toBe(
-    agent.explain!({ observation, actionMask: env.actionMask() } as any).value,
+    agent.explain!({ observation, actionMask: env.actionMask() } as never).value,
   );
 });
 
@@ -188,7 +188,7 @@ test.each([
   [{ resume: true, out: path('absent') }, 'There is no checkpoint in'],
   [{ resume: true, overwrite: true, out: path('absent') }, 'both resumed and overwritten'],
 ])('refuses %j', async (options, message) => {
-  await expect(train(options as any)).rejects.toThrow(message);
+  await expect(train(options as never)).rejects.toThrow(message);
 });
 
 test('the picture keeps its title as text, and copes with no data and with negative scores', () => {
@@ -197,5 +197,5 @@ test('the picture keeps its title as text, and copes with no data and with negat
     { steps: 10, clearRate: 0, meanScore: -500 },
     { steps: 20, clearRate: 1, meanScore: 500 },
   ];
-  expect(drawLearningCurve('', []) + drawLearningCurve('', history as any)).not.toMatch(/NaN|Infinity/);
+  expect(drawLearningCurve('', []) + drawLearningCurve('', history as never)).not.toMatch(/NaN|Infinity/);
 });
