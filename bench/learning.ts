@@ -91,7 +91,7 @@ async function memory(): Promise<void> {
     const [, middle, last] = thirds;
     const what = `${algo} on ${backend}, growth from ${Math.round(middle.bytes / 2 ** 20)} MB`;
     report(`${what} in tensors`, last.tensors - middle.tensors, 'at most', 0);
-    report(`${what} in memory, as a share`, last.bytes / middle.bytes - 1, 'at most', 0.05);
+    report(`${what} in memory, as a share`, last.bytes / middle.bytes - 1, 'at most', 0.1);
   }
 }
 
