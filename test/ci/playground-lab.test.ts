@@ -136,19 +136,19 @@ test('a maze is painted, shows its problems as it is, and is then played and sav
   expect(await user.label('Game').locator(':checked').textContent()).toBe('Classic · Your maze');
 });
 
-test('training improves the score, and its agent is evaluated by the CLI, watched and hunted', async () => {
+test('training learns to clear the board, and its agent is evaluated by the CLI, watched and hunted', async () => {
   const user = await open(DESKTOP);
   await user.choose('Train');
   await user.label('Length').selectOption('10 minutes');
   await user.label('Death').fill('-3');
   await user.click('Start training');
-  const meanScore = user.page.locator('dd[aria-label="Mean score"]');
-  const first = Number(await meanScore.filter({ hasText: /\d/ }).textContent());
+  // Short games end first, so the mean score rises at the start even with no learning. The clear rate does not.
+  const clearRate = user.page.locator('dd[aria-label="Clear rate"]');
   const still = await user.picture();
   await user.page.waitForFunction(
-    ([figure, target, still]) =>
-      Number(figure.textContent) > target && document.querySelector('canvas').toDataURL() !== still,
-    [await meanScore.elementHandle(), first + 200, still] as const,
+    ([figure, still]) =>
+      parseInt(figure.textContent) >= 40 && document.querySelector('canvas').toDataURL() !== still,
+    [await clearRate.elementHandle(), still] as const,
     { polling: 250, timeout: 0 },
   );
   await user.click('Stop training');
