@@ -10,8 +10,8 @@ import { Heap, createMemory } from './wasm/heap.js';
 
 export const DEFAULT_MEMORY_LIMIT = 2 * 2 ** 30;
 
-/** A board's tables, with those that `features` adds and a few cached paths. */
-const BOARD_BYTES_A_TILE = 100;
+/** A board's tables, with those that `features` adds, a few cached paths, and the compiled loop's copy. */
+const BOARD_BYTES_A_TILE = 150;
 /** The objects that the JavaScript engine keeps for a game. */
 const OVERHEAD_BYTES_A_GAME = 400;
 

@@ -42,6 +42,7 @@ export function isPlayable(game: Game): boolean {
     isBetween(state[Field.Queued], Direction.Up, Direction.None) &&
     isBetween(state[Field.LastAction], 0, 4) &&
     isBetween(state[Field.Outcome], Outcome.Playing, Outcome.Lost) &&
+    (state[Field.Lives] > 0 || game.rules.lives === 0 || state[Field.Outcome] === Outcome.Lost) &&
     COUNTERS.every((field) => state[field] >= 0) &&
     state[Field.DotsLeft] === needed.length
   );

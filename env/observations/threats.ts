@@ -39,13 +39,12 @@ export class Threats {
   /** Steps to the farthest junction that he can surely reach, up to `Escape.Steps`. */
   escape = 0;
 
-  /** Whether a hunting ghost is faster than Pac-Man. */
+  /** Whether `locate` found a hunting ghost that is faster than Pac-Man. */
   hasFastGhost = false;
 
   private count = 0;
   /** The first tick at which a ghost could be on each junction. */
   private readonly arrivals: Uint8Array;
-
   /** 1 for each lane down which a ghost is coming the other way. */
   private readonly blocked: Uint8Array;
   private readonly blockedLanes = new Int32Array(MAX_GHOSTS * 4);
@@ -58,7 +57,6 @@ export class Threats {
   constructor(readonly scratch: Scratch) {
     const junctions = (scratch.tiles + 15) & ~15;
     this.arrivals = new Uint8Array(junctions);
-
     this.blocked = new Uint8Array(junctions * 4);
     this.visits = new Int32Array(junctions);
   }
