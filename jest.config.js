@@ -14,6 +14,7 @@ export default {
   },
   moduleNameMapper: { '^(\\.{1,2}/.*)\\.js$': '$1' },
   testTimeout: 120_000,
+  maxWorkers: '100%',
   // Jest's sandbox makes every read of a global slow, and the hot loops read this one constantly.
   sandboxInjectedGlobals: ['Math'],
 };

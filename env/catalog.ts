@@ -70,7 +70,8 @@ const CATALOG = new Map<string, CatalogEntry>(
     'PacMan-Patrol-v0': {
       summary: 'A small course with one ghost on a fixed route.',
       ruleSet: patrol,
-      defaults: { maze: 'patrol', difficulty: 'medium', maxSteps: 500 },
+      // Standing still is safe here, so a death that cost more than all the dots would teach just that.
+      defaults: { maze: 'patrol', difficulty: 'medium', rewards: { death: -1 }, maxSteps: 500 },
       specialOptions: ['difficulty'],
     },
     'PacMan-Cells-v0': {

@@ -35,10 +35,14 @@ export function mergeWeights<Weights extends object>(
   return { ...defaults, ...validate(record(Object.fromEntries(shape)), given, 'option', [name]) };
 }
 
-export function resolveRewards(option: unknown): RewardWeights | 'score' {
+/** `own` is the id's default, which may change some of the weights. */
+export function resolveRewards(
+  option: unknown,
+  own?: Partial<RewardWeights> | 'score',
+): RewardWeights | 'score' {
   if (option === 'score') return option;
   if (typeof option === 'string') throw unknownName('rewards', option, ['score']);
-  return mergeWeights(DEFAULT_REWARDS, option, 'rewards');
+  return mergeWeights({ ...DEFAULT_REWARDS, ...(own !== 'score' && own) }, option, 'rewards');
 }
 
 export function rewardFor(events: Events, weights: RewardWeights): Real {

@@ -66,7 +66,7 @@ export class Setup {
     if (options.difficulty && !(options.rules && 'ghostSpeed' in options.rules)) {
       Object.assign(this.rules, { ghostSpeed: PATROL_SPEEDS[options.difficulty] });
     }
-    this.rewards = resolveRewards(options.rewards ?? {});
+    this.rewards = resolveRewards(options.rewards ?? {}, entry.defaults.rewards);
     this.frameSkip = options.frameSkip ?? 1;
     this.stickyActions = options.stickyActions ?? 0;
     this.terminalOnLifeLoss = options.terminalOnLifeLoss ?? false;
