@@ -11,11 +11,21 @@ export function hasDot(game: Game, dot: number): boolean {
   return ((game.state[game.ghostsEnd + (dot >> 5)] >> dot) & 1) === 1;
 }
 
+/** Whether every dot and power pellet is still there. */
+export function isBoardFull({ state, board, ghostsEnd }: Game): boolean {
+  const count = board.dotTiles.length;
+  for (let dot = 0; dot < count; dot += 32)
+    if (state[ghostsEnd + (dot >> 5)] !== allDots(count - dot)) return false;
+  return true;
+}
+
+const allDots = (count: number): number => (count >= 32 ? -1 : (1 << count) - 1) | 0;
+
 export function refill(game: Game): void {
   const { state, board, ghostsEnd } = game;
   const count = board.dotTiles.length;
   for (let dot = 0; dot < count; dot += 32) {
-    state[ghostsEnd + (dot >> 5)] = count - dot >= 32 ? -1 : (1 << (count - dot)) - 1;
+    state[ghostsEnd + (dot >> 5)] = allDots(count - dot);
   }
   state[Field.DotsLeft] = game.ruleSet.pelletsOptional ? count - board.pelletTiles.length : count;
 }

@@ -4,7 +4,7 @@ import { allows } from '../engine/direction.js';
 import type { Game } from '../engine/game.js';
 import { type Tile, distancesTo } from '../engine/grid.js';
 import { Cell } from '../engine/maze.js';
-import { hasDot } from '../engine/phases.js';
+import { hasDot, isBoardFull } from '../engine/phases.js';
 import type { Scratch } from './scratch.js';
 
 export const enum NoDot {
@@ -36,7 +36,8 @@ export class DotMap {
   }
 
   /** Each spot's distance to what must still be eaten to clear the board. The result is read-only. */
-  measure(game: Game, isFull: boolean): Uint16Array {
+  measure(game: Game): Uint16Array {
+    const isFull = isBoardFull(game);
     if (isFull && this.full) return this.full;
     const { dotTiles, exits, next, maze } = game.board;
     const { pelletsOptional } = game.ruleSet;

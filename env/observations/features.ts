@@ -91,8 +91,8 @@ export class FeaturesEncoder implements Encoder {
       this.boards.set(board, tables);
     }
     this.tables[slot] = tables;
-    const optional = game.ruleSet.pelletsOptional ? board.pelletTiles.length : 0;
-    const dots = tables.dotMap.measure(game, game.state[Field.DotsLeft] === board.dotTiles.length - optional);
+
+    const dots = tables.dotMap.measure(game);
     // The maze of a given state can be larger than any of the env's own.
     if (dots.length > this.dots[slot].length) this.dots[slot] = new Uint16Array(dots.length);
     if (board.exits.length > this.threats.scratch.tiles)

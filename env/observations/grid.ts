@@ -3,14 +3,15 @@ import { type Allocate, allocatePlain } from '../buffers.js';
 import type { Board } from '../engine/board.js';
 import type { Game } from '../engine/game.js';
 import type { Tile } from '../engine/grid.js';
-import { hasDot } from '../engine/phases.js';
+import { isBoardFull } from '../engine/phases.js';
 import { record, validate } from '../validate.js';
 import type { Encoder, Extent, ObservationKind } from './encoder.js';
 import { Plane, PlaneLayout, channelsSetting, foodPlane, planeOf, tileOf } from './planes.js';
 
 export class GridEncoder implements Encoder {
-  /** The board whose walls each game shows. */
-  private readonly boards: (Board | null)[];
+  /** A board that was drawn twice running, as it is with all its dots. Copying it is many times quicker. */
+  private full?: { board: Board; planes: Uint8Array };
+  private lastBoard?: Board;
   /** For each game, where its actors are drawn: a count, then that many places. */
   private readonly drawn: Int32Array;
   private readonly marks: Int32Array;
@@ -22,19 +23,19 @@ export class GridEncoder implements Encoder {
     private readonly extent: Extent,
     allocate: Allocate,
   ) {
-    this.boards = new Array<Board | null>(count).fill(null);
     this.drawn = allocate(Int32Array, count * (layout.maxMarks + 1));
     this.marks = new Int32Array(layout.maxMarks);
   }
 
   drawBoard(game: Game, slot: number): void {
-    const { board } = game;
-    if (this.boards[slot] !== board) return this.drawWalls(game, slot);
-    const at = slot * this.layout.size;
-    for (let dot = 0; dot < board.dotTiles.length; dot++) {
-      const tile = board.dotTiles[dot];
-      this.out[at + this.placeOf(board, tile, foodPlane(board.maze.cells[tile]))] = hasDot(game, dot) ? 1 : 0;
-    }
+    const { out, layout } = this;
+    const isFull = isBoardFull(game);
+    const at = slot * layout.size;
+    if (isFull && this.full?.board === game.board) return out.set(this.full.planes, at);
+    this.drawTiles(game, at);
+    if (isFull && this.lastBoard === game.board)
+      this.full = { board: game.board, planes: out.slice(at, at + layout.size) };
+    this.lastBoard = game.board;
   }
 
   eraseDot({ board }: Game, slot: number, tile: Tile): void {
@@ -54,10 +55,10 @@ export class GridEncoder implements Encoder {
     }
   }
 
-  private drawWalls(game: Game, slot: number): void {
+  private drawTiles(game: Game, first: number): void {
     const { out, layout, extent } = this;
     const { width, height } = game.board.maze;
-    let at = slot * layout.size;
+    let at = first;
     out.fill(0, at, at + layout.size);
     for (let y = 0; y < extent.height; y++) {
       for (let x = 0; x < extent.width; x++, at += layout.cellStride) {
@@ -65,7 +66,6 @@ export class GridEncoder implements Encoder {
         else out[at + Plane.Wall * layout.planeStride] = 1;
       }
     }
-    this.boards[slot] = game.board;
   }
 
   private placeOf({ x, y }: Board, tile: Tile, plane: number): number {

@@ -18,8 +18,8 @@ export const enum Signal {
 }
 
 const WORDS_A_LINE = 16;
-/** About a fifth of a millisecond. */
-const SPINS = 30_000;
+/** About a millisecond. */
+const SPINS = 150_000;
 
 export interface Request {
   readonly method: 'reset' | 'snapshot' | 'restore';
