@@ -8,6 +8,7 @@ import { builtInAgent, evaluate, solve, train } from '../agents/index.js';
 import { exitOnMistake } from '../cli/output.js';
 import { PacmanGymError } from '../env/errors.js';
 import type { EnvOptions } from '../env/options.js';
+import { report } from './marks.js';
 
 interface Flags {
   mazes?: string;
@@ -25,14 +26,6 @@ const env = 'PacMan-Berkeley-v0';
 const TRAINING_SEEDS = [0, 1, 2];
 const VALUES = new URL('../../test/fixtures/berkeley/values.json', import.meta.url);
 const known = (JSON.parse(readFileSync(VALUES, 'utf8')) as { optimalValue: KnownValue[] }).optimalValue;
-
-function report(what: string, measured: number, bound: 'at least' | 'at most', mark: number): void {
-  const isMet = bound === 'at least' ? measured >= mark : measured <= mark;
-  console.log(
-    `${isMet ? 'ok    ' : 'MISSED'} ${what}: ${Number(measured.toPrecision(5))} (${bound} ${mark})`,
-  );
-  if (!isMet) process.exitCode = 1;
-}
 
 function solveKnown(): void {
   for (const { name, maze, discount, value } of known) {
