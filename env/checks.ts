@@ -1,4 +1,4 @@
-// Checks on the arguments of `reset` and `step`. Each runs before any game is touched.
+// Checks on the arguments of an env's methods. Each runs before any game is touched.
 import { z } from 'zod';
 import { Status } from './batch.js';
 import { PacmanGymError, show } from './errors.js';
@@ -114,6 +114,11 @@ export function slotsOf(mask: VecResetOptions['mask'], count: number): number[] 
   throw new PacmanGymError(
     `Bad mask entry for game ${odd}: ${show(mask[odd])}. Use true or false, or 1 or 0.`,
   );
+}
+
+export function checkCount(count: number): void {
+  if (Number.isSafeInteger(count) && count >= 1) return;
+  throw new PacmanGymError(`Bad number of games: ${show(count)}. Use a whole number, 1 or more.`);
 }
 
 export function checkIndex(index: unknown, count: number): asserts index is number {

@@ -33,9 +33,3 @@ export function sizeOf(space: Space): number {
 export function bytesOf(space: Space): number {
   return sizeOf(space) * (space.type === 'box' && space.dtype === 'uint8' ? 1 : 4);
 }
-
-/** A view of `buffer` as observations of this space. */
-export function arrayFor(space: Space, buffer: ArrayBufferLike): ObservationArray {
-  if (space.type === 'discrete') return new Int32Array(buffer);
-  return space.dtype === 'uint8' ? new Uint8Array(buffer) : new Float32Array(buffer);
-}

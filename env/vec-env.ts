@@ -3,6 +3,7 @@ import { type VecStep, mapStep } from './buffers.js';
 import {
   type VecResetOptions,
   checkCanStep,
+  checkCount,
   checkIndex,
   checkKeys,
   checkStarted,
@@ -22,7 +23,6 @@ import {
   resetGames,
   stepGames,
 } from './episodes.js';
-import { PacmanGymError, show } from './errors.js';
 import { type AutoresetMode, VEC_OPTIONS, type VecOptions } from './options.js';
 import { type PacManState, stateOf } from './pacman-state.js';
 import { type Scene, sceneOf } from './render/scene.js';
@@ -30,11 +30,6 @@ import type { Seed } from './seed.js';
 import { Setup } from './setup.js';
 import { restoreSnapshot, takeSnapshot } from './snapshot.js';
 import { ACTION_SPACE, type ObservationArray, type Space } from './spaces.js';
-
-export function checkCount(count: number): void {
-  if (Number.isSafeInteger(count) && count >= 1) return;
-  throw new PacmanGymError(`Bad number of games: ${show(count)}. Use a whole number, 1 or more.`);
-}
 
 /**
  * Many games stepped together. Results are the env's own flat buffers: read-only, and valid until the next call.

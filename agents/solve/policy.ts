@@ -6,7 +6,7 @@ import { checkAction } from '../../env/checks.js';
 import { PACMAN } from '../../env/observations/encoder.js';
 import { createRandom } from '../../env/seed.js';
 import { Setup } from '../../env/setup.js';
-import { arrayFor, bytesOf } from '../../env/spaces.js';
+import { allocateObservations, allocatePlain } from '../../env/buffers.js';
 import type { Agent } from '../agent.js';
 import { checkSpace, type GameChoice, withViewOf } from '../game-choice.js';
 import { ACTIONS, END, type Model } from './model.js';
@@ -55,7 +55,7 @@ function interviewer(
   }
   const { space, createEncoder } = new Setup(id, options).planObservation(PACMAN);
   checkSpace(agent, { id, observationSpace: space });
-  const observations = arrayFor(space, new ArrayBuffer(bytesOf(space)));
+  const observations = allocateObservations(space, 1, allocatePlain);
   const encoder = createEncoder(observations, 1);
   const game = cloneGame(start);
   const laterDraws = createRandom('exact value');

@@ -33,7 +33,7 @@ export const UNREACHABLE = 0x3fffffff;
 let sharedQueue = new Int32Array(0);
 
 /** Scratch room for one search at a time, with a place for each of `size` tiles. */
-export function searchQueue(size: number): Int32Array {
+function searchQueue(size: number): Int32Array {
   if (sharedQueue.length < size) sharedQueue = new Int32Array(size);
   return sharedQueue;
 }

@@ -4,6 +4,7 @@ import { type VecStep, mapStep } from '../buffers.js';
 import {
   type VecResetOptions,
   checkCanStep,
+  checkCount,
   checkIndex,
   checkKeys,
   checkStarted,
@@ -22,7 +23,7 @@ import type { PacManState } from '../pacman-state.js';
 import type { Scene } from '../render/scene.js';
 import { Setup } from '../setup.js';
 import { ACTION_SPACE, type ObservationArray, type Space } from '../spaces.js';
-import { VecEnv, checkCount } from '../vec-env.js';
+import { VecEnv } from '../vec-env.js';
 import { createMemory } from '../wasm/heap.js';
 import { Crew } from './crew.js';
 import { type Request, SharedBatch } from './shared.js';
