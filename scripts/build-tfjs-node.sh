@@ -1,16 +1,26 @@
-#!/bin/bash
+#!/usr/bin/env bash
 # Builds @tensorflow/tfjs-node against conda-forge's libtensorflow, for Linux machines where its own
-# download fails. It needs micromamba and a C++ compiler. To use the result: source .cache/tfjs-node/activate
+# download fails. It needs micromamba and a C++ compiler.
+# Usage: bash scripts/build-tfjs-node.sh [PROJECT] && source PROJECT/.cache/tfjs-node/activate
+# PROJECT is a folder that has installed pacman-gym. The default is this clone.
 set -euo pipefail
-root=$(cd "$(dirname "$0")/.." && pwd)
+root=$(cd "${1:-$(dirname "$0")/..}" && pwd)
 home=$root/.cache/tfjs-node
 package=$home/node_modules/@tensorflow/tfjs-node
 [ -f "$home/activate" ] && exit 0
 
+fail() {
+  echo "$1" >&2
+  exit 1
+}
+[ -d "$root/node_modules/@tensorflow/tfjs" ] || fail "$root has no TF.js. Run npm install there first."
+command -v micromamba >/dev/null || fail 'This needs micromamba on the PATH, to fetch libtensorflow.'
+
 mkdir -p "$home"
 cd "$home"
-[ -e conda/lib/libtensorflow.so ] || micromamba create -q -y -p "$home/conda" -c conda-forge 'libtensorflow=2.19.*=cpu*'
-version=$(node -p "require('$root/node_modules/@tensorflow/tfjs/package.json').version")
+[ -e conda/lib/libtensorflow.so ] ||
+  micromamba create -qy -p "$home/conda" --override-channels -c conda-forge 'libtensorflow=2.19.*=cpu*'
+version=$(node -p 'require(process.argv[1]).version' "$root/node_modules/@tensorflow/tfjs/package.json")
 echo '{ "private": true }' >package.json
 npm install --ignore-scripts --no-audit --no-fund --loglevel=error "@tensorflow/tfjs-node@$version"
 
@@ -19,7 +29,7 @@ ln -sfn "$home/conda/lib" "$package/deps/lib"
 ln -sfn "$home/conda/include" "$package/deps/include"
 node_prefix=$(node -p "path.resolve(process.execPath, '../..')")
 (cd "$package" && npm exec --no -- node-pre-gyp rebuild --nodedir="$node_prefix" >"$home/build.log" 2>&1) ||
-  { cat build.log; exit 1; }
+  fail "$(cat build.log)"
 
 # The binding must register its kernels with the project's own copy of TF.js, not with a second one.
 for name in tfjs tfjs-core; do
@@ -27,7 +37,4 @@ for name in tfjs tfjs-core; do
   ln -s "$root/node_modules/@tensorflow/$name" "node_modules/@tensorflow/$name"
 done
 
-cat >activate <<ACTIVATE
-export NODE_PATH="$home/node_modules"
-export LD_PRELOAD="$home/conda/lib/libstdc++.so.6"
-ACTIVATE
+printf 'export NODE_PATH=%q LD_PRELOAD=%q\n' "$home/node_modules" "$home/conda/lib/libstdc++.so.6" >activate

@@ -1,20 +1,33 @@
-// Builds dist/: the TypeScript, then the step loop as WebAssembly, then the playground. Only what is stale is redone.
-import { chmodSync, readFileSync, readdirSync, statSync } from 'node:fs';
-import { createRequire } from 'node:module';
+// Makes a clone ready to run: installs the locked packages if need be, and builds whatever in dist/ is stale.
+import { chmodSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { ROOT, run } from './run.mjs';
+import { compile } from './compile.mjs';
+import { isStale, readJson, ROOT } from './files.mjs';
+import { npm } from './run.mjs';
 
-run(process.execPath, [createRequire(import.meta.url).resolve('typescript/bin/tsc')]);
+const PLAYGROUND_SOURCES = ['playground', 'dist/env', 'dist/agents', 'agents/shipped', 'package-lock.json'];
+
+/** Optional packages do not count: tfjs-node cannot install everywhere. */
+function hasPackages() {
+  const { packages } = readJson(ROOT, 'package-lock.json');
+  // As `prepare`, this may be the end of an install, whose choice of versions stands.
+  const anyVersion = process.env.npm_lifecycle_event === 'prepare';
+  return Object.keys({ ...packages[''].dependencies, ...packages[''].devDependencies }).every((name) => {
+    const folder = `node_modules/${name}`;
+    if (!existsSync(join(ROOT, folder, 'package.json'))) return false;
+    return anyVersion || readJson(ROOT, folder, 'package.json').version === packages[folder].version;
+  });
+}
+
+if (!hasPackages()) {
+  console.error('Installing packages and building. This happens once.');
+  npm('ci', ROOT);
+}
+
+compile(ROOT);
 chmodSync(join(ROOT, 'dist/cli/main.js'), 0o755);
 
-const compiled = join(ROOT, 'dist/env/wasm/compiled.js');
-const builtAt = readFileSync(compiled, 'utf8').startsWith('// Made by') ? statSync(compiled).mtimeMs : 0;
-const isStale = ['env', 'compiler'].some((folder) =>
-  readdirSync(join(ROOT, folder), { recursive: true, encoding: 'utf8' }).some(
-    (file) => statSync(join(ROOT, folder, file)).mtimeMs > builtAt,
-  ),
-);
-// The optimiser is itself WebAssembly, and runs too briefly to repay V8's own optimising of it.
-if (isStale) run(process.execPath, ['--liftoff-only', 'dist/compiler/main.js']);
-
-await import('./build-playground.mjs');
+if (isStale(ROOT, 'dist/playground/index.html', PLAYGROUND_SOURCES)) {
+  const { build } = await import('vite');
+  await build({ root: join(ROOT, 'playground'), logLevel: 'warn' });
+}

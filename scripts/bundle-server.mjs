@@ -3,7 +3,9 @@ import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, wri
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { ROOT, run } from './run.mjs';
+import { compile } from './compile.mjs';
+import { readJson, ROOT } from './files.mjs';
+import { npm } from './run.mjs';
 
 // The compiler's output, since only that has the WebAssembly step loop. Workers are loaded by these names.
 const ENTRY_POINTS = {
@@ -20,9 +22,6 @@ import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 const __dirname = import.meta.dirname;`;
 
-/** @param {string} path */
-const readJson = (path) => JSON.parse(readFileSync(path, 'utf8'));
-
 /**
  * @param {string} path
  * @param {unknown} value
@@ -30,11 +29,11 @@ const readJson = (path) => JSON.parse(readFileSync(path, 'utf8'));
 const writeJson = (path, value) => writeFileSync(path, JSON.stringify(value));
 
 /**
- * For a bare clone, such as pip makes from a git URL: builds the server alone, in a temporary folder. That takes
- * a small part of the locked packages, and not TF.js.
+ * For a bare clone, such as pip makes from a git URL: sets the server's sources up in a temporary folder,
+ * with a small part of the locked packages, and not TF.js.
  * @returns {string} the folder
  */
-function buildApart() {
+function installApart() {
   const folder = mkdtempSync(join(tmpdir(), 'pacman-gym-build-'));
   process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
   for (const name of [...SOURCES, 'package-lock.json']) {
@@ -43,29 +42,40 @@ function buildApart() {
   cpSync(join(ROOT, 'tsconfig.json'), join(folder, 'base.json'));
   writeJson(join(folder, 'tsconfig.json'), { extends: './base.json', include: SOURCES });
 
-  const { dependencies, devDependencies } = readJson(join(ROOT, 'package.json'));
+  const { dependencies, devDependencies } = readJson(ROOT, 'package.json');
   const needed = [
     ...Object.entries(dependencies).filter(([name]) => !name.startsWith('@tensorflow/')),
     ...Object.entries(devDependencies).filter(([name]) => BUILD_TOOLS.test(name)),
   ];
   writeJson(join(folder, 'package.json'), { type: 'module', dependencies: Object.fromEntries(needed) });
-  const flags = ['--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'];
-  run('npm', ['install', ...flags], { cwd: folder, shell: process.platform === 'win32' });
-  run(process.execPath, ['node_modules/typescript/bin/tsc'], { cwd: folder });
-  run(process.execPath, ['--liftoff-only', 'dist/compiler/main.js'], { cwd: folder });
+  npm('install --ignore-scripts', folder);
   return folder;
 }
 
 /**
- * Copies the binaries of every platform, so that one wheel serves them all.
+ * Copies the binaries of every platform, so that one wheel serves them all. Those built for an older Node stay,
+ * since zeromq falls back on them where the system's libraries are old.
  * @param {string} from
  * @param {string} to
  */
 function copyZeromqBinaries(from, to) {
-  const listed = Object.values(readJson(join(from, 'manifest.json'))).map((path) =>
-    path.replaceAll('\\', '/'),
-  );
+  const listed = Object.values(readJson(from, 'manifest.json')).map((path) => path.replaceAll('\\', '/'));
   for (const path of ['manifest.json', ...listed]) cpSync(join(from, path), join(to, path));
+}
+
+/**
+ * A package's licence files, or else its README from the licence's heading on.
+ * @param {string} folder
+ */
+function licenceTexts(folder) {
+  /** @param {RegExp} names */
+  const read = (names) =>
+    readdirSync(folder)
+      .filter((file) => names.test(file))
+      .map((file) => readFileSync(join(folder, file), 'utf8'));
+  const texts = read(/^licen[cs]e/i);
+  if (texts.length > 0) return texts;
+  return read(/^readme/i).flatMap((text) => /^#* *licen[cs]e\b.*/ims.exec(text)?.[0] ?? []);
 }
 
 /**
@@ -78,18 +88,16 @@ function collectLicences(base, sources) {
   const sections = [...new Set(folders)].flatMap((found) => {
     if (!found) return [];
     const folder = resolve(base, found);
-    const { name, version, license } = readJson(join(folder, 'package.json'));
-    const files = readdirSync(folder).filter((file) => /^licen[cs]e/i.test(file));
-    const texts = files.map((file) => readFileSync(join(folder, file), 'utf8'));
-    return [[`== ${name} ${version} (${license}) ==`, ...texts].join('\n\n')];
+    const { name, version, license } = readJson(folder, 'package.json');
+    return [[`== ${name} ${version} (${license}) ==`, ...licenceTexts(folder)].join('\n\n')];
   });
   return sections.join('\n\n');
 }
 
 const out = resolve(process.argv[2]);
 const installed = ['esbuild', 'zeromq'].every((name) => existsSync(join(ROOT, 'node_modules', name)));
-if (installed) await import('./build.mjs');
-const built = installed ? ROOT : buildApart();
+const built = installed ? ROOT : installApart();
+compile(built);
 const packages = join(built, 'node_modules');
 /** @type {typeof import('esbuild')} */
 const esbuild = createRequire(import.meta.url)(join(packages, 'esbuild'));
@@ -99,6 +107,8 @@ const { metafile } = await esbuild.build({
   entryPoints: ENTRY_POINTS,
   outdir: join(out, 'lib'),
   bundle: true,
+  // The server and its workers share one copy of the gym.
+  splitting: true,
   platform: 'node',
   // Some packages' CommonJS builds hide their imports from a bundler.
   mainFields: ['module', 'main'],

@@ -1,8 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { fileURLToPath } from 'node:url';
-
-/** The checkout's top folder. */
-export const ROOT = fileURLToPath(new URL('..', import.meta.url));
+import { ROOT } from './files.mjs';
 
 /**
  * Runs a program in the checkout, and ends this process if it fails.
@@ -14,4 +11,17 @@ export function run(program, args, options) {
   const { status, error } = spawnSync(program, args, { cwd: ROOT, stdio: 'inherit', ...options });
   if (error) console.error(`Could not run ${program}: ${error.message}`);
   if (status !== 0) process.exit(status ?? 1);
+}
+
+/**
+ * Runs one of npm's installing commands in a folder. It prints to stderr, so `npm pack` still gives only a name.
+ * @param {string} command
+ * @param {string} cwd
+ */
+export function npm(command, cwd) {
+  const quiet = '--no-audit --no-fund --loglevel=error';
+  // An npm that runs us hands down its own settings, as in `npm pack --dry-run` and `npm install --global`.
+  const here = '--include=dev --no-dry-run --no-global --location=project --prefix=.';
+  // On Windows npm is a batch file, which needs a shell.
+  run(`npm ${command} ${here} ${quiet}`, [], { cwd, shell: true, stdio: ['ignore', 2, 2] });
 }
