@@ -53,8 +53,8 @@ function installApart() {
 }
 
 /**
- * Copies the binaries of every platform, so that one wheel serves them all. Those built for an older Node stay,
- * since zeromq falls back on them where the system's libraries are old.
+ * Copies the binaries of every platform, so that one wheel serves them all. A platform has several, which need
+ * different system libraries, and zeromq takes the first that loads.
  * @param {string} from
  * @param {string} to
  */

@@ -1,4 +1,4 @@
 #!/usr/bin/env bash
-# The Python examples with the real training libraries, and the wheel outside the checkout.
+# The Python examples with the real training libraries.
 set -euo pipefail
 npm run test:trainers

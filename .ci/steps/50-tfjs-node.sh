@@ -1,4 +1,4 @@
-#!/bin/bash
+#!/usr/bin/env bash
 # Builds tfjs-node, runs the learners' tests on it, and moves agents between it and WASM.
 set -euo pipefail
 bash scripts/build-tfjs-node.sh

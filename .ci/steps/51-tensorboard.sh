@@ -1,4 +1,4 @@
-#!/bin/bash
+#!/usr/bin/env bash
 # Reads a run's metrics with TensorBoard itself.
 set -euo pipefail
 [ -x .cache/tensorboard/bin/python ] || python3 -m venv .cache/tensorboard

@@ -1,0 +1,199 @@
+// The packed package, installed in a new project outside the checkout, on the Node that runs this test.
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { buildSync } from 'esbuild';
+import { Dealer } from 'zeromq';
+import { useTemporaryFolder } from '../agents/temporary-folder.js';
+import { usePlayground } from './playground-page.js';
+
+const CHECKOUT = resolve('.');
+const MANIFEST = JSON.parse(readFileSync('package.json', 'utf8'));
+const EXPORTS = Object.keys(MANIFEST.exports)
+  .filter((name) => name !== './package.json')
+  .map((name) => name.replace('.', 'pacman-gym'));
+const TRAIN = ['train', '--env', 'PacMan-Small-v0', '--hyper', 'games=16', '--steps', '3000'];
+
+const project = useTemporaryFolder();
+const INSTALLED = project('node_modules/pacman-gym');
+const COMMAND = project('node_modules/.bin/pacman-gym');
+let packed: { filename: string; unpackedSize: number; files: { path: string }[] };
+
+function run(program: string, args: string[], cwd = project()) {
+  const { status, stdout, stderr } = spawnSync(program, args, { cwd, encoding: 'utf8' });
+  if (status !== 0) throw new Error(`${program} ${args.join(' ')}\n${stdout}${stderr}`);
+  return stdout;
+}
+
+const cli = (...args: string[]) => JSON.parse(run(COMMAND, [...args, '--json']));
+
+function runScript(name: string, source: string) {
+  writeFileSync(project(name), source);
+  return JSON.parse(run('node', [name]));
+}
+
+beforeAll(() => {
+  [packed] = JSON.parse(run('npm', ['pack', '--json', '--pack-destination', project()], CHECKOUT));
+  writeFileSync(project('package.json'), '{ "private": true, "type": "module" }');
+  // tfjs-node's script would download libtensorflow. The last test gives it a binding instead.
+  run('npm', ['install', '--ignore-scripts', '--prefer-offline', packed.filename]);
+}, 600_000);
+
+describe('what it holds', () => {
+  const files = (pattern: RegExp) =>
+    packed.files.map(({ path }) => path).filter((path) => pattern.test(path));
+
+  test('only built code, types, the page and the agents', () => {
+    const wanted =
+      /^(dist\/(env|agents|bridge)\/.*\.(js|d\.ts)|dist\/cli\/.*\.js|dist\/playground\/.*(?<!\.map)|agents\/shipped\/.*\.json)$/;
+    expect(files(/./).filter((path) => !wanted.test(path))).toEqual(['LICENSE', 'README.md', 'package.json']);
+    expect(packed.unpackedSize).toBeLessThan(5e6);
+  });
+
+  test('every module is used, and the dependencies are exactly what they import', () => {
+    const exported = Object.values(MANIFEST.exports).flatMap((target) =>
+      typeof target === 'string' ? [target] : Object.values(target),
+    );
+    const loadedByName = files(/^dist\/(cli\/commands\/.*|env\/threads\/(supervisor|worker))\.js$/);
+    const { inputs } = buildSync({
+      absWorkingDir: INSTALLED,
+      entryPoints: [...exported, MANIFEST.bin['pacman-gym'], ...loadedByName],
+      bundle: true,
+      packages: 'external',
+      platform: 'node',
+      format: 'esm',
+      outdir: 'unwritten',
+      write: false,
+      metafile: true,
+    }).metafile;
+
+    // A source with only types, or with constants that tsc inlines, leaves a module that nothing imports.
+    const hasCode = (path: string) =>
+      /^export (?!\{\})/m.test(readFileSync(resolve(INSTALLED, path), 'utf8'));
+    expect(files(/^dist\/(?!playground).*\.js$/).filter((path) => !inputs[path] && hasCode(path))).toEqual(
+      [],
+    );
+
+    const imported = Object.values(inputs)
+      .flatMap(({ imports }) => imports.filter(({ external }) => external))
+      .flatMap(({ path }) => /^(?!node:|\.)(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []);
+    expect([...new Set(imported)].sort()).toEqual(Object.keys(MANIFEST.dependencies));
+  });
+
+  test('the page and its worker share one TF.js', () => {
+    const hasTfjs = (path: string) => readFileSync(resolve(INSTALLED, path), 'utf8').includes('LayersModel');
+    expect(files(/^dist\/playground\/.*\.js$/).filter(hasTfjs)).toHaveLength(1);
+  });
+});
+
+describe('types', () => {
+  const GYM = `
+    import { make, makeVec } from 'pacman-gym';
+    import { type Agent, evaluate } from 'pacman-gym/agents';
+    const rewards: Float64Array = makeVec('PacMan-Small-v0', 2).step(new Uint8Array(2)).rewards;
+    const agent: Agent = { name: 'right', act: () => 2 };
+    // @ts-expect-error
+    make('PacMan-Small-v0', { observation: 'gird' });
+    // @ts-expect-error
+    evaluate({ name: 'idle' });`;
+  const NODE_ONLY = `
+    import { serve } from 'pacman-gym/bridge';
+    import { makeThreadedVec } from 'pacman-gym/threads';
+    // @ts-expect-error
+    serve({ bind: 5555 });
+    // @ts-expect-error
+    makeThreadedVec('PacMan-Small-v0', 'two');`;
+  const NODE_TFJS = `
+    import { trainPpo } from 'pacman-gym/agents/tfjs';
+    // @ts-expect-error
+    trainPpo({ model: () => 'not a model' });`;
+  const BROWSER_TFJS = `
+    import { useWasm } from 'pacman-gym/agents/tfjs';
+    // @ts-expect-error
+    useWasm(5);`;
+  const NODENEXT = ['--module', 'nodenext'];
+  const BUNDLER = ['--module', 'preserve', '--customConditions', 'browser'];
+
+  // TF.js's own declarations do not pass tsc, so only its users need skipLibCheck.
+  test.each([
+    ['node.mts', GYM + NODE_ONLY, NODENEXT],
+    ['node.cts', GYM + NODE_ONLY, NODENEXT],
+    ['browser.ts', GYM, BUNDLER],
+    ['node-tfjs.mts', NODE_TFJS, [...NODENEXT, '--skipLibCheck']],
+    ['browser-tfjs.ts', BROWSER_TFJS, [...BUNDLER, '--skipLibCheck']],
+  ])('%s compiles, and its mistakes are caught', (name, source, flags) => {
+    writeFileSync(project(name), source);
+    const tsc = [resolve(CHECKOUT, 'node_modules/typescript/bin/tsc'), '--noEmit', '--skipDefaultLibCheck'];
+    expect(run('node', [...tsc, '--strict', '--target', 'es2022', '--types', 'node', ...flags, name])).toBe(
+      '',
+    );
+  });
+});
+
+test('CommonJS can require every export', () => {
+  const source = `
+    const same = async (name) => require(name) === (await import(name));
+    Promise.all(${JSON.stringify(EXPORTS)}.map(same)).then((all) => console.log(JSON.stringify(all)));`;
+  expect(runScript('require.cjs', source)).toEqual(EXPORTS.map(() => true));
+});
+
+test('a batch runs compiled, and plays the same games on threads', () => {
+  const source = `
+    import { makeVec } from 'pacman-gym';
+    import { makeThreadedVec } from 'pacman-gym/threads';
+    const batches = [makeVec('PacMan-Classic-v0', 64), makeThreadedVec('PacMan-Classic-v0', 64, { threads: 2 })];
+    const scores = batches.map((envs) => {
+      envs.reset({ seed: 0 });
+      const turn = (step) => Uint8Array.from({ length: 64 }, (_, game) => 1 + ((game + (step >> 3)) % 4));
+      return Array.from({ length: 100 }, (_, step) => [...envs.step(turn(step)).infos.score]).at(-1);
+    });
+    await batches[1].close();
+    console.log(JSON.stringify({ isCompiled: batches[0].isCompiled, scores }));`;
+  const { isCompiled, scores } = runScript('batch.mjs', source);
+  expect(isCompiled).toBe(true);
+  expect(new Set(scores[0]).size).toBeGreaterThan(1);
+  expect(scores[1]).toEqual(scores[0]);
+});
+
+test('it trains on WASM, and evaluates that agent beside a shipped one', () => {
+  expect(cli(...TRAIN, '--out', 'mine').backend).toBe('wasm');
+  const { agents } = cli('eval', 'mine', 'dqn-small', '--episodes', '10', '--report', 'report.html');
+  expect(agents[1].score.mean).toBeGreaterThan(agents[0].score.mean);
+  expect(existsSync(project('report.html'))).toBe(true);
+});
+
+test('its server answers', async () => {
+  const server = spawn(COMMAND, ['serve', '--json'], { stdio: ['ignore', 'pipe', 'inherit'] });
+  const client = new Dealer({ receiveTimeout: 20_000, linger: 0 });
+  try {
+    client.connect(JSON.parse(String(await once(server.stdout, 'data'))).address);
+    await client.send(JSON.stringify({ v: 1, id: 0, op: 'hello' }));
+    expect(JSON.parse(String(await client.receive()))).toHaveProperty('usage');
+  } finally {
+    client.close();
+    server.kill();
+  }
+});
+
+describe('play', () => {
+  // The playground's helper runs the command line of the current folder.
+  beforeAll(() => process.chdir(INSTALLED));
+  afterAll(() => process.chdir(CHECKOUT));
+  const open = usePlayground();
+
+  test('its page trains in Chromium', async () => {
+    const user = await open();
+    await user.choose('Train');
+    await user.click('Start training');
+    expect(JSON.parse(await user.download('Download agent'))).toMatchObject({ envId: 'PacMan-Small-v0' });
+  });
+});
+
+test('once tfjs-node has its binding, training takes it', () => {
+  for (const part of ['lib', 'deps']) {
+    const path = `node_modules/@tensorflow/tfjs-node/${part}`;
+    cpSync(resolve(CHECKOUT, '.cache/tfjs-node', path), project(path), { recursive: true });
+  }
+  expect(cli(...TRAIN, '--observation', 'local', '--out', 'native').backend).toBe('native');
+});
