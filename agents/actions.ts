@@ -1,8 +1,12 @@
 import { ACTION_SPACE } from '../env/spaces.js';
 
-const ACTIONS = Array.from({ length: ACTION_SPACE.n }, (_, action) => action);
+/** How many actions there are. */
+export const ACTIONS = ACTION_SPACE.n;
 
-export const legalActions = (mask: ArrayLike<number>): number[] => ACTIONS.filter((action) => mask[action]);
+const EVERY_ACTION = Array.from({ length: ACTIONS }, (_, action) => action);
+
+export const legalActions = (mask: ArrayLike<number>): number[] =>
+  EVERY_ACTION.filter((action) => mask[action]);
 
 export const pick = <Item>(items: readonly Item[], random: () => number): Item =>
   items[Math.floor(random() * items.length)];

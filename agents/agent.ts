@@ -1,9 +1,25 @@
-import type { Game } from '../env/engine/game.js';
 import type { Turns } from '../env/evaluation/run.js';
 import type { EnvOptions } from '../env/options.js';
+import type { OutcomeName, PacManState } from '../env/pacman-state.js';
 import type { ObservationArray, Space } from '../env/spaces.js';
 
 export type { Turns };
+
+/** A private copy of a game, to look ahead in. */
+export interface Fork {
+  readonly score: number;
+  readonly lives: number;
+  readonly dotsLeft: number;
+  readonly outcome: OutcomeName;
+  /** Plays one tick, while `outcome` is 'playing'. It knows nothing of `frameSkip`, `stickyActions` or `maxSteps`. */
+  tick(action: number): void;
+  /** 1 for the no-op and for each open direction. */
+  actionMask(): Uint8Array;
+  /** The whole game. It is slow to build, so ask only when needed. */
+  state(): PacManState;
+  /** Another copy, with the same future as this one. */
+  clone(): Fork;
+}
 
 /** What an agent knows when it must move. The arrays are read-only, and valid only during the call. */
 export interface Turn {
@@ -13,7 +29,7 @@ export interface Turn {
   /** A seeded number in [0, 1). Use it in place of `Math.random`, and results repeat exactly. */
   random(): number;
   /** For planners: a private copy of the game with new chance, so it tells nothing of the real future. */
-  fork(): Game;
+  fork(): Fork;
 }
 
 /** One agent may be asked about several games in any order, so it should keep no memory between turns. */

@@ -1,6 +1,6 @@
 // What `pacman-gym/agents` gives a browser: playing and evaluating, with nothing from Node.
-export { compareResults, evaluationSeed } from '../env/evaluation/index.js';
-export { BUILT_IN_AGENTS, builtInAgent } from './built-in.js';
+export { type Comparison, compareResults, type Episode, type Results } from '../env/evaluation/index.js';
+export type { Agent, Fork, Turn, Turns } from './agent.js';
+export { builtInAgent } from './built-in.js';
 export { evaluate, type EvaluateSettings } from './evaluate.js';
 export { makeFor, type Moment, playEpisode } from './play.js';
-export type { Agent, Turn, Turns } from './agent.js';

@@ -15,6 +15,7 @@ const MAKERS = new Map([
 /** The agents that need no training, from the weakest to the strongest. Each plays every game. */
 export const BUILT_IN_AGENTS: readonly string[] = [...MAKERS.keys()];
 
+/** `random`, `greedy`, `expectimax` or `search`. Unlike `loadAgent`, it works in a browser. */
 export function builtInAgent(name: string): Agent {
   const make = MAKERS.get(name);
   if (!make) throw unknownName('built-in agent', name, BUILT_IN_AGENTS);

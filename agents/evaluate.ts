@@ -1,6 +1,7 @@
 import { PacmanGymError } from '../env/errors.js';
 import { EvaluationRun, type Results, type RunSettings, type Seat } from '../env/evaluation/index.js';
-import { ACTION_SPACE, sizeOf } from '../env/spaces.js';
+import { sizeOf } from '../env/spaces.js';
+import { ACTIONS } from './actions.js';
 import type { Agent } from './agent.js';
 import { checkSpace, chooseGame, type GameChoice, withViewOf } from './game-choice.js';
 import { type Chance, chanceFor } from './turn.js';
@@ -59,7 +60,7 @@ async function actInTurn(
     chances.set(seat, chance);
     const observation =
       space.type === 'box' ? observations.subarray(row * size, (row + 1) * size) : observations[row];
-    const actionMask = actionMasks.subarray(row * ACTION_SPACE.n, (row + 1) * ACTION_SPACE.n);
+    const actionMask = actionMasks.subarray(row * ACTIONS, (row + 1) * ACTIONS);
     actions.push(await agent.act({ observation, actionMask, random: chance.random, fork: chance.fork }));
   }
   return actions;

@@ -3,15 +3,14 @@ import { basename } from 'node:path';
 import type { InferenceSession, Tensor } from 'onnxruntime-web';
 import { PacmanGymError, show } from '../env/errors.js';
 import type { EnvOptions } from '../env/options.js';
-import { ACTION_SPACE, type ObservationArray } from '../env/spaces.js';
-import { bestActions } from './actions.js';
+import type { ObservationArray } from '../env/spaces.js';
+import { ACTIONS, bestActions } from './actions.js';
 import type { Agent, Turns } from './agent.js';
 import { readOnnxMetadata } from './onnx-metadata.js';
 
 type Runtime = typeof import('onnxruntime-web');
 type Port = InferenceSession.TensorValueMetadata;
 
-const ACTIONS = ACTION_SPACE.n;
 const ALL_ALLOWED = new Uint8Array(ACTIONS).fill(1);
 const MASK_INPUT = 'action_masks';
 

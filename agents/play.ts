@@ -1,6 +1,4 @@
-import { type Env, type Info, make } from '../env/index.js';
-import type { EnvOptions } from '../env/options.js';
-import type { Seed } from '../env/seed.js';
+import { type Env, type EnvOptions, type Info, make, type ParallelEnv, type Seed } from '../env/index.js';
 import type { Agent, Turn } from './agent.js';
 import { checkSpace, chooseGame, type GameChoice, withViewOf } from './game-choice.js';
 import { chanceFor } from './turn.js';
@@ -18,10 +16,10 @@ export function makeOn(agent: Agent, game: GameChoice): Env {
   return env;
 }
 
-/** Gives the turns of the episode that `env` has just begun. Call the result with each new observation. */
-export function turnsOf(env: Env): (observation: Turn['observation']) => Turn {
+/** Gives Pac-Man's turns in the episode that `env` has just begun. Call the result with each new observation. */
+export function turnsOf(env: Env | ParallelEnv): (observation: Turn['observation']) => Turn {
   const chance = chanceFor(env.episodeSeed(), (seed) => env.fork(seed));
-  return (observation) => ({ observation, actionMask: env.actionMask(), ...chance });
+  return (observation) => ({ observation, actionMask: env.actionMask('pacman'), ...chance });
 }
 
 export interface Moment {
@@ -34,8 +32,9 @@ export interface Moment {
   readonly turn: Turn;
 }
 
-/** Plays one episode, pausing at the start and after each step. With an evaluation's seed, it is that very game. */
+/** Plays one episode, pausing at the start and after each step. The seed `eval/0/k` gives an evaluation's episode k. */
 export async function* playEpisode(agent: Agent, env: Env, seed?: Seed): AsyncGenerator<Moment, void> {
+  checkSpace(agent, env);
   const start = env.reset({ seed });
   const turnAt = turnsOf(env);
   let moment: Moment = {

@@ -4,6 +4,7 @@ import writeFileAtomic from 'write-file-atomic';
 import { PacmanGymError } from '../env/errors.js';
 import { parseResults, type Results } from '../env/evaluation/index.js';
 
+/** Writes the file that `pacman-gym eval` compares with other agents. */
 export async function saveResults(results: Results, path: string): Promise<void> {
   await mkdir(dirname(path), { recursive: true });
   await writeFileAtomic(path, `${JSON.stringify(results)}\n`);

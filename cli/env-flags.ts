@@ -5,6 +5,7 @@ import { PacmanGymError, show } from '../env/errors.js';
 import { BUILT_IN_MAZES } from '../env/mazes/built-in.js';
 import { parseMaze } from '../env/mazes/parse.js';
 import type { EnvOptions, MazeOption } from '../env/options.js';
+import { parseValue } from './flags.js';
 import { readMazeFile } from './maze-file.js';
 
 /** Each option has a flag of the same name. Values are JSON, or else plain text. */
@@ -54,7 +55,7 @@ export function envFromFlags(flags: object): { id: string | undefined; options: 
   for (const flag of Object.keys(OPTION_FLAGS)) {
     const name = new Option(flag).attributeName();
     const value: unknown = Reflect.get(rest, name);
-    if (value !== undefined) options[name] = typeof value === 'string' ? parseValue(name, value) : value;
+    if (value !== undefined) options[name] = typeof value === 'string' ? parseOption(name, value) : value;
   }
   const files: MazeFiles = new Map();
   const mazes = maze?.map((nameOrPath) => loadMaze(nameOrPath, files));
@@ -64,19 +65,9 @@ export function envFromFlags(flags: object): { id: string | undefined; options: 
   return { id: env, options };
 }
 
-function parseValue(name: string, text: string): unknown {
-  // JSON has no ".25" or "007", which people type all the same.
-  if (/^[-+]?\d*\.?\d+$/.test(text)) return Number(text);
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    if (/^\s*[[{]/.test(text)) {
-      throw new PacmanGymError(
-        `The value of ${name} is not valid JSON (${(error as Error).message}). Check its quotes.`,
-      );
-    }
-    return name === 'ghostMinds' && text.includes(',') ? text.split(',') : text;
-  }
+function parseOption(name: string, text: string): unknown {
+  const value = parseValue(name, text);
+  return name === 'ghostMinds' && typeof value === 'string' && value.includes(',') ? value.split(',') : value;
 }
 
 function loadMaze(nameOrPath: string, files: MazeFiles): MazeOption {
@@ -100,7 +91,7 @@ function assign(options: Record<string, unknown>, assignment: string, files: Maz
   if (name === undefined) {
     throw new PacmanGymError(`--set takes key=value, such as rules.lives=1, not ${show(assignment)}.`);
   }
-  const value = name === 'maze' && !key ? loadMaze(text, files) : parseValue(key ?? name, text);
+  const value = name === 'maze' && !key ? loadMaze(text, files) : parseOption(key ?? name, text);
   const earlier = options[name];
   const group = name === 'observation' && typeof earlier === 'string' ? { type: earlier } : earlier;
   options[name] = key ? { ...(typeof group === 'object' && group), [key]: value } : value;

@@ -6,26 +6,34 @@ export function printJson(value: unknown): void {
   console.log(JSON.stringify(value, null, 2));
 }
 
+/** Colour goes only to a terminal, and follows NO_COLOR. */
+export function useColor(): boolean {
+  return process.stdout.isTTY === true && process.stdout.hasColors(16);
+}
+
+/** A name from a user's file must not steer the terminal. */
+export const printable = (text: string): string => text.replace(/\p{Cc}/gu, '?');
+
+/** A line on a terminal's stderr that the next one replaces. Give '' to clear it. */
+export function showStatus(text: string): void {
+  if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${text}`);
+}
+
+/** What cli-table3 calls the parts of its frame. */
+const FRAME = [
+  ...['top', 'top-mid', 'top-left', 'top-right', 'bottom', 'bottom-mid', 'bottom-left', 'bottom-right'],
+  ...['left', 'left-mid', 'mid', 'mid-mid', 'right', 'right-mid'],
+];
+
 /** A table with no frame. The first `textColumns` columns are aligned left, and the others right. */
-export function formatTable(head: string[], rows: (string | number)[][], textColumns = 1): string {
-  const lines = [
-    'top',
-    'top-mid',
-    'top-left',
-    'top-right',
-    'bottom',
-    'bottom-mid',
-    'bottom-left',
-    'bottom-right',
-  ];
-  lines.push('left', 'left-mid', 'mid', 'mid-mid', 'right', 'right-mid');
+export function formatTable(head: string[], rows: string[][], textColumns = 1): string {
   const table = new Table({
     head,
-    chars: { ...Object.fromEntries(lines.map((line) => [line, ''])), middle: '  ' },
+    chars: { ...Object.fromEntries(FRAME.map((part) => [part, ''])), middle: '  ' },
     colAligns: head.map((_, column) => (column < textColumns ? 'left' : 'right')),
     style: { head: [], border: [], 'padding-left': 0, 'padding-right': 0 },
   });
-  table.push(...rows);
+  table.push(...rows.map((row) => row.map(printable)));
   return table.toString().replace(/ +$/gm, '');
 }
 

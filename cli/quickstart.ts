@@ -2,7 +2,8 @@
 import { Command, Option } from 'commander';
 import { evaluate } from '../agents/evaluate.js';
 import { loadAgent } from '../agents/load.js';
-import type { TrainOptions } from '../agents/training/train.js';
+import { BACKEND_CHOICES, type TrainOptions } from '../agents/training/train.js';
+import { positiveFlag, wholeFlag } from './flags.js';
 import { exitOnMistake } from './output.js';
 import { formatResults } from './results-table.js';
 import { describeNextSteps, trainInTerminal } from './train-in-terminal.js';
@@ -28,9 +29,9 @@ async function quickstart({ games, ...flags }: Flags): Promise<void> {
 
 await new Command('npm start --')
   .description('Train PPO on the classic maze, and compare it with the greedy and random agents.')
-  .option('--seconds <s>', 'how long to train', Number, 60)
-  .option('--games <n>', 'how many games to compare them on', Number, 1000)
-  .addOption(new Option('--backend <name>', 'where the network computes').choices(['auto', 'native', 'wasm']))
+  .option('--seconds <s>', 'how long to train', positiveFlag, 60)
+  .option('--games <n>', 'how many games to compare them on', wholeFlag(1), 1000)
+  .addOption(new Option('--backend <name>', 'where the network computes').choices(BACKEND_CHOICES))
   .action(quickstart)
   .parseAsync()
   .catch(exitOnMistake);

@@ -6,18 +6,9 @@ import {
   summaryTable,
   type Table,
 } from '../env/evaluation/tables.js';
-import { formatTable } from './output.js';
+import { formatTable, printable } from './output.js';
 
-/** A name from a user's file must not steer the terminal. */
-export const printable = (text: string): string => text.replace(/\p{Cc}/gu, '?');
-
-function format({ head, rows }: Table, textColumns = 1): string {
-  return formatTable(
-    head,
-    rows.map((row) => row.map(printable)),
-    textColumns,
-  );
-}
+const format = ({ head, rows }: Table, textColumns = 1): string => formatTable(head, rows, textColumns);
 
 /** A row for each agent, under a line that says what they played. */
 export function formatResults(all: readonly Results[]): string {

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { renderAnsiBoard, statusOf } from '../env/render/ansi.js';
 import type { Scene } from '../env/render/scene.js';
-import { useColor } from './picture-flags.js';
+import { useColor } from './output.js';
 
 const OPEN_SCREEN = '\x1b[?1049h\x1b[?25l';
 const CLOSE_SCREEN = '\x1b[?25h\x1b[?1049l';

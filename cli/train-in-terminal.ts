@@ -1,7 +1,7 @@
 import { readdirSync, rmdirSync } from 'node:fs';
 import { makePlan } from '../agents/training/plan.js';
 import { createNewFolder, findLatestRun } from '../agents/training/run-folder.js';
-import { train, type TrainOptions, type TrainResult } from '../agents/training/train.js';
+import { type Started, train, type TrainOptions, type TrainResult } from '../agents/training/train.js';
 import { showProgress } from './progress.js';
 
 const RUNS = 'runs';
@@ -17,12 +17,11 @@ export async function trainInTerminal(options: TrainOptions): Promise<TrainResul
 
   const display = showProgress();
   try {
-    const onStart: TrainOptions['onStart'] = (run) => announce(run, out);
     const result = await train({
       ...options,
       out,
       signal: stopping.signal,
-      onStart,
+      onStart: (run) => announce(run, out),
       onProgress: display.update,
     });
     if (result.interrupted) process.exitCode = stopping.signal.reason as number;
@@ -42,10 +41,7 @@ function nameRun({ algo, env }: TrainOptions): string {
   return `${plan.algo}-${/^PacMan-(\w{1,30})-v/.exec(plan.env)?.[1].toLowerCase() ?? 'run'}`;
 }
 
-function announce(
-  { plan, backend, metrics }: Parameters<Required<TrainOptions>['onStart']>[0],
-  out: string,
-): void {
+function announce({ plan, backend, metrics }: Started, out: string): void {
   const budget = `${plan.budget.amount.toLocaleString('en')} ${plan.budget.unit}`;
   if (metrics.progress === 1) {
     console.error(`${out} has already used its ${budget}. To train it further, give a larger total.`);

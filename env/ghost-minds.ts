@@ -7,7 +7,7 @@ import { UNREACHABLE } from './engine/grid.js';
 import { MINDS } from './engine/minds.js';
 import { Field, Ghost, MODE_NAMES, indexOf } from './engine/state.js';
 import { PacmanGymError, show, unknownName } from './errors.js';
-import { type PacManState, stateOf } from './pacman-state.js';
+import { type GhostMode, type PacManState, stateOf } from './pacman-state.js';
 import { validate } from './validate.js';
 
 /** What a mind knows when its ghost has two or more ways to go. */
@@ -15,7 +15,7 @@ export interface GhostView {
   readonly index: number;
   readonly x: number;
   readonly y: number;
-  readonly mode: (typeof MODE_NAMES)[number];
+  readonly mode: GhostMode;
   readonly pacman: { readonly x: number; readonly y: number; readonly heading: DirectionName };
   /** The mind must return one of these. */
   readonly choices: readonly DirectionName[];

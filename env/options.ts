@@ -73,8 +73,8 @@ export interface EnvOptions {
   readonly difficulty?: 'easy' | 'medium' | 'hard';
 }
 
-export const AUTORESET_MODES = ['next-step', 'same-step', 'disabled'] as const;
-export type AutoresetMode = (typeof AUTORESET_MODES)[number];
+export type AutoresetMode = 'next-step' | 'same-step' | 'disabled';
+const AUTORESET_MODES: readonly AutoresetMode[] = ['next-step', 'same-step', 'disabled'];
 
 export interface VecOptions extends EnvOptions {
   readonly autoresetMode?: AutoresetMode;

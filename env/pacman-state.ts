@@ -6,8 +6,10 @@ import type { Tile } from './engine/grid.js';
 import { Cell, type Point } from './engine/maze.js';
 import { hasDot } from './engine/phases.js';
 import type { LonelyRules } from './engine/rules/lonely.js';
-import { Distance, Field, Ghost, type GhostAt, MODE_NAMES, Mode, Outcome, ghostAt } from './engine/state.js';
+import { Distance, Field, Ghost, type GhostAt, MODE_NAMES, Mode, ghostAt } from './engine/state.js';
 
+export type GhostMode = 'chase' | 'scatter' | 'frightened' | 'eaten';
+export type OutcomeName = 'playing' | 'won' | 'lost';
 export type ActorState = [x: number, y: number, heading: DirectionName];
 
 /** The fields of a state that can start a game. Counters that are left out start as usual. */
@@ -45,7 +47,7 @@ export interface GhostDetails {
   position: Point;
   /** Null for a Berkeley ghost that has not moved yet. */
   heading: DirectionName | null;
-  mode: (typeof MODE_NAMES)[number] | 'waiting';
+  mode: GhostMode | 'waiting';
   /** Ticks until it is no longer edible. */
   frightTicks: number;
 }
@@ -60,12 +62,13 @@ export interface PacManState extends Required<StartState> {
     ghosts: GhostDetails[];
     fruit: Point | null;
     tick: number;
-    outcome: (typeof OUTCOME_NAMES)[Outcome];
+    outcome: OutcomeName;
   };
 }
 
 export const GHOST_NAMES = ['blinky', 'pinky', 'inky', 'clyde'] as const;
-export const OUTCOME_NAMES = ['playing', 'won', 'lost'] as const;
+/** By `Outcome`. */
+export const OUTCOME_NAMES: readonly OutcomeName[] = ['playing', 'won', 'lost'];
 
 /** The maze's cells as they are now: an eaten dot is floor. */
 export function cellsOf(game: Game): Uint8Array {

@@ -24,7 +24,7 @@ export interface GhostRewardWeights {
   readonly step: number;
 }
 
-export const DEFAULT_GHOST_REWARDS: GhostRewardWeights = {
+const DEFAULT_GHOST_REWARDS: GhostRewardWeights = {
   catch: 1,
   assist: 0.5,
   eaten: -0.5,

@@ -1,15 +1,15 @@
 // The replay format, and the log that a game keeps so that it can give one.
 import type { StartState } from './pacman-state.js';
 import type { ParallelOptions } from './parallel-env.js';
+import { FORMATS, toBase64 } from './stored.js';
 
-export const REPLAY_FORMAT = 'pacman-gym/replay';
 export const REPLAY_VERSION = 1;
 
 /** An episode as plain JSON. It starts from `snapshot` if it has one, and else from a reset. */
 export interface Replay {
-  readonly format: typeof REPLAY_FORMAT;
+  readonly format: 'pacman-gym-replay';
   readonly version: number;
-  readonly id: string;
+  readonly envId: string;
   readonly options: ParallelOptions;
   readonly seed?: string;
   readonly mazeId?: number;
@@ -50,16 +50,16 @@ export class Recording {
     this.ghostActions += ghostActions;
   }
 
-  toReplay(id: string, options: ParallelOptions, hash: number): Replay {
+  toReplay(envId: string, options: ParallelOptions, hash: number): Replay {
     const { snapshot, ...reset } = this.beginning;
     const replay: Replay = {
-      format: REPLAY_FORMAT,
+      format: FORMATS.replay,
       version: REPLAY_VERSION,
-      id,
+      envId,
       // The memory limit belongs to a machine, not to a game.
       options: { ...options, memoryLimit: undefined },
       ...reset,
-      snapshot: snapshot && btoa(Array.from(snapshot, (byte) => String.fromCharCode(byte)).join('')),
+      snapshot: snapshot && toBase64(snapshot),
       actions: this.steps.map((step) => step & 7).join(''),
       ghostActions: options.players && this.ghostActions,
       checks: this.steps.map((step) => checkOf(step >> 3)).join(''),

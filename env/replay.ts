@@ -1,21 +1,22 @@
 // Reads replays and plays them back.
 import { z } from 'zod';
 import { Env } from './env.js';
-import { PacmanGymError, show } from './errors.js';
+import { PacmanGymError } from './errors.js';
 import type { EnvOptions } from './options.js';
 import { ParallelEnv } from './parallel-env.js';
-import { REPLAY_FORMAT, REPLAY_VERSION, type Replay, checkOf, hashText } from './recording.js';
+import { REPLAY_VERSION, type Replay, checkOf, hashText } from './recording.js';
 import type { Scene } from './render/scene.js';
 import type { Seed } from './seed.js';
+import { FORMATS, fieldsOf, fromBase64, refuseNewer } from './stored.js';
 import { validate } from './validate.js';
 
 export type { Replay };
 
 const actionDigits = z.string().regex(/^[0-4]*$/, 'Expected a digit from 0 to 4 for each action');
 const REPLAY = z.object({
-  format: z.literal(REPLAY_FORMAT),
+  format: z.literal(FORMATS.replay),
   version: z.literal(REPLAY_VERSION),
-  id: z.string(),
+  envId: z.string(),
   options: z.looseObject({}),
   seed: z.string().optional(),
   mazeId: z.int().optional(),
@@ -29,24 +30,13 @@ const REPLAY = z.object({
 
 /** Checks a replay, given as JSON text or as the data that it holds. */
 export function parseReplay(source: unknown): Replay {
-  let data = source as Partial<Replay> | null;
-  try {
-    if (typeof source === 'string') data = JSON.parse(source.replace(/^\uFEFF/, ''));
-  } catch (error) {
+  const data = fieldsOf(source, (reason) => `The replay is not valid JSON (${reason}). Is the file whole?`);
+  if (data.format !== FORMATS.replay) {
     throw new PacmanGymError(
-      `The replay is not valid JSON (${(error as Error).message}). Is the file whole?`,
+      `This is not a replay: it has no "format": "${FORMATS.replay}". env.replay() makes one.`,
     );
   }
-  if (data?.format !== REPLAY_FORMAT) {
-    throw new PacmanGymError(
-      `This is not a replay: it has no "format": "${REPLAY_FORMAT}". env.replay() makes one.`,
-    );
-  }
-  if (Number(data.version) > REPLAY_VERSION) {
-    throw new PacmanGymError(
-      `The replay has format ${show(data.version)}, and this pacman-gym reads up to ${REPLAY_VERSION}. Upgrade pacman-gym.`,
-    );
-  }
+  refuseNewer('The replay', data.version, REPLAY_VERSION);
   const replay = validate(REPLAY, data, 'replay field') as unknown as Replay;
   if (replay.seed === undefined && replay.snapshot === undefined) {
     throw new PacmanGymError(
@@ -68,12 +58,12 @@ export function parseReplay(source: unknown): Replay {
 
 /** The replay of an episode whose seed and actions are known, such as one from a batch. */
 export function recordReplay(episode: {
-  id: string;
+  envId: string;
   options?: EnvOptions;
   seed: Seed;
   actions: ArrayLike<number>;
 }): Replay {
-  const env = new Env(episode.id, episode.options);
+  const env = new Env(episode.envId, episode.options);
   env.reset({ seed: episode.seed });
   for (const action of Array.from(episode.actions)) env.step(action);
   return env.replay();
@@ -88,11 +78,11 @@ export interface PlaybackStep {
 
 /** The start, and then the game after each step. Throws at the first step that differs from the record. */
 export function* playReplay(source: Replay | string): Generator<PlaybackStep> {
-  const { id, options, seed, mazeId, state, snapshot, actions, ghostActions, checks, hash } =
+  const { envId, options, seed, mazeId, state, snapshot, actions, ghostActions, checks, hash } =
     parseReplay(source);
-  const env = ghostActions === undefined ? new Env(id, options) : new ParallelEnv(id, options);
+  const env = ghostActions === undefined ? new Env(envId, options) : new ParallelEnv(envId, options);
   if (snapshot === undefined) env.reset({ seed, mazeId, state });
-  else env.restore(Uint8Array.from(atob(snapshot), (byte) => byte.charCodeAt(0)));
+  else env.restore(fromBase64(snapshot));
   yield { env, reward: 0 };
 
   const diverged = (step: number, how: string): PacmanGymError =>
@@ -129,6 +119,7 @@ export function* playReplay(source: Replay | string): Generator<PlaybackStep> {
     throw diverged(actions.length, 'the last state is not the recorded one');
 }
 
+/** The start, and then each step, as scenes. */
 export function* replayScenes(replay: Replay | string): Generator<Scene> {
   for (const { env } of playReplay(replay)) yield env.scene();
 }

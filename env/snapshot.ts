@@ -5,6 +5,7 @@ import { z } from 'zod';
 import { type Batch, Status } from './batch.js';
 import type { Board } from './engine/board.js';
 import { Game } from './engine/game.js';
+import type { Start } from './engine/maze.js';
 import { isPlayable } from './engine/playable.js';
 import { Field, wordsFor } from './engine/state.js';
 import { PacmanGymError, show } from './errors.js';
@@ -13,13 +14,15 @@ import { checkMazeId } from './maze-pool.js';
 import type { StartState } from './pacman-state.js';
 import type { EpisodeKey } from './seed.js';
 import type { Setup } from './setup.js';
-import { bytesOf } from './spaces.js';
+import { type Space, bytesOf } from './spaces.js';
+import { refuseNewer } from './stored.js';
 
 const MAGIC = 0x4d594750;
 const VERSION = 1;
 
 const HEADER = z.object({
-  id: z.string(),
+  version: z.literal(VERSION),
+  envId: z.string(),
   /** A hash of the rules and mazes, which must match. */
   game: z.number(),
   /** A hash of the stacked observations' shapes. The stacks are used only if it matches. */
@@ -32,7 +35,15 @@ const HEADER = z.object({
   ),
 });
 
+// Stored snapshots hold the two hashes below. So they read named fields in a fixed order, and only those rules that
+// differ from the defaults: a field or a rule that a later release adds must leave them as they are.
+
 const gameHashes = new WeakMap<Setup, number>();
+
+const describeStart = ({ at, heading, role }: Start): unknown[] => [at, heading, role];
+
+const describeSpace = (space: Space): unknown[] =>
+  space.type === 'box' ? [space.shape, space.dtype, space.channels, space.names] : [space.n];
 
 /** Covers all that decides how a game goes on, and leaves out how it is observed and rewarded. */
 function hashGame(setup: Setup): number {
@@ -42,10 +53,14 @@ function hashGame(setup: Setup): number {
     const numbers = Object.entries(rules).filter(
       ([name, value]) => value !== Reflect.get(ruleSet.defaults, name),
     );
-    hash = CRC32.str(JSON.stringify([ruleSet.name, numbers.sort(), options.ghostMinds, extent.ghosts]));
+    // One name means that mind for every ghost.
+    const { ghostMinds } = options;
+    const minds = typeof ghostMinds === 'string' ? new Array(extent.ghosts).fill(ghostMinds) : ghostMinds;
+    hash = CRC32.str(JSON.stringify([ruleSet.name, numbers.sort(), minds, extent.ghosts]));
     for (const maze of pool.examples) {
       const { width, wraps, pacman, ghosts, secondPlayer, route, landmarks } = maze;
-      const places = [width, wraps, pacman, ghosts, secondPlayer, route, landmarks?.fruit, landmarks?.noUp];
+      const starts = [pacman, ...ghosts].map(describeStart);
+      const places = [width, wraps, starts, secondPlayer, route, landmarks?.fruit, landmarks?.noUp];
       hash = CRC32.str(JSON.stringify(places), CRC32.buf(maze.cells, hash));
       if (maze.barriers) hash = CRC32.buf(maze.barriers, hash);
     }
@@ -54,7 +69,8 @@ function hashGame(setup: Setup): number {
   return hash;
 }
 
-const hashView = ({ views }: Batch): number => CRC32.str(JSON.stringify(views.map(({ plan }) => plan.space)));
+const hashView = ({ views }: Batch): number =>
+  CRC32.str(JSON.stringify(views.map(({ plan }) => describeSpace(plan.space))));
 
 /** A game's stacked observations are the only thing about it that its state does not give. */
 function stacksOf({ setup, views }: Batch, slot: number): Uint8Array[] {
@@ -80,7 +96,7 @@ export function takeSnapshot(batch: Batch, slots: readonly number[]): Uint8Array
   const header = new TextEncoder().encode(
     JSON.stringify({
       version: VERSION,
-      id: batch.setup.id,
+      envId: batch.setup.id,
       game: hashGame(batch.setup),
       view: stackBytes && hashView(batch),
       stackBytes,
@@ -126,11 +142,7 @@ function readHeader(bytes: Uint8Array): z.infer<typeof HEADER> & { bodyAt: numbe
   } catch {
     throw damaged();
   }
-  if (json?.version !== VERSION) {
-    throw new PacmanGymError(
-      `The snapshot has format ${show(json?.version)}, and this pacman-gym reads format ${VERSION}. Upgrade pacman-gym.`,
-    );
-  }
+  refuseNewer('The snapshot', json?.version, VERSION);
   const header = HEADER.safeParse(json).data;
   if (header === undefined) throw damaged();
   const bodyBytes = header.games.reduce((sum, [, words]) => sum + 4 * words + header.stackBytes, 0);
@@ -148,7 +160,7 @@ export function restoreSnapshot(
   const { setup } = batch;
   const header = readHeader(bytes);
   if (header.game !== hashGame(setup)) {
-    const source = header.id === setup.id ? 'other rules, ghosts or mazes' : show(header.id);
+    const source = header.envId === setup.id ? 'other rules, ghosts or mazes' : show(header.envId);
     throw new PacmanGymError(
       `The snapshot is of ${source}. Restore it in an env made with the same id and options.`,
     );

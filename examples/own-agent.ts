@@ -1,5 +1,5 @@
 // An agent of your own, evaluated beside a built-in one.
-import { type Agent, evaluate, loadAgent, stateOf, tick } from 'pacman-gym/agents';
+import { type Agent, evaluate, loadAgent } from 'pacman-gym/agents';
 
 // It tries each move in a copy of the game, and takes one that keeps its lives and scores most.
 const careful: Agent = {
@@ -7,9 +7,8 @@ const careful: Agent = {
   act({ fork, random }) {
     const worths = [0, 1, 2, 3, 4].map((action) => {
       const game = fork();
-      tick(game, action);
-      const { lives, points } = stateOf(game);
-      return 1000 * lives + points + random();
+      game.tick(action);
+      return 1000 * game.lives + game.score + random();
     });
     return worths.indexOf(Math.max(...worths));
   },

@@ -2,9 +2,9 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { make, recordReplay, verifyReplay } from 'pacman-gym';
 
-const id = 'PacMan-Small-v0';
+const envId = 'PacMan-Small-v0';
 const file = process.argv[2] ?? 'replay.json';
-const env = make(id);
+const env = make(envId);
 env.reset({ seed: 0 });
 
 // Each move is tried from the same snapshot, and the best is played.
@@ -23,5 +23,5 @@ for (let isOver = false; !isOver && actions.length < 100;) {
 console.log(`The game scored ${env.state().points}.`);
 
 // env.replay() would begin at the last restore, so the whole episode is recorded from its seed.
-writeFileSync(file, JSON.stringify(recordReplay({ id, seed: 0, actions })));
+writeFileSync(file, JSON.stringify(recordReplay({ envId, seed: 0, actions })));
 console.log(`The replay in ${file} scored ${verifyReplay(readFileSync(file, 'utf8')).score}.`);

@@ -1,7 +1,8 @@
 // Every agent that the page can offer: shipped, built in, dropped in, and trained here.
 import { type Env, PacmanGymError } from 'pacman-gym';
-import { type Agent, BUILT_IN_AGENTS, builtInAgent, makeFor } from 'pacman-gym/agents';
+import { type Agent, builtInAgent, makeFor } from 'pacman-gym/agents';
 import type { GameChoice } from './games.js';
+import { BUILT_IN_AGENTS } from './internals.js';
 
 export interface ShelvedAgent {
   readonly name: string;
@@ -39,10 +40,9 @@ export function shelve(name: string, text: string): ShelvedAgent {
 }
 
 export async function agentFromText(text: string, name: string): Promise<Agent> {
-  const { parseAgentFile, readAgent, startTfjs } = await import('./tfjs.js');
-  const file = parseAgentFile(text);
+  const { parseAgent, startTfjs } = await import('./tfjs.js');
   await startTfjs();
-  return readAgent(file, name);
+  return parseAgent(text, name);
 }
 
 /** Exactly this game, seen in the agent's own way. Throws if the agent cannot read it. */

@@ -4,6 +4,7 @@ import { agentFromText, shelve } from './agent-shelf.js';
 import { editorScreen } from './editor/screen.js';
 import { workbench } from './editor/workbench.js';
 import { checkFitsPage } from './games.js';
+import { decodeText, kindOfFile } from './internals.js';
 import { showMessage } from './ui/messages.js';
 import { currentView, openAfresh } from './ui/navigation.js';
 import { watchScreen } from './watch/screen.js';
@@ -14,11 +15,10 @@ const WANTED = 'Choose a replay, a maze, or the agent.json of a training run.';
 export async function openFile(file: File): Promise<void> {
   try {
     const text = await readText(file);
-    // Looking for the mark, without parsing, lets a damaged file be reported as what it was meant to be.
-    if (text.includes('"pacman-gym/replay"')) openReplay(file.name, text);
-    else if (text.includes('"pacman-gym-agent"')) await openAgent(file.name.replace(/\.json$/i, ''), text);
-    else if (/"format":\s*"pacman-gym/.test(text))
-      throw new PacmanGymError(`It is another kind of pacman-gym file. ${WANTED}`);
+    const kind = kindOfFile(text);
+    if (kind === 'replay') openReplay(file.name, text);
+    else if (kind === 'agent') await openAgent(file.name.replace(/\.json$/i, ''), text);
+    else if (kind) throw new PacmanGymError(`It is another kind of pacman-gym file. ${WANTED}`);
     else openMaze(text);
   } catch (error) {
     showMessage(`Cannot open ${file.name}. ${error instanceof Error ? error.message : String(error)}`);
@@ -35,17 +35,10 @@ async function readText(file: File): Promise<string> {
   const buffer = await file.arrayBuffer().catch(() => {
     throw new PacmanGymError(`It cannot be read, or it is a folder. ${WANTED}`);
   });
-  const bytes = new Uint8Array(buffer);
-  const text = new TextDecoder(encodingOf(bytes)).decode(bytes);
+  const text = decodeText(new Uint8Array(buffer));
   if (text.trim() === '') throw new PacmanGymError(`It is empty. ${WANTED}`);
   if (text.includes('\0')) throw new PacmanGymError(`It is not text. ${WANTED}`);
   return text;
-}
-
-/** All these files begin with ASCII, so UTF-16 shows itself by a byte-order mark or a zero. */
-function encodingOf([first, second]: Uint8Array): string {
-  if (first === 0xff ? second === 0xfe : second === 0) return 'utf-16le';
-  return (first === 0xfe ? second === 0xff : first === 0) ? 'utf-16be' : 'utf-8';
 }
 
 function openReplay(name: string, text: string): void {

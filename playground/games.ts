@@ -4,8 +4,10 @@ import {
   type EnvDescription,
   envIds,
   type EnvOptions,
+  make,
   type Maze,
   PacmanGymError,
+  type Scene,
 } from 'pacman-gym';
 
 export const CLASSIC = 'PacMan-Classic-v0';
@@ -109,4 +111,10 @@ export function checkFitsPage({ width, height }: Pick<Maze, 'width' | 'height'>)
   throw new PacmanGymError(
     `The maze is ${width}x${height}, and the playground shows at most ${MAX_SIDE}x${MAX_SIDE}. Use the command line for it.`,
   );
+}
+
+export function startOf({ id, options }: Pick<GameChoice, 'id' | 'options'>): Scene {
+  const env = make(id, options);
+  env.reset({ seed: 0 });
+  return env.scene();
 }

@@ -8,7 +8,7 @@ import { scoresScreen } from './play/scores-screen.js';
 import { onePlayerMenu, twoPlayerMenu } from './play/setup.js';
 import { trainScreen } from './train/screen.js';
 import { h } from './ui/dom.js';
-import { menuList } from './ui/menu.js';
+import { menuList, menuPage } from './ui/menu.js';
 import { goTo, type Screen } from './ui/navigation.js';
 import { pixelText } from './ui/pixel-text.js';
 import { watchScreen } from './watch/screen.js';
@@ -33,20 +33,7 @@ export const mainMenu: Screen = (signal) => {
     { label: 'Mazes', note: 'Draw a maze, then play it or train on it.', choose: () => goTo(editorScreen) },
     { label: 'Best scores', note: 'Kept in this browser.', choose: () => goTo(scoresScreen) },
   ]);
-  return {
-    title: 'Main menu',
-    element: h(
-      'section',
-      { className: 'arcade title-screen' },
-      h('h1', { className: 'logo' }, pixelText('Pacman gym')),
-      h(
-        'div',
-        { className: 'menu-layout' },
-        menu.element,
-        h('div', { className: 'preview' }, board.element, menu.note),
-      ),
-      menu.help,
-    ),
-    onKey: menu.onKey,
-  };
+  const element = menuPage(h('h1', { className: 'logo' }, pixelText('Pacman gym')), menu, board);
+  element.classList.add('title-screen');
+  return { title: 'Main menu', element, onKey: menu.onKey };
 };

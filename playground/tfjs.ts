@@ -4,7 +4,7 @@ import simd from '@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-simd.wasm
 import threaded from '@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-threaded-simd.wasm?url';
 import { useWasm } from 'pacman-gym/agents/tfjs';
 
-export { formatAgentFile, makePlan, parseAgentFile, ppo, readAgent, Training } from 'pacman-gym/agents/tfjs';
+export { createTrainer, parseAgent } from 'pacman-gym/agents/tfjs';
 
 let started: Promise<void> | undefined;
 

@@ -1,6 +1,7 @@
 import { type Game, reseed, tick } from '../../env/engine/game.js';
 import { Event, type Events, Field } from '../../env/engine/state.js';
 import type { Agent } from '../agent.js';
+import { forkedGame } from '../fork.js';
 import { Appraiser } from './appraiser.js';
 import { listOf, movesOf } from './moves.js';
 import { forFewOutcomes } from './outcomes.js';
@@ -20,8 +21,8 @@ const SAMPLES = 8;
 export function expectimaxAgent(): Agent {
   return {
     name: 'expectimax',
-    act({ fork }) {
-      const game = fork();
+    act(turn) {
+      const game = forkedGame(turn);
       const appraiser = new Appraiser(game, THRIFT);
       const moves = listOf(movesOf(game));
       const values = moves.map((move) => valueOfMove(game, move, DEPTH, appraiser));

@@ -1,5 +1,6 @@
 import type { Game } from '../../env/engine/game.js';
 import type { Agent } from '../agent.js';
+import { forkedGame } from '../fork.js';
 import { Appraiser } from './appraiser.js';
 import { bestFirstMove } from './beam.js';
 import { EscapeFinder } from './escape.js';
@@ -10,7 +11,7 @@ const THRIFT = 0.6;
 
 /** Takes the most rewarding move among the safest ones. */
 export function searchAgent(): Agent {
-  return { name: 'search', act: ({ fork }) => chooseMove(fork()) };
+  return { name: 'search', act: (turn) => chooseMove(forkedGame(turn)) };
 }
 
 function chooseMove(game: Game): number {

@@ -1,6 +1,7 @@
 import { Cell } from '../../env/engine/maze.js';
 import { points } from '../../env/evaluation/tables.js';
-import { GHOST_COLORS } from '../../env/render/palette.js';
+import { isFood } from '../../env/mazes/checks.js';
+import { ghostColor } from '../../env/render/palette.js';
 import type { GhostFigure, Scene } from '../../env/render/scene.js';
 import { type Replay, replayScenes } from '../../env/replay.js';
 import { board } from './board.js';
@@ -13,12 +14,10 @@ const PACMAN = markup`<path class="pacman" d="M0 0L.5 -.36A.62 .62 0 1 0 .5 .36z
 const FRUIT = markup`<circle class="fruit gone" r=".45"/>`;
 
 const ghost = ({ role }: GhostFigure): Html =>
-  markup`<g class="ghost" fill="rgb(${GHOST_COLORS[role % GHOST_COLORS.length].join()})">
+  markup`<g class="ghost" fill="rgb(${ghostColor(role).join()})">
     <path d="M-.55 .55V0a.55 .55 0 0 1 1.1 0v.55l-.275 -.2l-.275 .2l-.275 -.2z"/>
     <circle cx="-.22" cy="-.08" r=".15"/><circle cx=".22" cy="-.08" r=".15"/>
   </g>`;
-
-const isFood = (cell: Cell): boolean => cell === Cell.Dot || cell === Cell.PowerPellet;
 
 /** A game to watch, with a play button and a slider. */
 export function gamePlayer(title: string, replay: Replay): Html {

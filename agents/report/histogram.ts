@@ -1,5 +1,6 @@
 import { points } from '../../env/evaluation/tables.js';
 import type { Results } from '../../env/evaluation/index.js';
+import { roundStep } from './axis.js';
 import { type Html, markup } from './html.js';
 
 const WIDTH = 960;
@@ -16,16 +17,10 @@ export interface Bins {
   count: number;
 }
 
-/** The smallest of 1, 2, 5, 10, 20, ... that is at least `least`. */
-function roundStep(least: number): number {
-  const power = 10 ** Math.floor(Math.log10(Math.max(least, 1)));
-  return power * ([1, 2, 5].find((factor) => factor * power >= least) ?? 10);
-}
-
 export function binsFor(all: readonly Results[]): Bins {
   const low = Math.min(...all.map(({ score }) => score.min));
   const high = Math.max(...all.map(({ score }) => score.max));
-  const width = roundStep((high - low) / MOST_BINS);
+  const width = roundStep(Math.max((high - low) / MOST_BINS, 1));
   const [first, last] = [Math.floor(low / width), Math.floor(high / width)];
   const padding = Math.max(Math.ceil((FEWEST_BINS - (last - first + 1)) / 2), 0);
   return { start: (first - padding) * width, width, count: last - first + 1 + 2 * padding };

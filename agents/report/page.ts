@@ -15,11 +15,13 @@ import { startPlayers } from './player.js';
 import { STYLE } from './style.js';
 
 /** One HTML page that needs no other file and no network. All the results must be from the same games. */
-export function renderReport(
-  all: readonly Results[],
-  comparisons: readonly Comparison[] = compareAll(all),
-): string {
+export function renderReport(all: readonly Results[]): string {
   if (all.length === 0) throw new PacmanGymError('A report needs the results of at least one agent.');
+  return reportPage(all, compareAll(all));
+}
+
+/** For a caller that has already compared them. */
+export function reportPage(all: readonly Results[], comparisons: readonly Comparison[]): string {
   const bins = binsFor(all);
   return markup`<!doctype html>
 <html lang="en">

@@ -3,11 +3,9 @@ import { Event, type Events, Field, Outcome } from '../../env/engine/state.js';
 import { PacmanGymError } from '../../env/errors.js';
 import { rewardFor } from '../../env/rewards.js';
 import type { Setup } from '../../env/setup.js';
-import { ACTION_SPACE } from '../../env/spaces.js';
+import { ACTIONS } from '../actions.js';
 import { forFewOutcomes } from '../planners/outcomes.js';
 import { StateTable } from './state-table.js';
-
-export const ACTIONS = ACTION_SPACE.n;
 
 /** Where an outcome that ends the episode leads. */
 export const END = -1;

@@ -1,5 +1,4 @@
 import { cloneGame, type Game } from '../../env/engine/game.js';
-import { openDirections } from '../../env/engine/phases.js';
 import { forkGame } from '../../env/episodes.js';
 import { PacmanGymError, show } from '../../env/errors.js';
 import { checkAction } from '../../env/checks.js';
@@ -7,9 +6,11 @@ import { PACMAN } from '../../env/observations/encoder.js';
 import { createRandom } from '../../env/seed.js';
 import { Setup } from '../../env/setup.js';
 import { allocateObservations, allocatePlain } from '../../env/buffers.js';
-import type { Agent } from '../agent.js';
+import { ACTIONS } from '../actions.js';
+import type { Agent, Fork } from '../agent.js';
+import { GameFork } from '../fork.js';
 import { checkSpace, type GameChoice, withViewOf } from '../game-choice.js';
-import { ACTIONS, END, type Model } from './model.js';
+import { END, type Model } from './model.js';
 
 /** The probability of each action, in each state that the agent can reach. */
 export type PolicyTable = Map<number, Float64Array>;
@@ -59,15 +60,14 @@ function interviewer(
   const encoder = createEncoder(observations, 1);
   const game = cloneGame(start);
   const laterDraws = createRandom('exact value');
-  const fork = (): Game => forkGame(game, Math.floor(laterDraws() * 2 ** 32));
+  const fork = (): Fork => new GameFork(forkGame(game, Math.floor(laterDraws() * 2 ** 32)));
 
   return async (state) => {
     game.state.set(state);
     encoder.drawBoard(game, 0);
     encoder.drawActors(game, 0);
     const observation = space.type === 'box' ? observations : observations[0];
-    const legal = (openDirections(game) << 1) | 1;
-    const actionMask = new Uint8Array(ACTIONS).map((_, action) => (legal >> action) & 1);
+    const actionMask = new GameFork(game).actionMask();
 
     const counts = new Float64Array(ACTIONS);
     let asked = 0;

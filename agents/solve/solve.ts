@@ -4,9 +4,10 @@ import { PacmanGymError } from '../../env/errors.js';
 import { type EnvOptions, make } from '../../env/index.js';
 import { Setup } from '../../env/setup.js';
 import { record, validate } from '../../env/validate.js';
-import { bestActions } from '../actions.js';
+import { ACTIONS, bestActions } from '../actions.js';
 import type { Agent } from '../agent.js';
-import { ACTIONS, explore, valueOfMove } from './model.js';
+import { forkedGame } from '../fork.js';
+import { explore, valueOfMove } from './model.js';
 import { tabulate } from './policy.js';
 
 export const SOLVE_DEFAULTS = { id: 'PacMan-Tiny-v0', discount: 0.99, maxStates: 250_000 };
@@ -60,8 +61,9 @@ export function solve(id: string = SOLVE_DEFAULTS.id, settings: SolveSettings = 
     return best;
   });
 
-  const act: Agent['act'] = ({ fork, actionMask }) => {
-    const game = fork();
+  const act: Agent['act'] = (turn) => {
+    const { actionMask } = turn;
+    const game = forkedGame(turn);
     const state = game.state.length === start.state.length ? model.states.find(game.state) : undefined;
     if (state === undefined) {
       throw new PacmanGymError(

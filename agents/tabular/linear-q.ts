@@ -7,6 +7,7 @@ import { Field, Ghost, type GhostAt, Mode } from '../../env/engine/state.js';
 import { ACTION_NAMES } from '../../env/spaces.js';
 import { record, validate } from '../../env/validate.js';
 import type { Turn } from '../agent.js';
+import { forkedGame } from '../fork.js';
 import { stepsTo, uneaten } from '../planners/paths.js';
 import type { Algorithm } from '../training/learner.js';
 import { greedyPolicy, type QFunction, QLearner, settingsWith } from './q-learner.js';
@@ -67,8 +68,8 @@ function countGhostsNear({ state, board, ghostsEnd }: Game, tile: Tile): number 
 class LinearQ implements QFunction<Features[], Features> {
   #weights: Features = { bias: 0, ghostsNear: 0, eatsDot: 0, dotDistance: 0 };
 
-  perceive({ fork }: Turn): Features[] {
-    return featuresOf(fork());
+  perceive(turn: Turn): Features[] {
+    return featuresOf(forkedGame(turn));
   }
 
   values(byAction: Features[]): number[] {

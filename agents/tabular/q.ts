@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { PacmanGymError } from '../../env/errors.js';
-import { ACTION_SPACE } from '../../env/spaces.js';
 import { record, validate } from '../../env/validate.js';
+import { ACTIONS } from '../actions.js';
 import type { Turn } from '../agent.js';
 import type { Algorithm } from '../training/learner.js';
 import { greedyPolicy, type QFunction, QLearner, settingsWith } from './q-learner.js';
@@ -14,7 +14,7 @@ const SETTINGS = {
 
 const savedSchema = z.object({
   initialValue: z.number(),
-  rows: z.array(z.tuple([z.int(), z.array(z.number()).length(ACTION_SPACE.n)])),
+  rows: z.array(z.tuple([z.int(), z.array(z.number()).length(ACTIONS)])),
 });
 type Saved = z.output<typeof savedSchema>;
 
@@ -29,7 +29,7 @@ class QTable implements QFunction<number, Saved> {
   }
 
   values(state: number): number[] {
-    return this.#rows.get(state) ?? new Array<number>(ACTION_SPACE.n).fill(this.initialValue);
+    return this.#rows.get(state) ?? new Array<number>(ACTIONS).fill(this.initialValue);
   }
 
   nudge(state: number, action: number, step: number): void {

@@ -1,7 +1,5 @@
 // Choosing among the legal actions of one game. `start` is where its five entries begin in both arrays.
-import { ACTION_SPACE } from '../../env/spaces.js';
-
-export const ACTIONS = ACTION_SPACE.n;
+import { ACTIONS } from '../actions.js';
 
 export function bestAction(scores: ArrayLike<number>, masks: ArrayLike<number>, start: number): number {
   let best = 0; // The no-op is always legal.

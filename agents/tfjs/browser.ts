@@ -1,8 +1,52 @@
 // What `pacman-gym/agents/tfjs` gives a browser: training and agent files, with nothing from Node.
-export { formatAgentFile, parseAgentFile, readAgent } from '../training/agent-file.js';
-export { makePlan } from '../training/plan.js';
-export { type Metrics, Training } from '../training/training.js';
-export { dqn } from './dqn.js';
+import * as tf from '@tensorflow/tfjs';
+import { unknownName } from '../../env/errors.js';
+import type { Agent } from '../agent.js';
+import { formatAgentFile, parseAgentFile, readAgent } from '../training/agent-file.js';
+import { makePlan, type PlanOptions } from '../training/plan.js';
+import { type Metrics, Training } from '../training/training.js';
+import { dqn } from './dqn.js';
+import type { ModelFactory } from './networks.js';
+import { ppo } from './ppo.js';
+
 export { inputShapeOf, toTensor } from './observations.js';
-export { ppo } from './ppo.js';
 export { useWasm } from './wasm.js';
+export type { Metrics, ModelFactory };
+
+export interface TrainerOptions extends PlanOptions {
+  /** Default: 'ppo'. */
+  algo?: 'ppo' | 'dqn';
+  /** Makes your own network, in place of the built-in MLP or CNN. */
+  model?: ModelFactory;
+}
+
+/** A run that the caller drives, so that a page or a worker can do other things between rounds. */
+export interface Trainer {
+  /** Plays and learns for one round. The budget is used up when `progress` is 1. */
+  learn(): Metrics;
+  /** The agent as it is now, as the text of an agent.json. */
+  save(): string;
+  /** Frees the network. */
+  dispose(): void;
+}
+
+/** Sets up PPO or DQN on whichever backend TF.js is using. */
+export function createTrainer({ model, ...options }: TrainerOptions = {}): Trainer {
+  const plan = makePlan(options);
+  if (plan.algo !== 'ppo' && plan.algo !== 'dqn')
+    throw unknownName('network algo', plan.algo, ['ppo', 'dqn']);
+  const training = new Training({ ppo, dqn }[plan.algo](model), plan);
+  return {
+    learn() {
+      if (training.progress < 1) training.learn();
+      return training.metrics();
+    },
+    save: () => formatAgentFile(training.agentFile(tf.getBackend())),
+    dispose: () => training.dispose(),
+  };
+}
+
+/** The agent in the text of an agent.json. It is named after its algorithm unless `name` is given. */
+export async function parseAgent(text: string, name?: string): Promise<Agent> {
+  return readAgent(parseAgentFile(text), name);
+}

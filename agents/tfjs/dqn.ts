@@ -1,17 +1,36 @@
 // Double DQN (van Hasselt et al., 2016), with masked actions and multi-step returns.
 import * as tf from '@tensorflow/tfjs';
 import { z } from 'zod';
-import { createRandom, type EnvOptions, make, type Space } from '../../env/index.js';
-import { record, validate } from '../../env/validate.js';
-import { TrainingGames } from '../training/games.js';
+import { bytesOf } from '../../env/spaces.js';
+import { record } from '../../env/validate.js';
+import { ACTIONS } from '../actions.js';
 import type { Algorithm, Learner, Round, Task } from '../training/learner.js';
-import { ACTIONS, bestAction, drawAction } from './actions.js';
-import { Adam, type AdamState } from './adam.js';
-import { readNetworkPolicy, saveNetworkPolicy } from './network-policy.js';
+import { bestAction, drawAction } from './actions.js';
+import {
+  type NetworkHyperparameters,
+  NetworkLearner,
+  type NetworkState,
+  type Recipe,
+} from './network-learner.js';
+import { readNetworkPolicy } from './network-policy.js';
 import * as networks from './networks.js';
-import { checkStoreSize, observationBytes, rowsToTensor, toTensor } from './observations.js';
+import { checkStoreSize, rowsToTensor, toTensor } from './observations.js';
 import { ReplayBuffer, type ReplayState } from './replay-buffer.js';
 import { readTensors } from './scope.js';
+
+export interface DqnHyperparameters extends NetworkHyperparameters {
+  /** Steps kept to learn from. */
+  bufferSize: number;
+  /** Steps before learning starts. */
+  warmUpSteps: number;
+  /** Rewards are followed for this many steps before the target network takes over. */
+  returnSteps: number;
+  /** Updates between copies to the target network. */
+  targetInterval: number;
+  /** The chance of a random move falls from 1 to this, over `explorationFraction` of the budget. */
+  finalEpsilon: number;
+  explorationFraction: number;
+}
 
 const HYPERPARAMETERS = record({
   games: z.int().min(1).max(65_536),
@@ -27,16 +46,22 @@ const HYPERPARAMETERS = record({
   maxGradientNorm: z.number().positive(),
   ...networks.NETWORK_FIELDS,
 });
-export type DqnHyperparameters = z.output<typeof HYPERPARAMETERS>;
 
 /** Checkpoints hold the buffer, so by default it stays within this size. */
 const BUFFER_BYTES = 128 * 2 ** 20;
 const UPDATES_PER_ROUND = 32;
 
-function defaults(space: Space, model?: networks.ModelFactory): DqnHyperparameters {
-  return {
+/** How many steps of each game the buffer keeps. */
+const depthOf = ({ bufferSize, games, returnSteps }: DqnHyperparameters): number =>
+  Math.max(Math.ceil(bufferSize / games), returnSteps + 2);
+
+const DQN: Recipe<DqnHyperparameters> = {
+  heads: [{ name: 'q_values', units: ACTIONS, gain: 0.1 }],
+  autoresetMode: 'next-step',
+  schema: HYPERPARAMETERS,
+  defaults: (space) => ({
     games: 64,
-    bufferSize: Math.min(200_000, Math.ceil(BUFFER_BYTES / observationBytes(space))),
+    bufferSize: Math.min(200_000, Math.ceil(BUFFER_BYTES / bytesOf(space))),
     warmUpSteps: 2000,
     batchSize: networks.isImage(space) ? 128 : 256,
     returnSteps: 3,
@@ -46,56 +71,32 @@ function defaults(space: Space, model?: networks.ModelFactory): DqnHyperparamete
     finalEpsilon: 0.02,
     explorationFraction: 0.2,
     maxGradientNorm: 10,
-    ...networks.defaultNetwork(space, model),
-  };
-}
+  }),
+  checkMemory: (space, settings) =>
+    checkStoreSize(space, settings.games * depthOf(settings), 'bufferSize or games'),
+};
 
-const HEADS: networks.Head[] = [{ name: 'q_values', units: ACTIONS, gain: 0.1 }];
-
-interface DqnState {
-  rounds: number;
-  weights: Float32Array[];
+interface DqnState extends NetworkState {
   targetWeights: Float32Array[];
-  adam: AdamState;
   buffer: ReplayState;
-  games: ReturnType<TrainingGames['saveState']>;
 }
 
-class DqnLearner implements Learner<DqnState> {
-  readonly envOptions: EnvOptions;
-  readonly observationSpace: Space;
-  readonly hyperparameters: DqnHyperparameters;
-  private readonly games: TrainingGames;
+class DqnLearner extends NetworkLearner<DqnHyperparameters> implements Learner<DqnState> {
   private readonly buffer: ReplayBuffer;
-  private readonly model: tf.LayersModel;
   private readonly target: tf.LayersModel;
-  private readonly adam: Adam;
-  private rounds = 0;
 
-  constructor(
-    private readonly task: Task,
-    model?: networks.ModelFactory,
-  ) {
-    const space = make(task.envId, task.envOptions).observationSpace;
-    const given = { ...defaults(space, model), ...task.hyperparameters };
-    const settings = validate(HYPERPARAMETERS, given, 'hyperparameter');
-    const depth = Math.max(Math.ceil(settings.bufferSize / settings.games), settings.returnSteps + 2);
-    checkStoreSize(space, settings.games * depth, 'bufferSize or games');
-    this.envOptions = task.envOptions;
-    this.observationSpace = space;
-    this.hyperparameters = settings;
-    this.games = new TrainingGames(task, settings.games, 'next-step', settings.discount);
-    this.buffer = new ReplayBuffer(space, settings.games, depth);
-    this.model = networks.createNetwork(space, HEADS, settings, task.seed, model);
-    this.target = networks.createNetwork(space, HEADS, settings, task.seed, model);
-    this.adam = new Adam(this.model, settings.maxGradientNorm);
+  constructor(task: Task, model?: networks.ModelFactory) {
+    super(DQN, task, model);
+    const { observationSpace: space, hyperparameters: settings } = this;
+    this.buffer = new ReplayBuffer(space, settings.games, depthOf(settings));
+    this.target = networks.createNetwork(space, DQN.heads, settings, task.seed, model);
   }
 
   /** Steps every game once, then learns from one batch of remembered moves, and does so again and again. */
   learn(progress: number): Round {
     const { games, warmUpSteps, returnSteps, learningRate, finalEpsilon, explorationFraction } =
       this.hyperparameters;
-    const random = createRandom(`${this.task.seed}/round/${this.rounds++}`);
+    const random = this.startRound();
     const epsilon = Math.max(finalEpsilon, 1 - progress / explorationFraction);
     let losses = {};
     for (let update = 0; update < UPDATES_PER_ROUND; update++) {
@@ -168,32 +169,22 @@ class DqnLearner implements Learner<DqnState> {
     return { valueLoss, gradientNorm };
   }
 
-  saveState(): DqnState {
+  override saveState(): DqnState {
     return {
-      rounds: this.rounds,
-      weights: networks.getWeights(this.model),
+      ...super.saveState(),
       targetWeights: networks.getWeights(this.target),
-      adam: structuredClone(this.adam.state),
       buffer: structuredClone(this.buffer.state),
-      games: this.games.saveState(),
     };
   }
 
-  loadState(state: DqnState): void {
-    networks.setWeights(this.model, state.weights);
+  override loadState(state: DqnState): void {
+    super.loadState(state);
     networks.setWeights(this.target, state.targetWeights);
-    this.rounds = state.rounds;
-    this.adam.state = structuredClone(state.adam);
     this.buffer.state = structuredClone(state.buffer);
-    this.games.loadState(state.games);
   }
 
-  savePolicy(): unknown {
-    return saveNetworkPolicy(this.model, this.games.rewardScale);
-  }
-
-  dispose(): void {
-    this.model.dispose();
+  override dispose(): void {
+    super.dispose();
     this.target.dispose();
   }
 }
@@ -202,6 +193,6 @@ class DqnLearner implements Learner<DqnState> {
 export function dqn(model?: networks.ModelFactory): Algorithm {
   return {
     createLearner: (task) => new DqnLearner(task, model),
-    readPolicy: (saved, space) => readNetworkPolicy(saved, space, HEADS),
+    readPolicy: (saved, space) => readNetworkPolicy(saved, space, DQN.heads),
   };
 }

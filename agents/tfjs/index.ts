@@ -1,3 +1,4 @@
+// `import 'pacman-gym/agents/tfjs'` in Node.
 import { type TrainOptions, type TrainResult, trainWith } from '../training/train.js';
 import { dqn, type DqnHyperparameters } from './dqn.js';
 import type { ModelFactory } from './networks.js';
@@ -5,7 +6,7 @@ import { ppo, type PpoHyperparameters } from './ppo.js';
 
 export { type Backend, useBackend } from './backend.js';
 export { inputShapeOf, toTensor } from './observations.js';
-export type { DqnHyperparameters, ModelFactory, PpoHyperparameters, TrainResult };
+export type { DqnHyperparameters, ModelFactory, PpoHyperparameters };
 
 export interface NetworkTrainOptions<Hyperparameters> extends Omit<TrainOptions<Hyperparameters>, 'algo'> {
   /** Makes your own network, in place of the built-in MLP or CNN. */

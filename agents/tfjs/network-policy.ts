@@ -2,10 +2,12 @@ import * as tf from '@tensorflow/tfjs';
 import { z } from 'zod';
 import { PacmanGymError } from '../../env/errors.js';
 import type { ObservationArray, Space } from '../../env/spaces.js';
+import { fromBase64, toBase64 } from '../../env/stored.js';
 import { validate } from '../../env/validate.js';
+import { ACTIONS } from '../actions.js';
 import type { Policy } from '../training/learner.js';
-import { fromBase64, SAVED_MODEL, type SavedModel, toBase64 } from '../training/saved-model.js';
-import { ACTIONS, bestAction, softmaxInto } from './actions.js';
+import { SAVED_MODEL, type SavedModel } from '../training/saved-model.js';
+import { bestAction, softmaxInto } from './actions.js';
 import { checkShapes, getWeights, type Head, predict } from './networks.js';
 import { toTensor } from './observations.js';
 

@@ -29,15 +29,20 @@ const PIXEL_CONVOLUTIONS = [
   { filters: 32, size: 4, stride: 2 },
 ];
 
-const NETWORK = z.object({
+export interface NetworkSettings {
+  /** 'custom' is set for you when a `model` is given. */
+  network: 'mlp' | 'cnn' | 'custom';
+  /** The widths of the dense layers. */
+  hidden: readonly number[];
+  convolutions: readonly { filters: number; size: number; stride: number }[];
+}
+
+/** The hyperparameters that describe a network, for a learner's schema. */
+export const NETWORK_FIELDS = {
   network: z.enum(['mlp', 'cnn', 'custom']),
   hidden: z.array(width).max(16),
   convolutions: z.array(convolution).max(16),
-});
-export type NetworkSettings = z.output<typeof NETWORK>;
-
-/** The hyperparameters that describe a network, for a learner's schema. */
-export const NETWORK_FIELDS = NETWORK.shape;
+};
 
 export function isImage(space: Space): boolean {
   return space.type === 'box' && space.shape.length === 3;

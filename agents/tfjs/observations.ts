@@ -1,6 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
+import { allocateObservations, allocatePlain } from '../../env/buffers.js';
 import { PacmanGymError } from '../../env/errors.js';
-import { type ObservationArray, sizeOf, type Space } from '../../env/spaces.js';
+import { bytesOf, type ObservationArray, sizeOf, type Space } from '../../env/spaces.js';
 
 const MAX_ONE_HOT = 16_384;
 const MAX_STORE_BYTES = 2 ** 30;
@@ -48,25 +49,15 @@ export function toTensor(observations: ObservationArray | number, space: Space):
   });
 }
 
-/** Room for `count` observations, in the space's own number type. */
-export function allocateObservations(space: Space, count: number): ObservationArray {
-  if (space.type === 'discrete') return new Int32Array(count);
-  return new (space.dtype === 'uint8' ? Uint8Array : Float32Array)(count * sizeOf(space));
-}
-
 /** Refuses, before it is allocated, a store of observations that is past reason. */
 export function checkStoreSize(space: Space, count: number, hyperparameters: string): void {
-  const bytes = count * (observationBytes(space) + BYTES_BESIDE_EACH);
+  const bytes = count * (bytesOf(space) + BYTES_BESIDE_EACH);
   if (bytes <= MAX_STORE_BYTES) return;
   const megabytes = (size: number): string => `${Math.ceil(size / 2 ** 20).toLocaleString('en')} MB`;
   throw new PacmanGymError(
     `Storing ${count.toLocaleString('en')} steps would take ${megabytes(bytes)}, and the limit is ` +
       `${megabytes(MAX_STORE_BYTES)}. Lower ${hyperparameters}, or use a smaller observation.`,
   );
-}
-
-export function observationBytes(space: Space): number {
-  return sizeOf(space) * allocateObservations(space, 0).BYTES_PER_ELEMENT;
 }
 
 /** The chosen rows of a flat array of observations, as a tensor. */
@@ -76,7 +67,7 @@ export function rowsToTensor(
   space: Space,
 ): tf.Tensor {
   const size = sizeOf(space);
-  const chosen = allocateObservations(space, rows.length);
+  const chosen = allocateObservations(space, rows.length, allocatePlain);
   for (let i = 0; i < rows.length; i++) {
     chosen.set(observations.subarray(rows[i] * size, (rows[i] + 1) * size), i * size);
   }

@@ -1,17 +1,29 @@
 // Proximal policy optimisation (Schulman et al., 2017), with masked actions.
 import * as tf from '@tensorflow/tfjs';
 import { z } from 'zod';
-import { createRandom, type EnvOptions, make } from '../../env/index.js';
-import { sizeOf, type Space } from '../../env/spaces.js';
-import { record, validate } from '../../env/validate.js';
-import { TrainingGames } from '../training/games.js';
+import { sizeOf } from '../../env/spaces.js';
+import { record } from '../../env/validate.js';
+import { ACTIONS } from '../actions.js';
 import type { Algorithm, Learner, Round, Task } from '../training/learner.js';
-import { ACTIONS, drawAction, softmaxInto } from './actions.js';
-import { Adam, type AdamState } from './adam.js';
-import { readNetworkPolicy, saveNetworkPolicy } from './network-policy.js';
+import { drawAction, softmaxInto } from './actions.js';
+import { type NetworkHyperparameters, NetworkLearner, type Recipe } from './network-learner.js';
+import { readNetworkPolicy } from './network-policy.js';
 import * as networks from './networks.js';
 import { checkStoreSize, rowsToTensor, toTensor } from './observations.js';
 import { Rollout } from './rollout.js';
+
+export interface PpoHyperparameters extends NetworkHyperparameters {
+  /** How many steps each game plays in a round. */
+  rolloutSteps: number;
+  /** Passes over a round's steps. */
+  epochs: number;
+  gaeLambda: number;
+  /** How far an update may move the policy. */
+  clipRange: number;
+  /** It falls to 0 over the budget. */
+  entropyWeight: number;
+  valueWeight: number;
+}
 
 const HYPERPARAMETERS = record({
   games: z.int().min(1).max(65_536),
@@ -27,69 +39,43 @@ const HYPERPARAMETERS = record({
   maxGradientNorm: z.number().positive(),
   ...networks.NETWORK_FIELDS,
 });
-export type PpoHyperparameters = z.output<typeof HYPERPARAMETERS>;
 
-function defaults(space: Space, model?: networks.ModelFactory): PpoHyperparameters {
-  const isImage = networks.isImage(space);
-  return {
-    games: isImage ? 128 : 256,
+const PPO: Recipe<PpoHyperparameters> = {
+  heads: [
+    { name: 'logits', units: ACTIONS, gain: 0.01 },
+    { name: 'value', units: 1, gain: 1 },
+  ],
+  autoresetMode: 'same-step',
+  schema: HYPERPARAMETERS,
+  defaults: (space) => ({
+    games: networks.isImage(space) ? 128 : 256,
     rolloutSteps: 32,
     epochs: 2,
-    batchSize: isImage ? 512 : 1024,
-    learningRate: isImage ? 0.002 : 0.003,
+    batchSize: networks.isImage(space) ? 512 : 1024,
+    learningRate: networks.isImage(space) ? 0.002 : 0.003,
     discount: 0.99,
     gaeLambda: 0.9,
     clipRange: 0.2,
     entropyWeight: 0.01,
     valueWeight: 0.5,
     maxGradientNorm: 0.5,
-    ...networks.defaultNetwork(space, model),
-  };
-}
-
-const HEADS: networks.Head[] = [
-  { name: 'logits', units: ACTIONS, gain: 0.01 },
-  { name: 'value', units: 1, gain: 1 },
-];
-
-interface PpoState {
-  rounds: number;
-  weights: Float32Array[];
-  adam: AdamState;
-  games: ReturnType<TrainingGames['saveState']>;
-}
+  }),
+  checkMemory: (space, { games, rolloutSteps }) =>
+    checkStoreSize(space, games * rolloutSteps, 'games or rolloutSteps'),
+};
 
 type Losses = Record<'policyLoss' | 'valueLoss' | 'entropy' | 'divergence' | 'gradientNorm', number>;
 
-class PpoLearner implements Learner<PpoState> {
-  readonly envOptions: EnvOptions;
-  readonly observationSpace: Space;
-  readonly hyperparameters: PpoHyperparameters;
-  private readonly games: TrainingGames;
+class PpoLearner extends NetworkLearner<PpoHyperparameters> implements Learner {
   private readonly rollout: Rollout;
-  private readonly model: tf.LayersModel;
-  private readonly adam: Adam;
-  private rounds = 0;
 
-  constructor(
-    private readonly task: Task,
-    model?: networks.ModelFactory,
-  ) {
-    const space = make(task.envId, task.envOptions).observationSpace;
-    const given = { ...defaults(space, model), ...task.hyperparameters };
-    const settings = validate(HYPERPARAMETERS, given, 'hyperparameter');
-    checkStoreSize(space, settings.games * settings.rolloutSteps, 'games or rolloutSteps');
-    this.envOptions = task.envOptions;
-    this.observationSpace = space;
-    this.hyperparameters = settings;
-    this.games = new TrainingGames(task, settings.games, 'same-step', settings.discount);
-    this.rollout = new Rollout(space, settings.games, settings.rolloutSteps);
-    this.model = networks.createNetwork(space, HEADS, settings, task.seed, model);
-    this.adam = new Adam(this.model, settings.maxGradientNorm);
+  constructor(task: Task, model?: networks.ModelFactory) {
+    super(PPO, task, model);
+    this.rollout = new Rollout(this.observationSpace, this.games.count, this.hyperparameters.rolloutSteps);
   }
 
   learn(progress: number): Round {
-    const random = createRandom(`${this.task.seed}/round/${this.rounds++}`);
+    const random = this.startRound();
     this.play(random);
     const losses = this.improve(random, 1 - progress);
     return { steps: this.rollout.size, episodes: this.games.takeEpisodes(), losses };
@@ -176,37 +162,12 @@ class PpoLearner implements Learner<PpoState> {
     log('divergence', tf.mean(tf.square(logRatio)).dataSync()[0] / 2);
     return tf.sub(tf.mul(valueLoss, valueWeight), tf.add(gain, tf.mul(entropy, entropyWeight * budgetLeft)));
   }
-
-  saveState(): PpoState {
-    const { rounds, model, adam, games } = this;
-    return {
-      rounds,
-      weights: networks.getWeights(model),
-      adam: structuredClone(adam.state),
-      games: games.saveState(),
-    };
-  }
-
-  loadState({ rounds, weights, adam, games }: PpoState): void {
-    networks.setWeights(this.model, weights);
-    this.rounds = rounds;
-    this.adam.state = structuredClone(adam);
-    this.games.loadState(games);
-  }
-
-  savePolicy(): unknown {
-    return saveNetworkPolicy(this.model, this.games.rewardScale);
-  }
-
-  dispose(): void {
-    this.model.dispose();
-  }
 }
 
 /** A user's `model` has two outputs: five logits, and one value. */
 export function ppo(model?: networks.ModelFactory): Algorithm {
   return {
     createLearner: (task) => new PpoLearner(task, model),
-    readPolicy: (saved, space) => readNetworkPolicy(saved, space, HEADS),
+    readPolicy: (saved, space) => readNetworkPolicy(saved, space, PPO.heads),
   };
 }

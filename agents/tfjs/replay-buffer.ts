@@ -1,7 +1,6 @@
-import type { VecStep } from '../../env/index.js';
+import { allocateObservations, allocatePlain, type VecStep } from '../../env/buffers.js';
 import { type ObservationArray, sizeOf, type Space } from '../../env/spaces.js';
-import { ACTIONS } from './actions.js';
-import { allocateObservations } from './observations.js';
+import { ACTIONS } from '../actions.js';
 
 const PLAYING = 0;
 const TERMINATED = 1;
@@ -45,7 +44,7 @@ export class ReplayBuffer {
     this.observationSize = sizeOf(space);
     this.state = {
       steps: 0,
-      observations: allocateObservations(space, rows),
+      observations: allocateObservations(space, rows, allocatePlain),
       masks: new Uint8Array(rows * ACTIONS),
       rewards: new Float32Array(rows),
       outcomes: new Uint8Array(rows),

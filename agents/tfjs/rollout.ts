@@ -1,7 +1,8 @@
 import * as tf from '@tensorflow/tfjs';
+import { allocateObservations, allocatePlain } from '../../env/buffers.js';
 import type { ObservationArray, Space } from '../../env/spaces.js';
-import { ACTIONS } from './actions.js';
-import { allocateObservations, rowsToTensor } from './observations.js';
+import { ACTIONS } from '../actions.js';
+import { rowsToTensor } from './observations.js';
 
 /** Added to an illegal action's logit, it leaves a probability of exactly 0. */
 const ILLEGAL = -1e9;
@@ -41,7 +42,7 @@ export class Rollout {
     steps: number,
   ) {
     const size = (this.size = games * steps);
-    this.observations = allocateObservations(space, size);
+    this.observations = allocateObservations(space, size, allocatePlain);
     this.masks = new Uint8Array(size * ACTIONS);
     this.actions = new Uint8Array(size);
     this.logProbabilities = new Float32Array(size);

@@ -6,9 +6,9 @@ let tuned = false;
 
 /**
  * Switches TF.js to its WASM backend, tuned for training.
- * In a browser, `wasmPaths` is the folder that serves the backend's `.wasm` files, or a URL for each.
+ * In a browser, `wasmPaths` is the folder that serves the backend's `.wasm` files, or a URL for each by its name.
  */
-export async function useWasm(wasmPaths?: Parameters<typeof setWasmPaths>[0]): Promise<void> {
+export async function useWasm(wasmPaths?: string | Readonly<Record<string, string>>): Promise<void> {
   if (!tuned) {
     if (wasmPaths) setWasmPaths(wasmPaths);
     tuneWasmKernels();

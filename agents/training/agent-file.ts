@@ -3,11 +3,11 @@ import crc32 from 'crc-32';
 import { z } from 'zod';
 import { PacmanGymError } from '../../env/errors.js';
 import type { EnvOptions, Space } from '../../env/index.js';
+import { FORMATS, fieldsOf, refuseNewer } from '../../env/stored.js';
 import { validate } from '../../env/validate.js';
 import type { Agent } from '../agent.js';
 import { ALGORITHM_NAMES, ALGORITHMS, type AlgorithmName } from './algorithms.js';
 
-const FORMAT = 'pacman-gym-agent';
 const VERSION = 1;
 
 export interface AgentFile {
@@ -43,30 +43,24 @@ const AGENT_FILE = z.object({
   policy: z.unknown(),
 });
 
+/** It is of the data and not of the text, so a file that an editor has laid out anew still opens. */
 const checksumOf = (contents: unknown): number => crc32.str(JSON.stringify(contents)) >>> 0;
 
 export function formatAgentFile(file: AgentFile): string {
-  return `${JSON.stringify({ format: FORMAT, version: VERSION, checksum: checksumOf(file), ...file })}\n`;
+  return `${JSON.stringify({ format: FORMATS.agent, version: VERSION, checksum: checksumOf(file), ...file })}\n`;
 }
 
 export function parseAgentFile(text: string): AgentFile {
-  let data: unknown;
-  try {
-    data = JSON.parse(text.replace(/^\uFEFF/, ''));
-  } catch {
-    throw new PacmanGymError('It is damaged, or no agent file: it is not valid JSON. Get a fresh copy.');
-  }
-  const { format, version, checksum, ...contents } = Object(data) as Record<string, unknown>;
-  if (format !== FORMAT) {
+  const { format, version, checksum, ...contents } = fieldsOf(
+    text,
+    () => 'It is damaged, or no agent file: it is not valid JSON. Get a fresh copy.',
+  );
+  if (format !== FORMATS.agent) {
     throw new PacmanGymError(
       'It is not a pacman-gym agent. Use a training folder, or the agent.json in one.',
     );
   }
-  if (typeof version === 'number' && version > VERSION) {
-    throw new PacmanGymError(
-      `It has the newer format ${version}, and this pacman-gym reads format ${VERSION}. Upgrade pacman-gym.`,
-    );
-  }
+  refuseNewer('It', version, VERSION);
   if (version !== VERSION || checksum !== checksumOf(contents)) {
     throw new PacmanGymError('It is damaged or was edited: its checksum does not match. Get a fresh copy.');
   }

@@ -1,4 +1,6 @@
 // The learning curve: clear rate and score against steps, as one SVG picture.
+import { roundStep } from '../report/axis.js';
+import { markup } from '../report/html.js';
 import type { Metrics } from './training.js';
 
 const WIDTH = 720;
@@ -13,19 +15,19 @@ interface Panel {
   title: string;
   figure: 'clearRate' | 'meanScore';
   top: number;
-  colour: string;
+  color: string;
   labels: Intl.NumberFormat;
   /** The axis reaches these values, whatever the data. */
   shows: number[];
 }
 
 const PANELS: Panel[] = [
-  { title: 'Clear rate', figure: 'clearRate', top: 72, colour: '#2563eb', labels: percent, shows: [0, 1] },
-  { title: 'Mean score', figure: 'meanScore', top: 286, colour: '#d97706', labels: compact, shows: [0, 1] },
+  { title: 'Clear rate', figure: 'clearRate', top: 72, color: '#2563eb', labels: percent, shows: [0, 1] },
+  { title: 'Mean score', figure: 'meanScore', top: 286, color: '#d97706', labels: compact, shows: [0, 1] },
 ];
 
 export function drawLearningCurve(title: string, history: readonly Metrics[]): string {
-  const safeTitle = title.replace(/[<>&]/g, (mark) => `&#${mark.charCodeAt(0)};`).replace(/\p{Cc}/gu, '');
+  const safeTitle = markup`${title.replace(/\p{Cc}/gu, '')}`.markup;
   return [
     `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${WIDTH} 490" width="${WIDTH}" height="490"`,
     ' font-family="system-ui, sans-serif" font-size="12" fill="#374151">',
@@ -38,7 +40,7 @@ export function drawLearningCurve(title: string, history: readonly Metrics[]): s
 }
 
 function drawPanel(
-  { title, figure, top, colour, labels, shows }: Panel,
+  { title, figure, top, color, labels, shows }: Panel,
   history: readonly Metrics[],
 ): string[] {
   const points = history.flatMap(({ steps, [figure]: value }) => (value === null ? [] : [{ steps, value }]));
@@ -66,16 +68,14 @@ function drawPanel(
         (mark) =>
           `<text x="${x(mark)}" y="${bottom + 18}" text-anchor="middle">${compact.format(mark)}</text>`,
       ),
-    `<polyline fill="none" stroke="${colour}" stroke-width="2" stroke-linejoin="round"`,
+    `<polyline fill="none" stroke="${color}" stroke-width="2" stroke-linejoin="round"`,
     ` points="${points.map(({ steps, value }) => `${x(steps)},${y(value)}`).join(' ')}"/>`,
   ];
 }
 
 /** About six evenly spaced round numbers that span the range. */
 function roundMarks(low: number, high: number): number[] {
-  const rough = (high - low) / 6;
-  const power = 10 ** Math.floor(Math.log10(rough));
-  const gap = power * ([1, 2, 5].find((factor) => factor * power >= rough) ?? 10);
+  const gap = roundStep((high - low) / 6);
   const first = Math.floor(low / gap);
   return Array.from({ length: Math.ceil(high / gap) - first + 1 }, (_, i) => (first + i) * gap);
 }

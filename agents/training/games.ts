@@ -11,7 +11,7 @@ interface Tallies {
   sumOfSquares: number;
 }
 
-interface GamesState {
+export interface GamesState {
   snapshot: Uint8Array;
   tallies: Tallies;
   /** The last step's outcome, which a restored batch does not repeat. */

@@ -35,13 +35,13 @@ export interface Learner<State = unknown> {
   readonly envOptions: EnvOptions;
   readonly observationSpace: Space;
   /** All of them, defaults included. */
-  readonly hyperparameters: Readonly<Record<string, unknown>>;
+  readonly hyperparameters: object;
   /** Plays and learns a little: an episode, or a batch. `progress` runs from 0 to 1 over the budget. */
   learn(progress: number): Round;
-  /** All that is needed to go on exactly as if never stopped. Plain data, typed arrays and Maps. */
+  /** All that is needed to go on exactly as if never stopped. JSON and typed arrays, which checkpoints store. */
   saveState(): State;
   loadState(state: State): void;
-  /** What has been learned, as plain JSON, for the algorithm's `PolicyReader`. */
+  /** What has been learned, as plain JSON, for the algorithm's `readPolicy`. */
   savePolicy(): unknown;
   /** Frees what the garbage collector cannot. */
   dispose?(): void;
@@ -50,10 +50,8 @@ export interface Learner<State = unknown> {
 /** The part of an agent that a saved policy supplies. The rest comes from the agent file. */
 export type Policy = Pick<Agent, 'act' | 'actAll' | 'explain' | 'dispose'>;
 
-/** Checks what `savePolicy` gave, now back from a file, and brings it to life. */
-export type PolicyReader = (saved: unknown, observationSpace: Space) => Policy | Promise<Policy>;
-
 export interface Algorithm {
   createLearner(task: Task): Learner;
-  readonly readPolicy: PolicyReader;
+  /** Checks what `savePolicy` gave, now back from a file, and brings it to life. */
+  readPolicy(saved: unknown, observationSpace: Space): Policy | Promise<Policy>;
 }

@@ -14,13 +14,15 @@ export interface Budget {
 
 /** What to train. Give at most one of `steps`, `seconds` and `episodes`; the default is 60 seconds. */
 export interface PlanOptions<Hyperparameters = Record<string, unknown>> {
+  /** Default: 'ppo'. */
   algo?: AlgorithmName;
-  /** An environment's id. */
+  /** An environment's id. Default: Classic. */
   env?: string;
   envOptions?: EnvOptions;
   steps?: number;
   seconds?: number;
   episodes?: number;
+  /** Games are seeded `train/<seed>`, which evaluation never uses. Default: 0. */
   seed?: Seed;
   hyperparameters?: Partial<Hyperparameters>;
 }
@@ -67,7 +69,7 @@ export function makePlan(options: PlanOptions): Plan {
 export function resumePlan(saved: Plan, options: PlanOptions): Plan {
   const { algo, env, seed, envOptions = {}, hyperparameters = {} } = options;
   const same = (name: string, given: unknown, before: unknown): void => {
-    if (given === undefined || JSON.stringify(given) === JSON.stringify(before)) return;
+    if (given === undefined || canonical(given) === canonical(before)) return;
     const began = before === undefined ? `the default ${name}` : `${name} ${show(before)}`;
     throw new PacmanGymError(
       `This run began with ${began}, so it cannot resume with ${show(given)}. Leave that out, or start a new run.`,
@@ -80,6 +82,15 @@ export function resumePlan(saved: Plan, options: PlanOptions): Plan {
     same(name, value, saved.envOptions[name as keyof EnvOptions]);
   for (const [name, value] of Object.entries(hyperparameters)) same(name, value, saved.hyperparameters[name]);
   return { ...saved, budget: budgetOf(options) ?? saved.budget };
+}
+
+/** JSON in which the order of an object's keys makes no difference. */
+function canonical(value: unknown): string {
+  return JSON.stringify(value, (_, part: unknown) =>
+    typeof part === 'object' && part !== null && !Array.isArray(part)
+      ? Object.fromEntries(Object.entries(part).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : part,
+  );
 }
 
 function budgetOf(options: PlanOptions): Budget | undefined {

@@ -13,9 +13,9 @@ export function eventsHeader(time: number): Buffer {
 }
 
 export function metricsEvent(metrics: LoggedMetrics): Buffer {
-  const { clearRate, meanScore, meanReward, meanLength, stepsPerSecond, losses } = metrics;
+  const { clearRate, meanScore, meanReward, meanSteps, stepsPerSecond, losses } = metrics;
   const groups = {
-    episodes: { clearRate, meanScore, meanReward, meanLength },
+    episodes: { clearRate, meanScore, meanReward, meanSteps },
     losses,
     speed: { stepsPerSecond },
   };

@@ -12,6 +12,12 @@ import { makePlan, type Plan, PLAN_OPTIONS, type PlanOptions, resumePlan } from 
 import { readCheckpoint, refuseUsedFolder, RunFolder } from './run-folder.js';
 import { type Metrics, Training } from './training.js';
 
+export interface Started {
+  readonly plan: Plan;
+  readonly backend: string;
+  readonly metrics: Metrics;
+}
+
 export interface TrainOptions<
   Hyperparameters = Record<string, unknown>,
 > extends PlanOptions<Hyperparameters> {
@@ -27,8 +33,8 @@ export interface TrainOptions<
   checkpointSeconds?: number;
   /** Ends training early. What was learned is saved and returned. */
   signal?: AbortSignal;
-  /** Called once all is checked and ready. */
-  onStart?: (run: { plan: Plan; backend: string; metrics: Metrics }) => void;
+  /** @internal Called once all is checked and ready. */
+  onStart?: (run: Started) => void;
   /** Called up to ten times a second. */
   onProgress?: (metrics: Metrics) => void;
 }
@@ -36,17 +42,19 @@ export interface TrainOptions<
 export interface TrainResult extends Metrics {
   readonly agent: Agent;
   /** `native` or `wasm` for networks, and `js` for the others. */
-  readonly backend: string;
+  readonly backend: 'native' | 'wasm' | 'js';
   readonly out: string | undefined;
   /** Whether `signal` ended it before the budget did. */
   readonly interrupted: boolean;
 }
 
+export const BACKEND_CHOICES = ['auto', 'native', 'wasm'] as const;
+
 const callback = z.custom((value) => typeof value === 'function', 'Expected a function');
 
 const TRAIN_OPTIONS = record({
   ...PLAN_OPTIONS.shape,
-  backend: z.enum(['auto', 'native', 'wasm']),
+  backend: z.enum(BACKEND_CHOICES),
   out: z.string().min(1),
   resume: z.boolean(),
   overwrite: z.boolean(),
@@ -112,7 +120,10 @@ function checkFolder({ out, resume, overwrite }: TrainOptions): Checkpoint | und
   return undefined;
 }
 
-async function startBackend(choice: TrainOptions['backend'] = 'auto', saved?: Checkpoint): Promise<string> {
+async function startBackend(
+  choice: TrainOptions['backend'] = 'auto',
+  saved?: Checkpoint,
+): Promise<'native' | 'wasm'> {
   const { useBackend } = await import('../tfjs/backend.js');
   // Backends round differently, so a resumed run keeps its own where it can.
   return useBackend(choice === 'auto' && saved?.backend === 'wasm' ? 'wasm' : choice);

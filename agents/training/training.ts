@@ -18,7 +18,7 @@ export interface Metrics {
   readonly clearRate: number | null;
   readonly meanScore: number | null;
   readonly meanReward: number | null;
-  readonly meanLength: number | null;
+  readonly meanSteps: number | null;
   /** From the latest round. */
   readonly losses: Readonly<Record<string, number>>;
 }
@@ -54,7 +54,7 @@ export class Training {
     this.plan = {
       ...plan,
       envOptions: this.learner.envOptions,
-      hyperparameters: this.learner.hyperparameters,
+      hyperparameters: { ...this.learner.hyperparameters },
     };
   }
 
@@ -95,7 +95,7 @@ export class Training {
       clearRate: mean((episode) => Number(episode.cleared)),
       meanScore: mean((episode) => episode.score),
       meanReward: mean((episode) => episode.reward),
-      meanLength: mean((episode) => episode.steps),
+      meanSteps: mean((episode) => episode.steps),
       losses,
     };
   }

@@ -1,9 +1,9 @@
 import { Command } from 'commander';
-import { writeKeyFiles } from '../../bridge/index.js';
+import { writeKeyFiles } from '../../bridge/keys.js';
 import { printJson } from '../output.js';
 
 export const command = new Command('keys')
-  .description('make a key pair for a server that other machines reach, or for one of its clients')
+  .description('Make a key pair for a server that other machines reach, or for one of its clients.')
   .argument('<name>', 'writes NAME.key and NAME.pub')
   .option('--json', 'print the file names and the public key as JSON')
   .action((name: string, flags: { json?: boolean }) => {

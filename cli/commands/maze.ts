@@ -7,9 +7,10 @@ import { MAZE_FORMATS, type MazeFormat, type ParsedMaze, parseMaze } from '../..
 import { renderAnsiBoard } from '../../env/render/ansi.js';
 import { renderRgb } from '../../env/render/rgb.js';
 import { stillOf } from '../../env/render/still.js';
+import { positiveFlag } from '../flags.js';
 import { readMazeFile } from '../maze-file.js';
-import { printJson } from '../output.js';
-import { checkOutputPath, numberFlag, useColor } from '../picture-flags.js';
+import { checkOutputPath } from '../output-path.js';
+import { printJson, useColor } from '../output.js';
 import { encodePng } from '../png.js';
 
 interface Flags {
@@ -27,7 +28,7 @@ export const command = new Command('maze')
   .argument('<file>', `a maze file, or one of: ${BUILT_IN_MAZES.join(', ')}`)
   .option('--format <format>', `read the file as ${MAZE_FORMATS.join(', ')} (default: detected)`)
   .option('--png <file>', 'also save a picture')
-  .option('--tile-size <pixels>', 'the size of a tile in the picture', numberFlag)
+  .option('--tile-size <pixels>', 'the size of a tile in the picture', positiveFlag)
   .option('--json', 'print the report as JSON')
   .action((file: string, flags: Flags) => {
     const maze = load(file, flags.format);

@@ -1,7 +1,9 @@
-import { Command, InvalidArgumentError } from 'commander';
-import { type CurveSettings, DEFAULT_LIMITS, readKeyPair, readPublicKey, serve } from '../../bridge/index.js';
-import { MEBIBYTE } from '../../bridge/limits.js';
+import { Command } from 'commander';
+import { type CurveSettings, readKeyPair, readPublicKey, serve } from '../../bridge/index.js';
+import { DEFAULT_LIMITS, MEBIBYTE } from '../../bridge/limits.js';
 import { PacmanGymError } from '../../env/errors.js';
+import { wholeFlag } from '../flags.js';
+import { stopSignal } from '../stop-signal.js';
 
 interface Flags {
   bind?: string;
@@ -15,13 +17,6 @@ interface Flags {
   json?: boolean;
 }
 
-function atLeast(least: number): (text: string) => number {
-  return (text) => {
-    if (/^\d{1,9}$/.test(text) && Number(text) >= least) return Number(text);
-    throw new InvalidArgumentError(`Give a whole number, ${least} or more.`);
-  };
-}
-
 function curveFromFlags({ key, allow }: Flags): CurveSettings | undefined {
   if (key && allow) return { serverKeys: readKeyPair(key), allowedKeys: allow.map(readPublicKey) };
   if (!key && !allow) return undefined;
@@ -31,20 +26,18 @@ function curveFromFlags({ key, allow }: Flags): CurveSettings | undefined {
 }
 
 export const command = new Command('serve')
-  .description('serve games over ZeroMQ, to Python or any other client')
+  .description('Serve games over ZeroMQ, to Python or any other client.')
   .option('--bind <endpoint>', 'tcp://HOST:PORT or ipc://PATH (default: a new private address)')
   .option('--key <file>', "the server's .key file, needed for any address but loopback and ipc")
   .option('--allow <files...>', 'the .pub files of the clients to let in')
-  .option('--max-sessions <n>', 'open envs, of all clients', atLeast(1), DEFAULT_LIMITS.sessions)
-  .option('--max-games <n>', 'games in those envs', atLeast(1), DEFAULT_LIMITS.games)
-  .option('--max-threads <n>', 'worker threads of those envs', atLeast(0), DEFAULT_LIMITS.threads)
-  .option('--max-memory <MiB>', 'memory of those envs', atLeast(1), DEFAULT_LIMITS.memoryBytes / MEBIBYTE)
-  .option('--max-message <MiB>', 'size of one request', atLeast(1), DEFAULT_LIMITS.messageBytes / MEBIBYTE)
+  .option('--max-sessions <n>', 'open envs, of all clients', wholeFlag(1), DEFAULT_LIMITS.sessions)
+  .option('--max-games <n>', 'games in those envs', wholeFlag(1), DEFAULT_LIMITS.games)
+  .option('--max-threads <n>', 'worker threads of those envs', wholeFlag(0), DEFAULT_LIMITS.threads)
+  .option('--max-memory <MiB>', 'memory of those envs', wholeFlag(1), DEFAULT_LIMITS.memoryBytes / MEBIBYTE)
+  .option('--max-message <MiB>', 'size of one request', wholeFlag(1), DEFAULT_LIMITS.messageBytes / MEBIBYTE)
   .option('--json', 'print the address as one line of JSON')
   .action(async (flags: Flags) => {
-    const stopped = new Promise((resolve) => {
-      for (const signal of ['SIGTERM', 'SIGINT']) process.once(signal, resolve);
-    });
+    const stopped = stopSignal();
     const server = await serve({
       bind: flags.bind,
       curve: curveFromFlags(flags),

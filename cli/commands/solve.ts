@@ -3,22 +3,21 @@ import type { Agent } from '../../agents/agent.js';
 import { chooseGame } from '../../agents/game-choice.js';
 import { loadAgent } from '../../agents/load.js';
 import { solve, SOLVE_DEFAULTS } from '../../agents/solve/solve.js';
-import { PacmanGymError, show } from '../../env/errors.js';
 import { addEnvFlags, envFromFlags } from '../env-flags.js';
+import { numberFlag, wholeFlag } from '../flags.js';
 import { formatTable, printJson } from '../output.js';
-import { printable } from '../results-table.js';
 
 interface Flags {
-  discount?: string;
-  maxStates?: string;
+  discount?: number;
+  maxStates?: number;
   json?: boolean;
 }
 
 export const command = addEnvFlags(new Command('solve'))
   .description(`Find the value of perfect play in a small game (default: ${SOLVE_DEFAULTS.id}).`)
   .argument('[agent...]', 'agents to measure against perfect play, exactly')
-  .option('--discount <g>', `from 0 to 0.9999 (default: ${SOLVE_DEFAULTS.discount})`)
-  .option('--max-states <n>', `refuse a game with more (default: ${SOLVE_DEFAULTS.maxStates})`)
+  .option('--discount <g>', `from 0 to 0.9999 (default: ${SOLVE_DEFAULTS.discount})`, numberFlag)
+  .option('--max-states <n>', `refuse a game with more (default: ${SOLVE_DEFAULTS.maxStates})`, wholeFlag(1))
   .option('--json', 'print JSON')
   .action(async (sources: string[], flags: Flags) => {
     const agents: Agent[] = [];
@@ -27,8 +26,8 @@ export const command = addEnvFlags(new Command('solve'))
     const { id, options } = chooseGame([...agents, { envId: SOLVE_DEFAULTS.id }], asked.id, asked.options);
     const { value, discount, states, exactValue } = solve(id, {
       options,
-      discount: numberFrom('--discount', flags.discount),
-      maxStates: numberFrom('--max-states', flags.maxStates),
+      discount: flags.discount,
+      maxStates: flags.maxStates,
     });
 
     const measured: { name: string; value: number; gap: number }[] = [];
@@ -43,17 +42,6 @@ export const command = addEnvFlags(new Command('solve'))
     console.log(`With discount ${discount}, perfect play from the start is worth ${value.toFixed(6)}.`);
     const share = (gap: number): string =>
       value === 0 ? '' : `${((100 * gap) / Math.abs(value)).toFixed(2)}%`;
-    const rows = measured.map((own) => [
-      printable(own.name),
-      own.value.toFixed(3),
-      own.gap.toFixed(3),
-      share(own.gap),
-    ]);
+    const rows = measured.map((own) => [own.name, own.value.toFixed(3), own.gap.toFixed(3), share(own.gap)]);
     if (rows.length > 0) console.log(`\n${formatTable(['agent', 'value', 'gap', 'gap %'], rows)}`);
   });
-
-function numberFrom(flag: string, text: string | undefined): number | undefined {
-  if (text === undefined) return undefined;
-  if (text.trim() !== '' && Number.isFinite(Number(text))) return Number(text);
-  throw new PacmanGymError(`Bad ${flag}: ${show(text)}. Give a number.`);
-}

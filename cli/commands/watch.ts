@@ -1,23 +1,23 @@
 import { readFileSync, statSync } from 'node:fs';
-import { Command, InvalidArgumentError } from 'commander';
+import { Command } from 'commander';
 import writeFileAtomic from 'write-file-atomic';
 import { loadAgent } from '../../agents/load.js';
 import { makeFor, playEpisode } from '../../agents/play.js';
 import { PacmanGymError } from '../../env/errors.js';
 import { evaluationSeed } from '../../env/evaluation/index.js';
-import { RESULTS_FORMAT } from '../../env/evaluation/results.js';
 import { type Env, type ParallelEnv, playReplay, type Scene } from '../../env/index.js';
 import { decodeText } from '../../env/mazes/decode.js';
-import { REPLAY_FORMAT } from '../../env/recording.js';
 import { statusOf } from '../../env/render/ansi.js';
 import { GifRecorder, MAX_FRAMES_PER_SECOND } from '../../env/render/gif.js';
+import { kindOfFile } from '../../env/stored.js';
 import { addEnvFlags, envFromFlags } from '../env-flags.js';
-import { printJson } from '../output.js';
-import { checkOutputPath, numberFlag } from '../picture-flags.js';
+import { positiveFlag, seedFlag, wholeFlag } from '../flags.js';
+import { checkOutputPath } from '../output-path.js';
+import { printJson, showStatus } from '../output.js';
 import { fitToTerminal, TerminalPlayer } from '../terminal-player.js';
 
 interface Flags {
-  seed?: string;
+  seed?: number | string;
   episode?: number;
   speed: number;
   gif?: string;
@@ -35,11 +35,11 @@ export const command = addEnvFlags(new Command('watch'))
     '<agent or replay>',
     'a built-in or shipped agent, a training folder, an .onnx file, or a replay file',
   )
-  .option('--seed <seed>', "which of eval's sets of games to play from (default: 0)")
-  .option('--episode <n>', 'which game of that set (default: 0)', episodeFlag)
-  .option('--speed <n>', 'steps a second', numberFlag, 10)
+  .option('--seed <seed>', "which of eval's sets of games to play from (default: 0)", seedFlag)
+  .option('--episode <n>', 'which game of that set (default: 0)', wholeFlag(0))
+  .option('--speed <n>', 'steps a second', positiveFlag, 10)
   .option('--gif <file>', 'write a GIF in place of the animation')
-  .option('--tile-size <pixels>', 'the size of a tile in the GIF', numberFlag)
+  .option('--tile-size <pixels>', 'the size of a tile in the GIF', positiveFlag)
   .option('--save-replay <file>', 'keep the episode, to watch it again')
   .option('--json', 'print how the episode ended, in place of the animation')
   .action(async (source: string, flags: Flags) => {
@@ -56,11 +56,6 @@ export const command = addEnvFlags(new Command('watch'))
     report(env.id, env.scene(), steps, wasStopped, flags);
   });
 
-function episodeFlag(text: string): number {
-  if (!/^\d{1,9}$/.test(text)) throw new InvalidArgumentError('Give a whole number from 0 up.');
-  return Number(text);
-}
-
 function startGif(source: string, { gif, saveReplay, speed, tileSize }: Flags): GifRecorder | undefined {
   if (gif === undefined) return undefined;
   checkOutputPath(gif, source, saveReplay);
@@ -72,17 +67,17 @@ function startGif(source: string, { gif, saveReplay, speed, tileSize }: Flags): 
   return new GifRecorder({ tileSize, stepsPerSecond: speed });
 }
 
-/** It looks for the mark and does not parse, so that a damaged replay is reported as one. */
 function readReplay(path: string): string | undefined {
   if (path.toLowerCase().endsWith('.onnx') || !statSync(path, { throwIfNoEntry: false })?.isFile())
     return undefined;
   const text = decodeText(readFileSync(path));
-  if (text.includes(`"${RESULTS_FORMAT}"`)) {
+  const kind = kindOfFile(text);
+  if (kind === 'results') {
     throw new PacmanGymError(
       `${path} holds an evaluation's results. To see one of its games, name the agent, with --seed and --episode.`,
     );
   }
-  return text.includes(`"${REPLAY_FORMAT}"`) ? text : undefined;
+  return kind === 'replay' ? text : undefined;
 }
 
 async function* agentEpisode(source: string, flags: Flags): Episode {
@@ -120,7 +115,7 @@ async function play(
     for await (last of episode) {
       steps++;
       gif?.add(last.scene());
-      if (gif && steps % 50 === 0) showProgress(`Drawing step ${steps}`);
+      if (gif && steps % 50 === 0) showStatus(`Drawing step ${steps}`);
       if (stepsPerSecond === undefined) continue;
       // The screen opens only now, so that loading's warnings and errors stay in sight.
       player ??= new TerminalPlayer(stepsPerSecond);
@@ -129,14 +124,10 @@ async function play(
     }
   } finally {
     player?.close();
-    if (gif) showProgress('');
+    if (gif) showStatus('');
   }
   if (!last) throw new Error('An episode always has a start.');
   return { env: last, steps, wasStopped: player?.wasStopped ?? false };
-}
-
-function showProgress(text: string): void {
-  if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${text}`);
 }
 
 async function write(path: string, content: string | Buffer): Promise<void> {

@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { PacmanGymError, show } from '../errors.js';
+import { PacmanGymError } from '../errors.js';
 import type { EnvOptions } from '../options.js';
 import { parseReplay, type Replay } from '../replay.js';
+import { FORMATS, fieldsOf, refuseNewer } from '../stored.js';
 import { validate } from '../validate.js';
 import { type Episode, summarize, type Summary } from './summary.js';
 
-export const RESULTS_FORMAT = 'pacman-gym-results';
 const VERSION = 1;
 
 /** What was played, by whom, and how each game went. */
@@ -23,14 +23,14 @@ export interface Played {
 
 /** One agent's evaluation, as plain JSON. */
 export interface Results extends Played, Summary {
-  format: typeof RESULTS_FORMAT;
-  version: typeof VERSION;
+  format: 'pacman-gym-results';
+  version: number;
 }
 
 export function createResults({ name, envId, options, seed, episodes, best, worst }: Played): Results {
   const summary = summarize(episodes);
   return {
-    format: RESULTS_FORMAT,
+    format: FORMATS.results,
     version: VERSION,
     name,
     envId,
@@ -45,6 +45,7 @@ export function createResults({ name, envId, options, seed, episodes, best, wors
 
 const count = z.int().nonnegative();
 const storedSchema = z.object({
+  version: z.literal(VERSION),
   name: z.string(),
   envId: z.string(),
   options: z.record(z.string(), z.unknown()),
@@ -66,32 +67,16 @@ const storedSchema = z.object({
   worst: z.looseObject({}),
 });
 
-function isResults(data: unknown): data is { format: typeof RESULTS_FORMAT; version?: unknown } {
-  return typeof data === 'object' && data !== null && 'format' in data && data.format === RESULTS_FORMAT;
-}
-
 /** Checks saved results, given as JSON text or as data. The statistics are worked out again from the episodes. */
 export function parseResults(source: unknown): Results {
-  const data = typeof source === 'string' ? parseJson(source) : source;
-  if (!isResults(data)) {
+  const data = fieldsOf(
+    source,
+    (reason) => `These results are damaged: ${reason}. Evaluate the agent again.`,
+  );
+  if (data.format !== FORMATS.results) {
     throw new PacmanGymError('These are not evaluation results. Make some with `pacman-gym eval --save`.');
   }
-  if (data.version !== VERSION) {
-    throw new PacmanGymError(
-      `These results have format version ${show(data.version)}, and this pacman-gym reads version ${VERSION}. ` +
-        'Upgrade pacman-gym, or evaluate the agent again.',
-    );
-  }
+  refuseNewer('This results file', data.version, VERSION);
   const stored = validate(storedSchema, data, 'results field');
   return createResults({ ...stored, best: parseReplay(stored.best), worst: parseReplay(stored.worst) });
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text.replace(/^\uFEFF/, ''));
-  } catch (error) {
-    throw new PacmanGymError(
-      `These results are damaged: ${(error as Error).message}. Evaluate the agent again.`,
-    );
-  }
 }

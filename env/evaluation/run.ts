@@ -14,7 +14,7 @@ import type { Episode } from './summary.js';
 export const evaluationSeed = (seed: Seed, episode: number): string => `eval/${seed}/${episode}`;
 
 export const DEFAULT_EPISODES = 100;
-export const MAX_EPISODES = 100_000;
+const MAX_EPISODES = 100_000;
 
 export interface RunSettings {
   /** Default: 100. */
@@ -24,7 +24,7 @@ export interface RunSettings {
   options?: EnvOptions;
   /** How many games are played at once. It changes the speed, and never the results. Default: 64. */
   batchSize?: number;
-  /** In bytes. It overrides the option of this name, and is not recorded in the results. */
+  /** @internal A server's cap in bytes. It overrides the option of this name, and is not recorded in the results. */
   memoryLimit?: number;
 }
 
@@ -233,6 +233,6 @@ export class EvaluationRun {
   }
 
   #replayOf({ seed, actions }: Playing): Replay {
-    return recordReplay({ id: this.envs.id, options: this.#options, seed, actions });
+    return recordReplay({ envId: this.envs.id, options: this.#options, seed, actions });
   }
 }

@@ -18,7 +18,7 @@ const SOURCES = new Map([
   ['cells-big', CELLS_BIG],
 ]);
 
-export const BUILT_IN_MAZES: string[] = [...SOURCES.keys()];
+export const BUILT_IN_MAZES: readonly string[] = [...SOURCES.keys()];
 
 const parsed = new Map<string, ParsedMaze>();
 

@@ -1,11 +1,10 @@
 import { z } from 'zod';
 import { Cell, type Maze, type Point, type Start } from '../engine/maze.js';
 import { PacmanGymError } from '../errors.js';
+import { GHOST_NAMES } from '../pacman-state.js';
 import { validate } from '../validate.js';
 import { checkFood, checkSize, finishMaze, listPlaces, locateInJson } from './checks.js';
 import { directionSchema, pointSchema, readBarriers, sideSchema, tileAt, wallListSchema } from './json.js';
-
-const GHOST_FIELDS = ['blinky', 'pinky', 'inky', 'clyde'] as const;
 
 const actorSchema = z.tuple([z.int(), z.int(), directionSchema]);
 const stateSchema = z.object({
@@ -20,11 +19,8 @@ const stateSchema = z.object({
   barriers: wallListSchema.optional(),
 });
 
-/**
- * The maze of a kata `PacManState`: its map, and where the actors stand and face. Counters are not read.
- * A state from the end of a game has nothing left to eat, which only `allowEmpty` lets through.
- */
-export function mazeFromState(state: unknown, allowEmpty = false): Maze {
+/** The maze of a kata `PacManState`: its map, and where the actors stand and face. Counters are not read. */
+export function mazeFromState(state: unknown): Maze {
   const fields = validate(stateSchema, state, 'state field');
   const [width, height, rows] = fields.map;
   checkSize(width, height);
@@ -49,17 +45,17 @@ export function mazeFromState(state: unknown, allowEmpty = false): Maze {
     wraps: false,
     pacman: startOf(fields.pacman, 'pacman'),
     ghosts: [
-      ...GHOST_FIELDS.flatMap((name, role) =>
+      ...GHOST_NAMES.flatMap((name, role) =>
         fields[name] ? [{ ...startOf(fields[name], name), role }] : [],
       ),
       ...(fields.moreGhosts ?? []).map((ghost, index) => ({
         ...startOf(ghost, 'moreGhosts'),
-        role: GHOST_FIELDS.length + index,
+        role: GHOST_NAMES.length + index,
       })),
     ],
     warnings,
   };
-  if (!allowEmpty) checkFood(maze, 'Put a dot (2) or a super dot (3) in "map".');
+  checkFood(maze, 'Put a dot (2) or a super dot (3) in "map".');
   return finishMaze(maze, locateInJson);
 }
 

@@ -7,8 +7,8 @@ import { parseJson } from './json.js';
 import { mazeFromState } from './kata.js';
 import { detectTextFormat, readTextMaze } from './text.js';
 
-export const MAZE_FORMATS = ['lay', 'lvl', 'jumanji', 'kata', 'cells'] as const;
-export type MazeFormat = (typeof MAZE_FORMATS)[number];
+export type MazeFormat = 'lay' | 'lvl' | 'jumanji' | 'kata' | 'cells';
+export const MAZE_FORMATS: readonly MazeFormat[] = ['lay', 'lvl', 'jumanji', 'kata', 'cells'];
 
 export interface ParsedMaze extends Maze {
   readonly format: MazeFormat;
@@ -28,7 +28,7 @@ export function parseMaze(source: string | Uint8Array, format?: MazeFormat): Par
     throw unknownName('maze format', format, MAZE_FORMATS);
   }
   checkSourceLength(source.length);
-  const lines = splitLines(decodeText(source));
+  const lines = splitLines(decodeText(source).normalize());
   const jsonStart = findJson(lines);
   if (format === 'kata' || format === 'cells' || (format === undefined && jsonStart >= 0)) {
     // A title and a Markdown fence become blank lines, so that an error's line number is the file's.

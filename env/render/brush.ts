@@ -72,4 +72,4 @@ export function paste(target: Picture, source: Picture, left: number, top: numbe
   }
 }
 
-export const clampToUnit = (value: number): number => Math.min(1, Math.max(0, value));
+const clampToUnit = (value: number): number => Math.min(1, Math.max(0, value));

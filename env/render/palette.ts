@@ -23,3 +23,5 @@ export const GHOST_COLORS: readonly Color[] = [
   PALETTE.stem,
   [178, 110, 255],
 ];
+
+export const ghostColor = (role: number): Color => GHOST_COLORS[role % GHOST_COLORS.length];

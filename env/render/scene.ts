@@ -13,6 +13,7 @@ import { targetOf } from '../engine/minds.js';
 import { Distance, Field, Ghost, type GhostAt, Mode, ghostAt } from '../engine/state.js';
 import {
   OUTCOME_NAMES,
+  type OutcomeName,
   cellsOf,
   ghostDetails,
   isMouthOpen,
@@ -49,13 +50,13 @@ export interface Scene {
   readonly lives: number;
   readonly level: number;
   readonly tick: number;
-  readonly outcome: 'playing' | 'won' | 'lost';
+  readonly outcome: OutcomeName;
 }
 
 /** Frightened ghosts flash for this many ticks before they turn back. */
 const FLASH_TICKS = 12;
 
-export function lookOf({ state }: Game, ghost: GhostAt): GhostFigure['look'] {
+function lookOf({ state }: Game, ghost: GhostAt): GhostFigure['look'] {
   const mode = state[ghost + Ghost.Mode];
   if (mode !== Mode.Frightened) return mode === Mode.Eaten ? 'eyes' : 'hunting';
   const left = state[Field.FrightLeft];

@@ -1,6 +1,6 @@
 import { DIRECTION_NAMES, type DirectionName, DX, DY } from '../engine/direction.js';
 import { type Brush, disc, length, type Shape, stroke } from './brush.js';
-import { type Color, GHOST_COLORS, PALETTE } from './palette.js';
+import { type Color, ghostColor, PALETTE } from './palette.js';
 import type { GhostFigure } from './scene.js';
 
 /** Half of the mouth's angle at its widest, in radians. */
@@ -29,7 +29,7 @@ export function drawGhost(brush: Brush, { look, heading, role }: GhostFigure, ti
     drawFrightenedFace(brush, look === 'flashing' ? PALETTE.red : PALETTE.food);
     return;
   }
-  if (look === 'hunting') brush.paint(body, GHOST_COLORS[role % GHOST_COLORS.length]);
+  if (look === 'hunting') brush.paint(body, ghostColor(role));
   const [aheadX, aheadY] = stepOf(heading);
   for (const side of SIDES) {
     const [eyeX, eyeY] = [0.38 * side + 0.1 * aheadX, -0.2 + 0.1 * aheadY];

@@ -1,4 +1,5 @@
-import { type Scene, sceneBetween } from 'pacman-gym';
+import type { Scene } from 'pacman-gym';
+import { sceneBetween } from '../internals.js';
 
 /**
  * The scene part way through a step. The engine's mouth swings once a tick, moving or not, and this one
@@ -11,9 +12,3 @@ export function glide(from: Scene, to: Scene, share: number): Scene {
   const shut = Math.min(2 * offTile, 0.99);
   return { ...scene, tick: from.tick + shut, pacman: { ...pacman, mouthOpen: true } };
 }
-
-/** The renderer always draws Pac-Man, so he is put far off the board. */
-export const withoutPacman = (scene: Scene): Scene => ({
-  ...scene,
-  pacman: { ...scene.pacman, x: -1e4, y: -1e4 },
-});

@@ -1,5 +1,6 @@
 // What is drawn over the gym's own picture.
-import { GHOST_COLORS, type Point, type Scene } from 'pacman-gym';
+import type { Point, Scene } from 'pacman-gym';
+import { ghostColor } from '../internals.js';
 import type { Overlay } from './board.js';
 import { MOVES } from './paths.js';
 
@@ -9,7 +10,7 @@ type Place = Pick<Figure, 'x' | 'y'>;
 const YELLOW = '#ffe214';
 const TURNS = { right: 0, down: 0.5, left: 1, up: 1.5 };
 
-const colorOf = (role: number): string => `rgb(${GHOST_COLORS[role % GHOST_COLORS.length].join()})`;
+const colorOf = (role: number): string => `rgb(${ghostColor(role).join()})`;
 
 /** A line from each ghost to the point that it makes for. A point off the board is marked at the edge. */
 export const ghostTargets =

@@ -1,7 +1,7 @@
 // A maze as it is being drawn, which need not be playable yet. Every change gives a new draft.
 import type { Maze, Point, Scene } from 'pacman-gym';
 import { CELL, stepsFrom } from '../board/paths.js';
-import { withoutPacman } from '../board/motion.js';
+import { withoutPacman } from '../board/scenes.js';
 
 export interface Draft extends Omit<Maze, 'pacman'> {
   readonly pacman?: Maze['pacman'];

@@ -1,6 +1,7 @@
 // Mazes: paint one, see its problems, and then play it, train on it or save it.
-import { BUILT_IN_MAZES, envIds, generateMaze, make, type Maze } from 'pacman-gym';
-import { CLASSIC, type GameChoice, MAX_SIDE, nameOf } from '../games.js';
+import { envIds } from 'pacman-gym';
+import { type GameChoice, MAX_SIDE, nameOf } from '../games.js';
+import { BUILT_IN_MAZES, builtInMaze, generateMaze } from '../internals.js';
 import { gameScreen } from '../play/screen.js';
 import { trainScreen } from '../train/screen.js';
 import { settings } from '../train/settings.js';
@@ -36,13 +37,7 @@ export const editorScreen: Screen = (signal) => {
   };
 };
 
-function builtIn(maze: string): Maze {
-  const env = make(CLASSIC, { maze });
-  env.reset({ seed: 0 });
-  return env.scene().maze;
-}
-
-const currentDraft = (): Draft => workbench.current?.draft ?? builtIn('small');
+const currentDraft = (): Draft => workbench.current?.draft ?? builtInMaze('small');
 
 class EditorView {
   readonly element: HTMLElement;
@@ -134,7 +129,7 @@ class EditorView {
       ['Choose…', currentDraft],
       ['An empty room', () => blankDraft(19, 11)],
       ['A generated maze', () => generateMaze({ id: Math.floor(Math.random() * 2 ** 31) })],
-      ...BUILT_IN_MAZES.map((name): [string, () => Draft] => [name, () => builtIn(name)]),
+      ...BUILT_IN_MAZES.map((name): [string, () => Draft] => [name, () => builtInMaze(name)]),
     ];
     const choices = makers.map(([label, value]) => ({ label, value }));
     return field(

@@ -1,16 +1,10 @@
 // One game between its players. It knows nothing of time or of the screen.
-import {
-  createRandom,
-  type Info,
-  makeParallel,
-  type Observation,
-  type ParallelEnv,
-  type Scene,
-} from 'pacman-gym';
-import type { Agent } from 'pacman-gym/agents';
+import { type Info, makeParallel, type Observation, type ParallelEnv, type Scene } from 'pacman-gym';
+import type { Agent, Turn } from 'pacman-gym/agents';
 import { envFor } from '../agent-shelf.js';
 import { MOVES } from '../board/paths.js';
 import { describe, feelOf, type GameChoice } from '../games.js';
+import { turnsOf } from '../internals.js';
 import { hunterAction } from './hunter.js';
 import { Steering } from './steering.js';
 
@@ -33,7 +27,7 @@ export class Match {
   scene: Scene;
   isOver = false;
   private observation: Observation;
-  private readonly random: () => number;
+  private readonly turnAt: (observation: Observation) => Turn;
   private readonly isDuel: boolean;
 
   constructor(
@@ -54,7 +48,7 @@ export class Match {
     this.env = makeParallel(game.id, { ...options, players, maxSteps: MAX_STEPS });
     this.observation = this.env.reset({ seed }).observations.pacman;
     this.scene = this.env.scene();
-    this.random = createRandom(`${seed}/agent`);
+    this.turnAt = turnsOf(this.env);
     this.pacmanKeys = new Steering(feelOf(game.id).keepsMoving);
   }
 
@@ -71,16 +65,9 @@ export class Match {
   }
 
   private pacmanAction(): number | Promise<number> {
-    const { env, observation, random } = this;
     const { pacman } = this.lineup;
-    const actionMask = env.actionMask('pacman');
-    if (pacman === 'human') return this.pacmanKeys.take(actionMask);
-    return pacman.act({
-      observation,
-      actionMask,
-      random,
-      fork: () => env.fork(Math.floor(random() * 2 ** 32)),
-    });
+    const turn = this.turnAt(this.observation);
+    return pacman === 'human' ? this.pacmanKeys.take(turn.actionMask) : pacman.act(turn);
   }
 
   private ghostAction(index: number): number {

@@ -2,8 +2,9 @@
 import type { Info, Scene } from 'pacman-gym';
 import type { Board, Overlay } from '../board/board.js';
 import type { Clock } from '../board/clock.js';
-import { glide, withoutPacman } from '../board/motion.js';
+import { glide } from '../board/motion.js';
 import { caption, dying } from '../board/overlays.js';
+import { withoutPacman } from '../board/scenes.js';
 import { feelOf } from '../games.js';
 import { COLORS } from '../ui/chart.js';
 import { playSound } from '../ui/sound.js';

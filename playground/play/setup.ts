@@ -1,8 +1,8 @@
 // The menus that lead to a game: which game, level and difficulty, and who plays.
-import { envIds, make, type Scene } from 'pacman-gym';
+import { envIds, type Scene } from 'pacman-gym';
 import { envFor, type ShelvedAgent, shelvedAgents } from '../agent-shelf.js';
 import { workbench } from '../editor/workbench.js';
-import { describe, difficultiesOf, type GameChoice, levelsOf, nameOf, titleOf } from '../games.js';
+import { describe, difficultiesOf, type GameChoice, levelsOf, nameOf, startOf, titleOf } from '../games.js';
 import { chooseFile } from '../ui/files.js';
 import { menuView, type PicturedItem } from '../ui/menu.js';
 import { showMistake } from '../ui/messages.js';
@@ -16,12 +16,6 @@ export const onePlayerMenu: Screen = gameMenu('One player', 0, (game) =>
   goTo(gameScreen({ game, pacman: 'human' })),
 );
 export const twoPlayerMenu: Screen = gameMenu('Two players', 1, (game) => goTo(pacmanMenu(game)));
-
-function startOf({ id, options }: GameChoice): Scene {
-  const env = make(id, options);
-  env.reset({ seed: 0 });
-  return env.scene();
-}
 
 function gameMenu(title: string, leastGhosts: number, next: Next): Screen {
   return (signal) => {

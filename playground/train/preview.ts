@@ -2,18 +2,12 @@ import { make } from 'pacman-gym';
 import type { Agent } from 'pacman-gym/agents';
 import type { Board } from '../board/board.js';
 import { playForever } from '../board/demo.js';
-import type { GameChoice } from '../games.js';
+import { startOf } from '../games.js';
 import type { Run } from './run.js';
 
 /** Faster than a person plays, so that several games show within a short run. */
 const SPEED = 2;
 const RELOAD_EVERY_MS = 1500;
-
-export function showStart(board: Board, { id, options }: GameChoice): void {
-  const env = make(id, options);
-  env.reset({ seed: 0 });
-  board.show(env.scene());
-}
 
 /** Shows a run's policy at play, and takes up its newer ones even in the middle of a game. */
 export function previewRun(board: Board, run: Run, signal: AbortSignal): void {
@@ -37,7 +31,7 @@ export function previewRun(board: Board, run: Run, signal: AbortSignal): void {
     const probabilities = loaded.agent.explain?.(turn).probabilities;
     return probabilities ? draw(probabilities, turn.random()) : loaded.agent.act(turn);
   };
-  showStart(board, run.game);
+  board.show(startOf(run.game));
   void playForever(board, { name: 'learner', act }, make(run.game.id, run.game.options), signal, SPEED);
 }
 

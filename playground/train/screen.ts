@@ -1,6 +1,6 @@
 // Train: the settings of a run, its learning curves, and its policy at play.
 import { Board } from '../board/board.js';
-import { describe, titleOf } from '../games.js';
+import { describe, startOf, titleOf } from '../games.js';
 import { gameScreen } from '../play/screen.js';
 import { Chart, COLORS, compact, percent } from '../ui/chart.js';
 import { button, panel, Readouts, row } from '../ui/controls.js';
@@ -9,7 +9,7 @@ import { download } from '../ui/files.js';
 import { clearMessage } from '../ui/messages.js';
 import { goTo, type Screen } from '../ui/navigation.js';
 import { watchScreen } from '../watch/screen.js';
-import { previewRun, showStart } from './preview.js';
+import { previewRun } from './preview.js';
 import { Run } from './run.js';
 import { gameToTrain, rewardSliders, runFields, settings } from './settings.js';
 
@@ -48,7 +48,7 @@ class TrainView {
       meanReward: new Chart({ title: 'Mean reward', color: COLORS.pink }, signal),
     };
     const hint = (text: string): HTMLElement => h('p', { className: 'hint' }, text);
-    const fields = runFields(() => run ?? showStart(this.board, settings.game));
+    const fields = runFields(() => run ?? this.board.show(startOf(settings.game)));
     const policy = panel(
       'Current policy',
       this.board.element,
@@ -91,7 +91,7 @@ class TrainView {
     this.following.abort();
     const { signal } = (this.following = new AbortController());
     if (run) previewRun(this.board, run, signal);
-    else showStart(this.board, settings.game);
+    else this.board.show(startOf(settings.game));
     run?.addEventListener('change', () => this.update(), { signal });
     this.update();
   }

@@ -1,5 +1,5 @@
 // Trains with PPO, off the page's thread. The page stops it by ending the worker.
-import { formatAgentFile, makePlan, ppo, startTfjs, Training } from '../tfjs.js';
+import { createTrainer, startTfjs } from '../tfjs.js';
 import type { Order, Report } from './protocol.js';
 
 const REPORT_EVERY_MS = 400;
@@ -11,12 +11,12 @@ const report = (message: Report): void => postMessage(message);
 
 async function train(order: Order): Promise<void> {
   await startTfjs();
-  const training = new Training(ppo(), makePlan({ algo: 'ppo', hyperparameters: HYPERPARAMETERS, ...order }));
-  let due = 0;
-  while (training.progress < 1) {
-    training.learn();
-    if (performance.now() < due && training.progress < 1) continue;
-    report({ metrics: training.metrics(), agent: formatAgentFile(training.agentFile('wasm')) });
+  const trainer = createTrainer({ algo: 'ppo', hyperparameters: HYPERPARAMETERS, ...order });
+  for (let due = 0, isDone = false; !isDone;) {
+    const metrics = trainer.learn();
+    isDone = metrics.progress === 1;
+    if (performance.now() < due && !isDone) continue;
+    report({ metrics, agent: trainer.save() });
     due = performance.now() + REPORT_EVERY_MS;
   }
 }

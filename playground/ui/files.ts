@@ -39,5 +39,5 @@ export function download(name: string, text: string): void {
 }
 
 export function downloadReplay(replay: Replay): void {
-  download(`${nameOf(replay.id).toLowerCase()}-replay.json`, `${JSON.stringify(replay, null, 2)}\n`);
+  download(`${nameOf(replay.envId).toLowerCase()}-replay.json`, `${JSON.stringify(replay, null, 2)}\n`);
 }

@@ -81,20 +81,12 @@ export function menuView({ title, question, items, first }: Question, signal: Ab
     items.map((item) => ({ ...item, onFocus: () => board.show(item.scene()) })),
     first,
   );
-  return {
-    title,
-    element: h(
-      'section',
-      { className: 'arcade' },
-      h('h1', {}, pixelText(question)),
-      h(
-        'div',
-        { className: 'menu-layout' },
-        menu.element,
-        h('div', { className: 'preview' }, board.element, menu.note),
-      ),
-      menu.help,
-    ),
-    onKey: menu.onKey,
-  };
+  return { title, element: menuPage(h('h1', {}, pixelText(question)), menu, board), onKey: menu.onKey };
+}
+
+/** A heading over a menu, with a board beside it. */
+export function menuPage(heading: HTMLElement, menu: MenuList, board: Board): HTMLElement {
+  const preview = h('div', { className: 'preview' }, board.element, menu.note);
+  const layout = h('div', { className: 'menu-layout' }, menu.element, preview);
+  return h('section', { className: 'arcade' }, heading, layout, menu.help);
 }

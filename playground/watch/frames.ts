@@ -67,18 +67,18 @@ export function replayEpisode(replay: Replay): Episode {
       step++;
     }
   }
-  return { id: replay.id, space: viewer.space, frames: frames(), replay: () => replay };
+  return { id: replay.envId, space: viewer.space, frames: frames(), replay: () => replay };
 }
 
-function viewerOf({ id, options, ghostActions }: Replay): {
+function viewerOf({ envId, options, ghostActions }: Replay): {
   space: Space;
   observe(snapshot: Uint8Array): Observation;
 } {
   if (ghostActions === undefined) {
-    const env = make(id, options);
+    const env = make(envId, options);
     return { space: env.observationSpace, observe: (snapshot) => env.restore(snapshot).observation };
   }
-  const env = makeParallel(id, options);
+  const env = makeParallel(envId, options);
   const [first] = env.agents;
   return {
     space: env.observationSpace(first),

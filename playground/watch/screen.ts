@@ -1,9 +1,10 @@
 // Watch: choose an agent and a game, or open a replay, and look at it step by step.
 import type { Replay } from 'pacman-gym';
-import { type Agent, evaluationSeed } from 'pacman-gym/agents';
+import type { Agent } from 'pacman-gym/agents';
 import { envFor, type ShelvedAgent, shelvedAgents } from '../agent-shelf.js';
 import { workbench } from '../editor/workbench.js';
 import { allGames, checkFitsPage, CLASSIC, type GameChoice, levelsOf, nameOf } from '../games.js';
+import { evaluationSeed } from '../internals.js';
 import { button, field, gameSelect, keyHelp, panel, row, select } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
 import { chooseFile, downloadReplay } from '../ui/files.js';
@@ -78,7 +79,7 @@ class WatchView {
     const { signal } = (this.loading = new AbortController());
     if ('agent' in subject)
       return void this.openAgent(subject.agent, subject.game, signal).catch(showMistake);
-    this.showChooser(this.agentField(undefined, `${subject.name} (${nameOf(subject.replay.id)})`));
+    this.showChooser(this.agentField(undefined, `${subject.name} (${nameOf(subject.replay.envId)})`));
     this.theatre.open(replayEpisode(subject.replay), signal).catch(showMistake);
   }
 

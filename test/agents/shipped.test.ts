@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { evaluate, loadAgent, shippedAgents } from '../../agents/index.js';
+import { evaluate } from '../../agents/evaluate.js';
+import { loadAgent, shippedAgents } from '../../agents/load.js';
 import { SHIPPED } from '../../bench/recipes.js';
 
 test.each([

@@ -84,7 +84,7 @@ test.each([
 
   const moves = await page.evaluate(`(async () => {
     const text = await (await fetch('/agent.json')).text();
-    return (${PLAY})(make, await agents.readAgent(agents.parseAgentFile(text)));
+    return (${PLAY})(make, await agents.parseAgent(text));
   })()`);
   expect(moves).toEqual(eval(PLAY)(make, agent));
 
@@ -98,10 +98,9 @@ test.each([
 
 test('an agent trained in a browser can be evaluated in Node', async () => {
   const text = await page.evaluate<string>(`(() => {
-    const plan = agents.makePlan({ algo: 'ppo', env: '${SMALL}', steps: 100000, hyperparameters: { games: 32, batchSize: 256, discount: 0.95 } });
-    const training = new agents.Training(agents.ppo(), plan);
-    while (training.progress < 1) training.learn();
-    return agents.formatAgentFile(training.agentFile(tf.getBackend()));
+    const trainer = agents.createTrainer({ algo: 'ppo', env: '${SMALL}', steps: 100000, hyperparameters: { games: 32, batchSize: 256, discount: 0.95 } });
+    while (trainer.learn().progress < 1);
+    return trainer.save();
   })()`);
   writeFileSync(path('download.json'), text);
   const { clearRate } = await evaluate(await loadAgent(path('download.json')), SMALL, {

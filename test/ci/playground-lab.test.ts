@@ -32,8 +32,8 @@ test('a replay from Node plays in the page, and scrubs and steps both ways', asy
   await user.click('Step forward');
   await user.sees(/^11 \/ /);
 
-  const { id, options, seed, actions } = JSON.parse(replayText);
-  const env = make(id, options);
+  const { envId, options, seed, actions } = JSON.parse(replayText);
+  const env = make(envId, options);
   env.reset({ seed });
   const steps = Array.from(actions.slice(0, 11), (action) => env.step(Number(action)));
   const shown = await user.page
@@ -63,7 +63,7 @@ test('an agent plays the very game that it plays in Node', async () => {
   const user = await open(DESKTOP);
   await user.drop(
     'short.json',
-    JSON.stringify(recordReplay({ id: 'PacMan-Tiny-v0', seed: 0, actions: [2] })),
+    JSON.stringify(recordReplay({ envId: 'PacMan-Tiny-v0', seed: 0, actions: [2] })),
   );
   await user.label('Agent').selectOption('greedy');
   await user.label('Game').selectOption('Small · Level 1');
@@ -81,7 +81,7 @@ test.each([
   await user.drop(
     'r.json',
     JSON.stringify(
-      recordReplay({ id: 'PacMan-Tiny-v0', options: { observation }, seed: 0, actions: [2, 2] }),
+      recordReplay({ envId: 'PacMan-Tiny-v0', options: { observation }, seed: 0, actions: [2, 2] }),
     ),
   );
   expect(await user.episodeLength()).toBe(2);
@@ -201,7 +201,7 @@ test('a wrong or damaged file gets a message, and the page stays where it was', 
     ['wide.lay', ['%'.repeat(200), `%P${'.'.repeat(197)}%`, '%'.repeat(200)].join('\n'), 'at most 128x128'],
     ['half.json', replayText.slice(0, 200), 'The replay is not valid JSON'],
     ['future.json', JSON.stringify({ ...replay, version: 99 }), 'Upgrade pacman-gym'],
-    ['other.json', JSON.stringify({ ...replay, id: 'Pong' }), 'Unknown env id'],
+    ['other.json', JSON.stringify({ ...replay, envId: 'Pong' }), 'Unknown env id'],
     ['agent.json', '{"format":"pacman-gym-agent","version":1,"checksum":1}', 'checksum does not match'],
     ['results.json', '{"format":"pacman-gym-results"}', 'another kind of pacman-gym file'],
     ['net.onnx', 'x', 'does not run ONNX'],

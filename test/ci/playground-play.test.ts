@@ -71,7 +71,7 @@ test('every game can be played', async () => {
     }
     const replay = await user.replay();
     const places = [...replayScenes(replay)].map(({ pacman: { x, y } }) => `${x},${y}`);
-    expect([replay.id, new Set(places).size > 1]).toEqual([id, true]);
+    expect([replay.envId, new Set(places).size > 1]).toEqual([id, true]);
     while ((await user.heading()) !== 'Choose a game') await user.page.locator('.bar button').first().click();
   }
 });

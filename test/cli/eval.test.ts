@@ -98,16 +98,25 @@ describe('eval', () => {
 
   test.each([
     [['gredy'], /Did you mean "greedy"/],
-    [['random', '--episodes', '0'], /Bad --episodes/],
-    [['random', '--seed', '-1'], /Bad --seed/],
+    [['random', '--episodes', '0'], /--episodes.*whole number from 1/],
+    [['random', '--seed', '-1'], /--seed.*non-negative integer/],
     [['random', '--env', 'PacMan-Smal-v0'], /Did you mean "PacMan-Small-v0"/],
     [['cut.json'], /cut.json: These results are damaged/],
-    [['newer.json'], /format version 2/],
+    [['newer.json'], /newer format 2/],
     [['kept/greedy.json', 'random', '--seed', '4'], /differ in seed/],
     [['kept/greedy.json', 'random', '--num-ghosts', '2'], /"numGhosts" \(1 and 2\)/],
     [['random', 'greedy', '--save', 'both.json'], /give --save a folder/],
-    [['random', '--report', 'kept'], /kept is a folder/],
+    [['random', '--report', 'kept'], /"kept" is a folder/],
+    [['kept/greedy.json', '--report', 'kept/greedy.json'], /would replace another file/],
+    [['random', '--save', 'same.json', '--report', 'same.json'], /would replace another file/],
   ])('%j is refused', (args, message) => expectRefusal(['eval', ...args], message));
+
+  test('watch reads a seed as eval does', () => {
+    const game = ['random', '--env', 'PacMan-Small-v0', '--seed', '007', '--json'];
+    const { steps, score } = JSON.parse(run('watch', ...game).stdout);
+    const { agents } = JSON.parse(run('eval', ...game, '--episodes', '1').stdout);
+    expect(agents[0]).toMatchObject({ meanSteps: steps, score: { mean: score } });
+  });
 
   test('--save replaces only results', () => {
     writeFileSync(path('notes.json'), '{}');
@@ -178,7 +187,7 @@ describe('solve', () => {
 
   test.each([
     [['--env', 'PacMan-Classic-v0'], /too big to solve/],
-    [['--discount', 'high'], /Bad --discount/],
+    [['--discount', 'high'], /--discount.*Give a number/],
     [['--discount', '1'], /"discount"/],
   ])('%j is refused', (args, message) => expectRefusal(['solve', ...args], message));
 });

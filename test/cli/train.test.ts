@@ -50,6 +50,13 @@ test('each run gets a new folder, and --resume finds the latest', () => {
   expect(train(['--resume'], cwd).stderr).toContain('ppo-small-2 has already used its 1 steps');
 });
 
+test('a seed may be a word, and a hyperparameter may begin with its point', () => {
+  const args = ['--algo', 'q', '--env', 'PacMan-Tiny-v0', '--episodes', '1', '--out', 'worded'];
+  expect(train([...args, '--seed', 'monday', '--hyper', 'epsilon=.25']).status).toBe(0);
+  const { training } = JSON.parse(readFileSync(path('worded', 'agent.json'), 'utf8'));
+  expect(training).toMatchObject({ seed: 'monday', hyperparameters: { epsilon: 0.25 } });
+});
+
 test('a run killed outright, again and again, ends with the weights of one left alone', async () => {
   const plan = [...QUICK, '--steps', '20000', '--seed', '3'];
   expect(train([...plan, '--out', 'calm']).status).toBe(0);
@@ -90,7 +97,8 @@ if (process.platform !== 'win32') {
 }
 
 test.each([
-  [['--steps', 'many'], 'Expected a number'],
+  [['--steps', 'many'], 'Give a number'],
+  [['--hyper', 'hidden=[8,'], 'hidden is not valid JSON'],
   [['--hyper', 'games'], 'Expected KEY=VALUE'],
   [['--hyper', 'games=lots', '--backend', 'wasm'], 'Bad hyperparameter "games": "lots"'],
   [['--resume'], 'There is no run in runs to resume'],

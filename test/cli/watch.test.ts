@@ -4,7 +4,7 @@ import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'no
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { GifReader } from 'omggif';
-import { makeParallel, verifyReplay } from '../../env/index.js';
+import { makeParallel, recordReplay, verifyReplay } from '../../env/index.js';
 
 const MAIN = resolve('dist/cli/main.js');
 const SMALL = ['--env', 'PacMan-Small-v0', '--seed', '1000'];
@@ -25,6 +25,12 @@ test('with no terminal it prints the last frame, in plain text, and saves the re
   expect(lines).toHaveLength(10);
   expect(lines[9]).toMatch(new RegExp(`^score ${score} .* (won|lost) after ${steps} steps$`));
   expect(played.stdout).not.toContain('\x1b');
+});
+
+test("a replay's seed is read letter for letter", () => {
+  const accented = recordReplay({ envId: 'PacMan-Small-v0', seed: 'cafe\u0301', actions: [3, 3, 3] });
+  writeFileSync(join(folder, 'accent.json'), JSON.stringify(accented));
+  expect(JSON.parse(run('watch', 'accent.json', '--json').stdout)).toMatchObject({ steps: 3 });
 });
 
 test('the replay shows the same game', () => {

@@ -11,13 +11,18 @@ import { asText, change, play, randomActions, refusal, rollout, start } from './
 
 const OPTIONS = { stickyActions: 0.2, frameSkip: 2, rules: { lives: 9 } };
 const ACTIONS = randomActions(0, 30);
-const replay = recordReplay({ id: 'PacMan-Small-v0', options: OPTIONS, seed: 2n ** 64n, actions: ACTIONS });
+const replay = recordReplay({
+  envId: 'PacMan-Small-v0',
+  options: OPTIONS,
+  seed: 2n ** 64n,
+  actions: ACTIONS,
+});
 
 test('is plain JSON with the id, options, seed and actions', () => {
   expect(parseReplay(`\uFEFF${JSON.stringify(replay)}`)).toEqual(replay);
   expect(replay).toMatchObject({
     version: 1,
-    id: 'PacMan-Small-v0',
+    envId: 'PacMan-Small-v0',
     options: OPTIONS,
     seed: '18446744073709551616',
     actions: ACTIONS.join(''),
@@ -66,7 +71,7 @@ test.each([[undefined], [['ghost_4']], [['pacman']], [['pacman', 'ghost_1']]])(
 
 describe('says where it diverged', () => {
   const straight = recordReplay({
-    id: 'PacMan-Cells-v0',
+    envId: 'PacMan-Cells-v0',
     options: { maze: { text: '%P....%' } },
     seed: 0,
     actions: [2, 2, 2, 2],
@@ -93,7 +98,7 @@ test.each([
   ['with checks missing', { ...replay, checks: 'AA' }, /30 actions.*1 checks/],
   ['with a stray ghost action', { ...replay, ghostActions: '1' }, /ghostActions/],
   ['with a bad snapshot', { ...replay, snapshot: 'AAAA' }, /not a snapshot/],
-  ['of an unknown id', { ...replay, id: 'PacMan-Small-v9' }, /Unknown env id/],
+  ['of an unknown id', { ...replay, envId: 'PacMan-Small-v9' }, /Unknown env id/],
   [
     'with a mind that is not registered',
     { ...replay, options: { ghostMinds: 'mine' } },

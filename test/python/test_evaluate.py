@@ -51,6 +51,9 @@ def test_saved_results_are_compared_by_the_command_line(tmp_path):
     mine, random = json.loads(run(*CLI, "eval", tmp_path / "new/mine.json", "random", "--json"))["agents"]
     assert (mine["name"], random["name"]) == ("wander", "random")
     assert (mine["clearRate"], mine["score"]["iqm"]) == (results.clear_rate, results.score["iqm"])
+    for key, value in results.to_dict().items():
+        if key not in ("format", "version", "best", "worst"):
+            assert json.loads(json.dumps(getattr(results, key))) == value
     assert results.to_dict()["options"] == {"num_ghosts": 1, "max_steps": 150}
 
 

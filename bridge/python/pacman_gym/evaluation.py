@@ -18,6 +18,8 @@ from pacman_gym._session import Session
 from pacman_gym._translate import Seed, rename_keys, snake, wire_options, wire_seed
 from pacman_gym.errors import InputError
 
+__all__ = ["Results", "evaluate"]
+
 
 class Results:
     """The outcome of `evaluate`. Rates run from 0 to 1, and flawless is cleared with no life lost."""
@@ -25,10 +27,18 @@ class Results:
     def __init__(self, document: dict[str, Any]) -> None:
         self._document = document
         self.name: str = document["name"]
-        self.clear_rate = float(document["clearRate"])
+        self.env_id: str = document["envId"]
+        self.options: dict[str, Any] = rename_keys(document["options"], snake)
+        self.seed: Seed = document["seed"]
+        self.clear_rate: float = float(document["clearRate"])
         self.clear_rate_ci95: tuple[float, ...] = tuple(document["clearRateCi95"])
-        self.flawless_rate = float(document["flawlessRate"])
+        self.flawless_rate: float = float(document["flawlessRate"])
         self.flawless_rate_ci95: tuple[float, ...] = tuple(document["flawlessRateCi95"])
+        self.truncated_rate: float = float(document["truncatedRate"])
+        self.mean_reward: float = float(document["meanReward"])
+        self.mean_steps: float = float(document["meanSteps"])
+        self.mean_deaths: float = float(document["meanDeaths"])
+        self.deaths_by_ghost: dict[str, int] = dict(document["deathsByGhost"])
         self.score: dict[str, Any] = rename_keys(document["score"], snake)
         """`mean`, `ci95`, `iqm`, `iqm_ci95`, `std`, `min`, `median` and `max`."""
         self.episodes: list[dict[str, Any]] = rename_keys(document["episodes"], snake)

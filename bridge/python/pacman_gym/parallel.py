@@ -20,6 +20,8 @@ try:
 except ModuleNotFoundError as error:
     raise ImportError('pacman_gym.parallel_env needs PettingZoo. Run "pip install pettingzoo".') from error
 
+__all__ = ["PacManParallelEnv"]
+
 ByAgent = dict[str, Any]
 
 

@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { builtInAgent } from '../../../agents/built-in.js';
 import { evaluate } from '../../../agents/evaluate.js';
+import { forkedGame, GameFork } from '../../../agents/fork.js';
 import { turnsOf } from '../../../agents/play.js';
 import { cloneGame, tick } from '../../../env/engine/game.js';
 import { envIds, make } from '../../../env/index.js';
@@ -43,7 +44,7 @@ describe('the future is hidden', () => {
     let foretold = 0;
     for (let seed = 0; seed < 30; seed++) {
       const { observation } = env.reset({ seed });
-      const byFork = ghostPaths(turnsOf(env)(observation).fork());
+      const byFork = ghostPaths(forkedGame(turnsOf(env)(observation)));
       const byCopy = ghostPaths(cloneGame(env.game()));
       const real = Array.from(
         { length: 8 },
@@ -65,7 +66,7 @@ describe('the future is hidden', () => {
       if (ghostPaths(cloneGame(env.game())) !== ghostPaths(cloneGame(twin.game()))) futuresThatDiffer++;
       expect(twin.fork(step).state).toEqual(env.fork(step).state);
       const [ours, twins] = [env, twin].map((own) =>
-        agent.act({ actionMask: own.actionMask(), fork: () => own.fork(step) }),
+        agent.act({ actionMask: own.actionMask(), fork: () => new GameFork(own.fork(step)) }),
       );
       expect(twins).toBe(ours);
       env.step(ours);

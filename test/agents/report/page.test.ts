@@ -31,7 +31,7 @@ test("nothing from a user's file becomes markup", async () => {
     name: mark,
     seed: mark,
     options: { maze: mark },
-    best: { ...results.best, id: mark },
+    best: { ...results.best, envId: mark },
   };
   const page = renderReport([odd, odd]);
   expect(page).not.toContain('<i ');

@@ -51,10 +51,10 @@ test('a run leaves an agent, a checkpoint, metrics and a picture', async () => {
   ]);
   const log = logOf('whole');
   expect(log.map(({ steps }) => steps)).toEqual([256, 512, 768, 1024, 1280, 1536, 1792, 2048]);
-  expect(log[0]).toMatchObject({ episodes: 0, meanLength: null });
+  expect(log[0]).toMatchObject({ episodes: 0, meanSteps: null });
   expect(log[7]).toMatchObject({
     episodes: 96,
-    meanLength: 20,
+    meanSteps: 20,
     clearRate: 0,
     meanScore: result.meanScore,
     entropy: result.losses.entropy,
@@ -124,6 +124,13 @@ test('a finished run goes further with a larger budget, but with no other change
   await refusal({ envOptions: { observation: 'grid' } }).toThrow('began with the default observation');
   await refusal({ hyperparameters: { games: 8 } }).toThrow('began with games 16');
   expect(contents('further')).toEqual(before);
+});
+
+test('a run resumes with its own options in another order', async () => {
+  const options = { algo: 'q', env: 'PacMan-Tiny-v0', out: path('reordered') } as const;
+  await train({ ...options, episodes: 1, envOptions: { rewards: { dot: 1, death: -2 } } });
+  const envOptions = { rewards: { death: -2, dot: 1 } };
+  expect(await train({ ...options, episodes: 2, envOptions, resume: true })).toMatchObject({ episodes: 2 });
 });
 
 test('a run is replaced only when asked, and other files are kept', async () => {

@@ -72,10 +72,9 @@ describe('each format', () => {
     expect([maze.barriers?.[0], maze.barriers?.[4]]).toEqual([0b1000, 0b0001]);
   });
 
-  test('a state with nothing left to eat is read only on request', () => {
+  test('a state with nothing left to eat is refused', () => {
     const state = { pacman: [0, 0, 'up'], map: [2, 1, [[1, 1]]] };
     expect(() => mazeFromState(state)).toThrow('nothing to eat');
-    expect(mazeFromState(state, true).width).toBe(2);
   });
 
   test('a cells wall named from one side blocks both ways', () => {

@@ -1,13 +1,6 @@
 import { statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { InvalidArgumentError } from 'commander';
 import { PacmanGymError } from '../env/errors.js';
-
-export function numberFlag(text: string): number {
-  const value = Number(text);
-  if (!Number.isFinite(value) || value <= 0) throw new InvalidArgumentError('Give a number above 0.');
-  return value;
-}
 
 /** Refuses, before any work is done, a file that could not be written or that would replace one of `others`. */
 export function checkOutputPath(path: string, ...others: (string | undefined)[]): void {
@@ -21,9 +14,4 @@ export function checkOutputPath(path: string, ...others: (string | undefined)[])
       `Writing ${path} would replace another file of this command. Choose another name.`,
     );
   }
-}
-
-/** Colour goes only to a terminal, and follows NO_COLOR. */
-export function useColor(): boolean {
-  return process.stdout.isTTY === true && process.stdout.hasColors(16);
 }
