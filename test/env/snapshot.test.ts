@@ -140,6 +140,14 @@ describe('is refused, and changes nothing,', () => {
     expect(refusalOf(forge(saved, edit))).toMatch(message);
   });
 
+  test('but not for the same minds under another spelling', () => {
+    const named = start('Small', null, { ghostMinds: 'random' });
+    const listed = start('Small', null, { ghostMinds: ['random', 'random'] });
+    play(named, 'LL');
+    listed.restore(named.snapshot());
+    expect(listed.state()).toEqual(named.state());
+  });
+
   test('for a maze that differs only in its notes, or is of the other pool', () => {
     const noted = start('Small', '%P..%\nfruit: 2,0').snapshot();
     expect(refusal(() => start('Small', '%P..%').restore(noted))).toMatch(/other rules, ghosts or mazes/);
