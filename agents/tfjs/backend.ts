@@ -16,10 +16,10 @@ export async function useBackend(choice: Backend | 'auto' = 'auto'): Promise<Bac
       return (current = 'native');
     } catch (error) {
       if (choice === 'native') {
-        const [reason] = (error as Error).message.split('\n');
+        const reason = (error as Error).message.split('\n')[0].replace(/[. ]+$/, '');
         throw new PacmanGymError(
           `The native backend needs @tensorflow/tfjs-node, which did not load: ${reason}. ` +
-            'Install it, or choose the wasm backend.',
+            'Run `npm install @tensorflow/tfjs-node` and let its install script run, or choose the wasm backend.',
         );
       }
     }

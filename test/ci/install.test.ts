@@ -34,6 +34,9 @@ function runScript(name: string, source: string) {
 }
 
 beforeAll(() => {
+  // What an earlier build leaves of a source that has since been deleted. It must not be packed.
+  for (const ending of ['js', 'd.ts'])
+    writeFileSync(`dist/cli/deleted.${ending}`, 'export const unused = 0;');
   [packed] = JSON.parse(run('npm', ['pack', '--json', '--pack-destination', project()], CHECKOUT));
   writeFileSync(project('package.json'), '{ "private": true, "type": "module" }');
   // tfjs-node's script would download libtensorflow. The last test gives it a binding instead.
@@ -190,7 +193,10 @@ describe('play', () => {
   });
 });
 
-test('once tfjs-node has its binding, training takes it', () => {
+test('tfjs-node is refused until it has its binding, and then training takes it', () => {
+  expect(() => cli(...TRAIN, '--backend', 'native')).toThrow(
+    /tfjs_binding\.node\. Run `npm install @tensorflow/,
+  );
   for (const part of ['lib', 'deps']) {
     const path = `node_modules/@tensorflow/tfjs-node/${part}`;
     cpSync(resolve(CHECKOUT, '.cache/tfjs-node', path), project(path), { recursive: true });
