@@ -19,7 +19,7 @@ export function run(program, args, options) {
  * @param {string} cwd
  */
 export function npm(command, cwd) {
-  const quiet = '--no-audit --no-fund --loglevel=error';
+  const quiet = '--no-audit --no-fund --no-json --loglevel=error';
   // An npm that runs us hands down its own settings, as in `npm pack --dry-run` and `npm install --global`.
   const here = '--include=dev --no-dry-run --no-global --location=project --prefix=.';
   // On Windows npm is a batch file, which needs a shell.
