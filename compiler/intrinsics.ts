@@ -1,7 +1,17 @@
 // Functions that are not compiled from their source, but stand for an instruction or two.
 
-const element = (array: string, index: string, shift: number): string =>
-  `(i32.add ${array} (i32.shl ${index} (i32.const ${shift})))`;
+/** A constant at the end of an index is added last, so that it becomes the instruction's own offset. */
+function element(array: string, index: string, shift: number): string {
+  const [, base, step] = /^\(i32\.add (\(local\.get \S+\)) \(i32\.const (\d+)\)\)$/.exec(index) ?? [
+    index,
+    index,
+    '0',
+  ];
+  return `(i32.add (i32.add ${array} (i32.shl ${base} (i32.const ${shift}))) (i32.const ${Number(step) << shift}))`;
+}
+
+const sixteen = (array: string, index: string): string => `(v128.load ${element(array, index, 0)})`;
+const plus = (bytes: string, extra: string): string => `(i8x16.add ${bytes} (i8x16.splat ${extra}))`;
 
 const select = (test: string) => (a: string, b: string) => `(call $${test} ${a} ${b})`;
 
@@ -18,13 +28,19 @@ export const INTEGER_INTRINSICS: Record<string, (...args: string[]) => string> =
   'Math.imul': (a, b) => `(i32.mul ${a} ${b})`,
   'Math.clz32': (word) => `(i32.clz ${word})`,
   firstOf: (exits) => `(i32.ctz ${exits})`,
+  addressIn: (block, bytes) => `(i32.add ${block} ${bytes})`,
+  byteAt: (address) => `(i32.load8_u ${address})`,
+  areSixteen: (bytes, at, value) =>
+    `(i8x16.all_true (i8x16.eq ${sixteen(bytes, at)} (i8x16.splat ${value})))`,
+  wouldLowerSixteen: (out, at, bytes, from, extra) =>
+    `(v128.any_true (i8x16.sub_sat_u ${sixteen(out, at)} ${plus(sixteen(bytes, from), extra)}))`,
 };
 
 /** Those of env/wasm/intrinsics.ts, which give nothing. Their arguments must have no side effects. */
 export const VOID_INTRINSICS: Record<string, (...args: string[]) => string> = {
   copyPair: (pairs, pair, out, at) =>
     `(f64.store align=4 ${element(out, at, 2)} (f64.load ${element(pairs, pair, 3)}))`,
-  lowerSixteen: (out, at, bytes, from, extra) => `(v128.store ${element(out, at, 0)}
-    (i8x16.min_u (v128.load ${element(out, at, 0)}) (i8x16.add (v128.load ${element(bytes, from, 0)}) (i8x16.splat ${extra}))))`,
+  lowerSixteen: (out, at, bytes, from, extra) =>
+    `(v128.store ${element(out, at, 0)} (i8x16.min_u ${sixteen(out, at)} ${plus(sixteen(bytes, from), extra)}))`,
   fillSixteen: (out, at, value) => `(v128.store ${element(out, at, 0)} (i8x16.splat ${value}))`,
 };

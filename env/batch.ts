@@ -86,7 +86,7 @@ export class Batch {
     const board = setup.board(setup.pool.first);
     this.games = Array.from({ length: count }, (_, slot) => this.createGame(board, this.sliceOf(slot)));
 
-    const { rewards, frameSkip, stickyActions, terminalOnLifeLoss, maxSteps } = setup;
+    const { rewards, frameSkip, stickyActions, terminalOnLifeLoss, maxSteps, hasOwnBoards } = setup;
     this.round = {
       games: this.games,
       actions: this.actions,
@@ -102,7 +102,7 @@ export class Batch {
       terminalOnLifeLoss,
       maxSteps,
     };
-    this.compiled = heap && CompiledLoop.start(heap, this.round, this.views[0].encoder);
+    this.compiled = heap && CompiledLoop.start(heap, this.round, this.views[0].encoder, hasOwnBoards);
     this.compiledBoards = new Array<Board | null>(count).fill(null);
   }
 
@@ -155,7 +155,7 @@ export class Batch {
 
   /** Plays `actions`. */
   step(): void {
-    const { count, results, round } = this;
+    const { count, results } = this;
     const resetsAtOnce = this.autoresetMode === 'same-step';
     if (resetsAtOnce) {
       results.terminated.fill(0);
@@ -165,11 +165,9 @@ export class Batch {
       this.autoreset(slot, Status.Restarted);
       this.clearOutcome(slot);
     }
-    round.meals[0] = 0;
-    if (this.loop.playAll(round) & Event.Refill) {
-      for (let slot = 0; slot < count; slot++) if (round.events[slot] & Event.Refill) this.drawBoard(slot);
-    }
-    this.showActors(0, count, round.meals[0]);
+    const { gamesAtOnce } = this.loop;
+    for (let first = 0; first < count; first += gamesAtOnce)
+      this.play(first, Math.min(first + gamesAtOnce, count));
     if (!resetsAtOnce) return;
     for (let slot = this.nextEnded(0); slot < count; slot = this.nextEnded(slot + 1)) {
       this.keepFinal(slot);
@@ -178,12 +176,17 @@ export class Batch {
     }
   }
 
-  /** The first game from `first` on that is not playing, or `count`. */
+  private play(first: number, end: number): void {
+    const { round } = this;
+    round.meals[0] = 0;
+    if (this.loop.playAll(round, first, end) & Event.Refill) {
+      for (let slot = first; slot < end; slot++) if (round.events[slot] & Event.Refill) this.drawBoard(slot);
+    }
+    this.showActors(first, end, round.meals[0]);
+  }
+
   private nextEnded(first: number): number {
-    const { status, count } = this;
-    let slot = first;
-    while (slot < count && status[slot] === Status.Playing) slot++;
-    return slot;
+    return this.loop.nextEnded(this.round, first);
   }
 
   private get loop(): StepLoop {

@@ -56,9 +56,20 @@ export function checkLength(list: unknown, count: number, what: string): asserts
   );
 }
 
+/** Adding 3 to a byte of more than 4 reaches 8. Four to a turn is twice as quick as one. */
+function areAllActions(bytes: Uint8Array): boolean {
+  let bits = 0;
+  let at = bytes.length;
+  for (; at >= 4; at -= 4)
+    bits |= (bytes[at - 1] + 3) | (bytes[at - 2] + 3) | (bytes[at - 3] + 3) | (bytes[at - 4] + 3);
+  while (at > 0) bits |= bytes[--at] + 3;
+  return bits < 8;
+}
+
 /** Checks a batch's actions as it copies them into `checked`. */
 export function readActions(actions: ArrayLike<number>, checked: Uint8Array): void {
   checkLength(actions, checked.length, 'actions');
+  if (actions instanceof Uint8Array && areAllActions(actions)) return checked.set(actions);
   for (let slot = 0; slot < checked.length; slot++) {
     const action = actions[slot];
     if (typeof action !== 'number' || (action & 7) !== action || action > 4)
@@ -82,11 +93,13 @@ export function checkPlaying(status: Status, subject = 'The env', fix = 'reset()
 }
 
 export function checkCanStep(status: Uint8Array, autoresetMode: AutoresetMode): void {
-  const last = autoresetMode === 'disabled' ? Status.Playing : Status.Truncated;
-  for (let slot = 0; slot < status.length; slot++) {
-    if (status[slot] < Status.Playing || status[slot] > last)
-      checkPlaying(status[slot], `Game ${slot}`, 'reset({ mask })');
-  }
+  const slot = autoresetMode === 'disabled' ? firstNotPlaying(status) : status.indexOf(Status.Unstarted);
+  if (slot >= 0) checkPlaying(status[slot], `Game ${slot}`, 'reset({ mask })');
+}
+
+function firstNotPlaying(status: Uint8Array): number {
+  for (let slot = 0; slot < status.length; slot++) if (status[slot] !== Status.Playing) return slot;
+  return -1;
 }
 
 /** The seed of each game in a batch, or null for those that go on from their last. */

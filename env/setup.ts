@@ -117,13 +117,14 @@ export class Setup {
   }
 
   planObservation(viewer: Viewer): ObservationPlan {
-    const { extent, ruleSet, rules, pool } = this;
+    const { extent, ruleSet, rules, pool, hasOwnBoards } = this;
     const onlyBoard = (): Board | null => (pool.size === 1 ? this.board(pool.first) : null);
     return planObservation(this.options, {
       extent,
       ruleSet,
       rules,
       viewer,
+      hasOwnBoards,
       // Built only if asked for, so that the memory limit is checked before a large board is.
       get onlyBoard() {
         return onlyBoard();

@@ -7,6 +7,7 @@ import { Event, type Events, Field, Outcome, type Real } from './engine/state.js
 import { countEvents, forgetEvents, writeStanding } from './info.js';
 import type { Encoder } from './observations/encoder.js';
 import { type RewardWeights, rewardFor } from './rewards.js';
+import { areSixteen } from './wasm/intrinsics.js';
 
 export const enum Status {
   Unstarted,
@@ -36,11 +37,20 @@ export interface Round {
   readonly maxSteps: number;
 }
 
-/** Plays a step of each game, and returns the bits of all their events. The flags of an ending must be clear. */
-export function playAll(round: Round): Events {
+/** The first game from `first` on that is not playing, or the number of games. */
+export function nextEnded({ status, games }: Round, first: number): number {
+  const count = games.length;
+  let slot = first;
+  while (slot + 16 <= count && areSixteen(status, slot, Status.Playing)) slot += 16;
+  while (slot < count && status[slot] === Status.Playing) slot++;
+  return slot;
+}
+
+/** Plays a step of these games, and returns the bits of all their events. The flags of an ending must be clear. */
+export function playAll(round: Round, first: number, end: number): Events {
   const { games, status, events } = round;
   let allEvents: Events = Event.None;
-  for (let slot = 0; slot < games.length; slot++) {
+  for (let slot = first; slot < end; slot++) {
     if (status[slot] === Status.Playing) play(round, games[slot], slot);
     else status[slot] = Status.Playing;
     allEvents |= events[slot];

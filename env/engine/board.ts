@@ -65,7 +65,15 @@ export class Board {
       return { tile, heading, role: start.role ?? index };
     });
 
-    this.dotAt = new Int32Array(cells.length).fill(-1);
+    // The tables share a buffer, since a generated maze's board lasts one episode and each buffer is slow to collect.
+    const buffer = new ArrayBuffer(8 * cells.length);
+    const table = (index: number): Uint8Array =>
+      new Uint8Array(buffer, (4 + index) * cells.length, cells.length);
+    this.dotAt = new Int32Array(buffer, 0, cells.length).fill(-1);
+    this.marks = table(0);
+    this.exits = table(1);
+    this.ghostExits = table(2);
+    this.eyeExits = table(3);
     for (let tile = 0; tile < cells.length; tile++) {
       const cell = cells[tile];
       if (cell === Cell.Dot || cell === Cell.PowerPellet) this.dotAt[tile] = this.dotTiles.push(tile) - 1;
@@ -73,10 +81,9 @@ export class Board {
       if (cell === Cell.Door) this.doors.push(tile);
     }
 
-    this.marks = new Uint8Array(cells.length);
-    this.eyeExits = this.findExits(tunnels && maze.wraps);
-    this.exits = this.closeDoors();
-    this.ghostExits = this.doors.length > 0 ? this.markHouse() : this.exits;
+    this.findExits(tunnels && maze.wraps);
+    this.closeDoors();
+    this.markHouse();
     this.markTunnels();
     for (const point of landmarks?.noUp ?? []) this.marks[this.tileAt(point)] |= Mark.NoUp;
     this.fruitTile = landmarks?.fruit ? this.tileAt(landmarks.fruit) : this.belowHouse();
@@ -131,10 +138,9 @@ export class Board {
     return { tile: this.tileAt(at), heading: heading ? DIRECTION_NAMES.indexOf(heading) : otherwise };
   }
 
-  private findExits(wraps: boolean): Uint8Array {
+  private findExits(wraps: boolean): void {
     const { cells, barriers, width, height } = this.maze;
-    const { next, x, y } = this;
-    const exits = new Uint8Array(cells.length);
+    const { next, x, y, eyeExits: exits } = this;
     const join = (tile: Tile, direction: Direction): void => {
       const neighbour = next[tile * 4 + direction];
       if (cells[neighbour] === Cell.Wall || (barriers && allows(barriers[tile], direction))) return;
@@ -149,11 +155,11 @@ export class Board {
       if (x[tile] < lastColumn) join(tile, Direction.Right);
       if (y[tile] < lastRow) join(tile, Direction.Down);
     }
-    return exits;
   }
 
-  private closeDoors(): Uint8Array {
-    const exits = this.eyeExits.slice();
+  private closeDoors(): void {
+    const { exits } = this;
+    exits.set(this.eyeExits);
     for (const door of this.doors) {
       exits[door] = 0;
       for (let direction = Direction.Up; direction < Direction.None; direction++) {
@@ -161,14 +167,14 @@ export class Board {
         exits[neighbour] = without(exits[neighbour], opposite(direction));
       }
     }
-    return exits;
   }
 
-  /** Marks all that lies behind a door from Pac-Man, and returns the ghosts' exits. */
-  private markHouse(): Uint8Array {
-    const { eyeExits, next } = this;
+  /** Marks all that lies behind a door from Pac-Man, and leads the ghosts out of it. */
+  private markHouse(): void {
+    const { eyeExits, ghostExits, next } = this;
+    ghostExits.set(this.exits);
+    if (this.doors.length === 0) return;
     const fromPacman = this.distancesTo(this.pacman.tile);
-    const ghostExits = this.exits.slice();
     const inside: Tile[] = [];
     const leadOut = (tile: Tile, direction: Direction): void => {
       this.marks[tile] |= Mark.House;
@@ -187,7 +193,6 @@ export class Board {
         if (isNew && allows(eyeExits[tile], direction)) leadOut(neighbour, opposite(direction));
       }
     }
-    return ghostExits;
   }
 
   private markTunnels(): void {

@@ -24,6 +24,8 @@ export interface ObservationContext {
   readonly rules: Rules;
   /** The board, if every episode is on the same one. */
   readonly onlyBoard: Board | null;
+  /** Whether each episode has a board of its own. */
+  readonly hasOwnBoards: boolean;
   readonly viewer: Viewer;
 }
 

@@ -1,16 +1,16 @@
 // Facts about each of Pac-Man's four directions, then a few about the whole game. One size for every maze.
 import { type Allocate, allocatePlain } from '../buffers.js';
-import type { Board } from '../engine/board.js';
 import { DIRECTION_NAMES, firstOf } from '../engine/direction.js';
 import type { Game } from '../engine/game.js';
 import type { Tile } from '../engine/grid.js';
-
-import { hasDot, turningTile } from '../engine/phases.js';
+import { hasDot, isBoardFull, turningTile } from '../engine/phases.js';
 import { Field, Ghost, type GhostAt, Mode } from '../engine/state.js';
 import { record, validate } from '../validate.js';
-import { Corridors, type Lane } from './corridors.js';
-import { DotMap, NoDot } from './dot-distances.js';
-import { type Encoder, type ObservationKind, PACMAN } from './encoder.js';
+import { AtlasShelf } from './atlas-shelf.js';
+import type { Atlas } from './atlas.js';
+import { type Leg, laneOf, stepsLeft } from './corridors.js';
+import { NoDot, measureDots, mendDots, nearestAround } from './dot-distances.js';
+import { type Encoder, type ObservationContext, type ObservationKind, PACMAN } from './encoder.js';
 import { planGhostFeatures } from './ghost-features.js';
 import { Far, Full, fraction, nearness } from './scales.js';
 import { Scratch } from './scratch.js';
@@ -52,72 +52,61 @@ const WHOLE_NAMES = ['frightLeft', 'dotsLeft', 'fewDots', 'scatter', 'reversalSo
 /** A lead of this many steps reads as 1. */
 const FULL_LEAD = 8;
 
-/** What all games on one board share. */
-interface BoardTables {
-  readonly corridors: Corridors;
-  readonly dotMap: DotMap;
-}
-
 export class FeaturesEncoder implements Encoder {
-  private readonly tables: BoardTables[] = [];
-  private readonly boards = new WeakMap<Board, BoardTables>();
+  readonly shelf: AtlasShelf;
   /** Each game's distances to dots. */
-  private readonly dots: Uint16Array[];
+  readonly dots: Uint16Array[];
   private threats: Threats;
 
   constructor(
     private readonly out: Float32Array,
     count: number,
-    tiles: number,
+    { extent, hasOwnBoards }: ObservationContext,
     allocate: Allocate,
   ) {
-    const dots = allocate(Uint16Array, count * (tiles + 1));
-    this.dots = Array.from({ length: count }, (_, slot) =>
-      dots.subarray(slot * (tiles + 1), (slot + 1) * (tiles + 1)),
-    );
-    this.tables.length = count;
+    const tiles = extent.width * extent.height;
+    const dots = allocate(Uint16Array, count * tiles);
+    this.dots = Array.from({ length: count }, (_, slot) => dots.subarray(slot * tiles, (slot + 1) * tiles));
+    this.shelf = new AtlasShelf(count, tiles, hasOwnBoards, allocate);
     this.threats = new Threats(new Scratch(tiles));
   }
 
   get perGame(): unknown[] {
-    return this.tables;
+    return this.shelf.atlases;
   }
 
   drawBoard(game: Game, slot: number): void {
     const { board } = game;
-    let tables = this.boards.get(board);
-    if (tables === undefined) {
-      tables = { corridors: new Corridors(board), dotMap: new DotMap(board) };
-      this.boards.set(board, tables);
-    }
-    this.tables[slot] = tables;
-
-    const dots = tables.dotMap.measure(game);
+    const atlas = this.shelf.assign(slot, board);
     // The maze of a given state can be larger than any of the env's own.
-    if (dots.length > this.dots[slot].length) this.dots[slot] = new Uint16Array(dots.length);
     if (board.exits.length > this.threats.scratch.tiles)
       this.threats = new Threats(new Scratch(board.exits.length));
-    this.dots[slot].set(dots);
+    if (board.exits.length > this.dots[slot].length) this.dots[slot] = new Uint16Array(board.exits.length);
+
+    const isFull = isBoardFull(game);
+    if (isFull && atlas.fullDots) return this.dots[slot].set(atlas.fullDots);
+    measureDots(game, this.dots[slot], this.threats.scratch);
+    if (isFull && !this.shelf.hasOwnBoards) atlas.fullDots = this.dots[slot].slice(0, board.exits.length);
   }
 
-  eraseDot(_game: Game, slot: number, tile: Tile): void {
-    this.tables[slot].dotMap.mend(this.dots[slot], tile, this.threats.scratch);
+  eraseDot({ board }: Game, slot: number, tile: Tile): void {
+    mendDots(board, this.dots[slot], tile, this.threats.scratch);
   }
 
   drawActors(game: Game, slot: number): void {
     const { out, threats } = this;
-    const { exits, pelletTiles, dotAt } = game.board;
-    const { corridors, dotMap } = this.tables[slot];
+    const { exits, next } = game.board;
+    const atlas = this.shelf.atlases[slot];
+    const { pelletDots } = atlas;
     const dots = this.dots[slot];
     const first = slot * Whole.Size;
     const tile = turningTile(game);
-    const spot = dotMap.spotOf[tile];
     // This is likely to miss the cache, so it goes first, and the work on the threats hides the wait.
-    const nearestDot = Math.min(dotMap.nearestAround(dots, spot), NoDot.Distance - 1);
-    corridors.makeRoom();
-    threats.locate(game, corridors);
-    for (let pellet = 0; pellet < pelletTiles.length; pellet++) {
-      threats.scratch.pelletHandicaps[pellet] = hasDot(game, dotAt[pelletTiles[pellet]]) ? 0 : Far.Steps;
+    const nearestDot = Math.min(nearestAround(game.board, dots, tile), NoDot.Distance - 1);
+    atlas.travel.prepare();
+    threats.locate(game, atlas);
+    for (let pellet = 0; pellet < pelletDots.length; pellet++) {
+      threats.scratch.pelletHandicaps[pellet] = hasDot(game, pelletDots[pellet]) ? 0 : Far.Steps;
     }
 
     for (let closed = ~exits[tile] & 15; closed !== 0; closed &= closed - 1) {
@@ -126,46 +115,44 @@ export class FeaturesEncoder implements Encoder {
     }
     for (let open = exits[tile]; open !== 0; open &= open - 1) {
       const at = first + firstOf(open) * Way.Size;
-      const edge = tile * 4 + firstOf(open);
-      const dot = dots[dotMap.neighbours[spot * 4 + firstOf(open)]];
+      const leg = atlas.corridors.legs[tile * 4 + firstOf(open)];
+      const dot = dots[next[tile * 4 + firstOf(open)]];
       out[at + Way.Open] = 1;
       out[at + Way.Heading] = firstOf(open) === game.state[Field.Heading] ? 1 : 0;
       out[at + Way.Dot] = nearness(dot + 1);
       out[at + Way.BestForDot] = dot === nearestDot ? 1 : 0;
-      this.drawPrizes(game, corridors, corridors.laneAt[edge], corridors.stepsAt[edge], at);
-      this.drawDanger(game, corridors, corridors.laneAt[edge], corridors.stepsAt[edge], at);
+      this.drawPrizes(game, atlas, leg, at);
+      this.drawDanger(atlas, leg, at);
     }
     this.drawWhole(game, first);
   }
 
-  /** For the exit that puts Pac-Man in `lane`, `steps` from its end. */
-  private drawPrizes(game: Game, corridors: Corridors, lane: Lane, steps: number, at: number): void {
+  private drawPrizes(game: Game, atlas: Atlas, leg: Leg, at: number): void {
     const { out } = this;
     const { state, board } = game;
-    const row = corridors.timesFrom(lane, this.threats.scratch);
+    const row = atlas.travel.rowOf(laneOf(leg), this.threats.scratch);
     const { pelletHandicaps } = this.threats.scratch;
     let pellet: number = Far.Steps;
-    for (let junction = 0; junction < board.pelletTiles.length; junction++) {
-      pellet = Math.min(pellet, corridors.times[row + junction] + pelletHandicaps[junction]);
+    for (let junction = 0; junction < atlas.pelletDots.length; junction++) {
+      pellet = Math.min(pellet, atlas.travel.times[row + junction] + pelletHandicaps[junction]);
     }
     let prey: number = Far.Steps;
     const preyEnd = state[Field.FrightLeft] > 0 ? game.ghostsEnd : Field.Ghosts;
     for (let ghost: GhostAt = Field.Ghosts; ghost < preyEnd; ghost += Ghost.Size) {
       if (state[ghost + Ghost.Mode] !== Mode.Frightened) continue;
-      prey = Math.min(prey, corridors.stepsTo(state[ghost + Ghost.Tile], lane, steps, row));
+      prey = Math.min(prey, atlas.stepsTo(state[ghost + Ghost.Tile], leg, row));
     }
-    const fruit =
-      state[Field.FruitLeft] > 0 ? corridors.stepsTo(board.fruitTile, lane, steps, row) : Far.Steps;
-    out[at + Way.PowerPellet] = nearness(steps + pellet);
+    const fruit = state[Field.FruitLeft] > 0 ? atlas.stepsTo(board.fruitTile, leg, row) : Far.Steps;
+    out[at + Way.PowerPellet] = nearness(stepsLeft(leg) + pellet);
     out[at + Way.Fruit] = nearness(fruit);
     out[at + Way.Prey] = nearness(prey);
   }
 
-  private drawDanger(game: Game, corridors: Corridors, lane: Lane, steps: number, at: number): void {
+  private drawDanger(atlas: Atlas, leg: Leg, at: number): void {
     const { out, threats } = this;
-    threats.lookAlong(corridors, lane, steps);
+    threats.lookAlong(atlas.corridors, leg);
     const { approach, ahead, lead, escape } = threats;
-    const pelletsToTry = escape > 0 && escape < Escape.Steps ? game.board.pelletTiles.length : 0;
+    const pelletsToTry = escape > 0 && escape < Escape.Steps ? atlas.pelletDots.length : 0;
     let safePellet = 0;
     for (let junction = 0; junction < pelletsToTry; junction++) {
       if (threats.reached(junction) && threats.scratch.pelletHandicaps[junction] === 0) safePellet = 1;
@@ -204,6 +191,6 @@ export const features: ObservationKind = (settings, context) => {
     cacheBytes: ({ width, height }) => 2 * width * height,
     fitsAnyBoard: true,
     createEncoder: (out, count, allocate = allocatePlain) =>
-      new FeaturesEncoder(out as Float32Array, count, context.extent.width * context.extent.height, allocate),
+      new FeaturesEncoder(out as Float32Array, count, context, allocate),
   };
 };

@@ -2,7 +2,7 @@
 export class Scratch {
   /** A ring with a place for each lane. Its length is a power of two. */
   readonly queue: Int32Array;
-  /** For each spot. */
+  /** For each tile. */
   readonly isQueued: Uint8Array;
   readonly laneTimes: Uint8Array;
   /** For each power pellet: 0 if it is still there, and else enough steps to put it out of reach. */
@@ -10,7 +10,7 @@ export class Scratch {
 
   constructor(readonly tiles: number) {
     this.queue = new Int32Array(2 ** Math.ceil(Math.log2(4 * tiles + 1)));
-    this.isQueued = new Uint8Array(tiles + 1);
+    this.isQueued = new Uint8Array(tiles);
     this.pelletHandicaps = new Uint8Array(tiles);
     this.laneTimes = new Uint8Array(4 * tiles);
   }

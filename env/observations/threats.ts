@@ -7,7 +7,17 @@ import { MAX_GHOSTS } from '../engine/maze.js';
 import { fastGhostsEnd } from '../engine/rules/classic-ghosts.js';
 import { Field, Ghost, type GhostAt, Mode } from '../engine/state.js';
 import { fillSixteen, lowerSixteen } from '../wasm/intrinsics.js';
-import { type Corridors, type Lane, endOf, stepsOf, waysOn } from './corridors.js';
+import type { Atlas } from './atlas.js';
+import {
+  type Corridors,
+  type Lane,
+  type Leg,
+  endOf,
+  laneOf,
+  stepsLeft,
+  stepsOf,
+  waysOn,
+} from './corridors.js';
 import { Far, Warning } from './scales.js';
 import type { Scratch } from './scratch.js';
 
@@ -61,9 +71,9 @@ export class Threats {
     this.visits = new Int32Array(junctions);
   }
 
-  locate(game: Game, corridors: Corridors): void {
+  locate(game: Game, atlas: Atlas): void {
     const { state, board } = game;
-    this.clear(corridors);
+    this.clear(atlas.travel.rowBytes);
     const fastEnd = game.ruleSet.isArcade === true ? fastGhostsEnd(game) : Field.Ghosts;
     const mostHarmless = state[Field.FrightLeft] <= Warning.Ticks ? Mode.Frightened : Mode.Scatter;
     for (let ghost: GhostAt = Field.Ghosts; ghost < game.ghostsEnd; ghost += Ghost.Size) {
@@ -77,24 +87,21 @@ export class Threats {
       // A ghost that has stopped for good still blocks its corridor.
       const choices = (delay > 0 ? 0 : game.ruleSet.ghostChoices(game, ghost)) || board.exits[tile];
       for (let open = choices; open !== 0; open &= open - 1) {
-        const edge = tile * 4 + firstOf(open);
-        this.add(
-          corridors,
-          corridors.laneAt[edge],
-          corridors.stepsAt[edge] + delay,
-          isFast ? FAST_GHOST_GAIN : 0,
-        );
+        const leg = atlas.corridors.legs[tile * 4 + firstOf(open)];
+        this.add(atlas, laneOf(leg), stepsLeft(leg) + delay, isFast ? FAST_GHOST_GAIN : 0);
       }
     }
   }
 
-  /** Looks down one of Pac-Man's exits, which is part of `lane` and `steps` from its end. */
-  lookAlong(corridors: Corridors, lane: Lane, steps: number): void {
-    const back = corridors.reverse[lane];
+  /** Looks down one of Pac-Man's exits. */
+  lookAlong({ returns, runs }: Corridors, leg: Leg): void {
+    const lane = laneOf(leg);
+    const steps = stepsLeft(leg);
+    const back = laneOf(returns[lane]);
     let oncoming: number = Far.Steps;
     let ahead: number = Far.Steps;
     if (this.blocked[lane] | this.blocked[back]) {
-      const behind = corridors.length[lane] - steps;
+      const behind = stepsLeft(returns[lane]) - steps;
       for (let threat = 0; threat < this.count; threat++) {
         const delay = delays[threat];
         if (lanes[threat] === back && delay > behind) oncoming = Math.min(oncoming, delay - behind);
@@ -107,7 +114,7 @@ export class Threats {
     this.approach = Math.min(oncoming, arrival + steps);
     this.ahead = ahead;
     this.lead = isSafe ? lead : 0;
-    this.escape = isSafe ? this.searchEscape(corridors.runs, lane, steps) : 0;
+    this.escape = isSafe ? this.searchEscape(runs, lane, steps) : 0;
   }
 
   /** Whether the latest search for an escape came to this junction. */
@@ -115,7 +122,7 @@ export class Threats {
     return this.visits[junction] === this.search;
   }
 
-  private clear({ rowBytes }: Corridors): void {
+  private clear(rowBytes: number): void {
     for (let threat = 0; threat < this.count; threat++) this.blocked[this.blockedLanes[threat]] = 0;
     this.count = 0;
     this.hasFastGhost = false;
@@ -126,14 +133,14 @@ export class Threats {
     for (let at = 0; at < rowBytes; at += 16) fillSixteen(this.arrivals, at, Far.Steps);
   }
 
-  private add(corridors: Corridors, lane: Lane, delay: number, gain: number): void {
+  private add({ corridors, travel }: Atlas, lane: Lane, delay: number, gain: number): void {
     lanes[this.count] = lane;
     delays[this.count] = delay;
-    this.blocked[(this.blockedLanes[this.count++] = corridors.reverse[lane])] = 1;
-    const row = corridors.timesFrom(lane, this.scratch);
+    this.blocked[(this.blockedLanes[this.count++] = laneOf(corridors.returns[lane]))] = 1;
+    const row = travel.rowOf(lane, this.scratch);
     const wait = Math.min(Math.max(delay - gain, 0), Far.Steps);
     const { arrivals } = this;
-    const { times, rowBytes } = corridors;
+    const { times, rowBytes } = travel;
     for (let at = 0; at < rowBytes; at += 16) lowerSixteen(arrivals, at, times, row + at, wait);
   }
 

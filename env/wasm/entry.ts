@@ -4,9 +4,10 @@ import { classic } from '../engine/rules/classic.js';
 import { FeaturesEncoder } from '../observations/features.js';
 import { GridEncoder } from '../observations/grid.js';
 import { VectorEncoder } from '../observations/vector.js';
-import { paint, playAll, writeMasks } from '../step-loop.js';
+import { nextEnded, paint, playAll, writeMasks } from '../step-loop.js';
+import { prefetchAtlases } from './prefetch.js';
 
-export const ENTRY_POINTS = { playAll, paint, writeMasks };
+export const ENTRY_POINTS = { nextEnded, playAll, paint, writeMasks, prefetchAtlases };
 
 /** The functions that an object's property may hold. An object that holds any other stays in JavaScript. */
 export const CALLABLE: readonly unknown[] = [

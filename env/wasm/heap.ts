@@ -24,7 +24,7 @@ export class Heap {
   constructor(
     readonly memory: WebAssembly.Memory,
     start = 0,
-    private readonly end = memory.buffer.byteLength,
+    public end = memory.buffer.byteLength,
   ) {
     this.words = new Int32Array(memory.buffer);
     this.top = Math.max(start, FIRST_ADDRESS);
@@ -35,6 +35,15 @@ export class Heap {
     if (address + bytes > this.end) throw new HeapFull();
     this.words[(address - HEADER_BYTES) / 4] = bytes;
     this.top = address + bytes;
+    return address;
+  }
+
+  /** Takes whole cache lines from the far end, which keeps large blocks from coming between the small ones. */
+  reserveLarge(bytes: number): number {
+    const address = Math.floor((this.end - bytes) / CACHE_LINE) * CACHE_LINE;
+    if (address - HEADER_BYTES < this.top) throw new HeapFull();
+    this.end = address - HEADER_BYTES;
+    this.words[this.end / 4] = bytes;
     return address;
   }
 

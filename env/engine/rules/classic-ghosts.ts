@@ -113,44 +113,49 @@ function takeSteps(game: ClassicGame, ghost: GhostAt): Events {
   return events;
 }
 
-export function moveGhosts(game: ClassicGame): Events {
+/**
+ * Gives each ghost from `first` on its stride. Four turns in five then only follow a corridor, clear of Pac-Man, and
+ * are played here as `takeSteps` would play them. Returns the first ghost whose turn is not so simple.
+ */
+function followCorridors(game: ClassicGame, first: GhostAt, strides: Strides, firstStride: number): GhostAt {
   const { state, ghostsEnd } = game;
   const { marks, ghostExits, next } = game.board;
   const { ghostSpeed } = game.rules;
-  const level = levelOf(state[Field.Level]);
-  const strides = state[Field.FrightLeft] > 0 ? level.stridesInFright : level.strides;
-  let hunting = firstGhostStride(game, strides);
-  let events: Events = Event.None;
-  for (let ghost: GhostAt = Field.Ghosts; ghost < ghostsEnd; ghost += Ghost.Size, hunting = strides.hunting) {
+  const isScaled = ghostSpeed !== 1;
+  const pacman = state[Field.Tile];
+  let ghost = first;
+  for (let hunting = firstStride; ghost < ghostsEnd; ghost += Ghost.Size, hunting = strides.hunting) {
     const order = state[ghost + Ghost.Order];
     if (order === Order.Wait) continue;
     const tile = state[ghost + Ghost.Tile];
     const mode = state[ghost + Ghost.Mode];
-    const progress =
-      state[ghost + Ghost.Progress] + ((strideIn(mode, marks[tile], strides, hunting) * ghostSpeed) | 0);
+    const heading = state[ghost + Ghost.Heading];
+    const stride = strideIn(mode, marks[tile], strides, hunting);
+    let progress = (state[ghost + Ghost.Progress] += stride);
+    // The usual speed is spared the round trip through a float, which is a twentieth of the whole step.
+    if (isScaled) progress = state[ghost + Ghost.Progress] += ((stride * ghostSpeed) | 0) - stride;
 
-    // Four turns in five only follow a corridor, clear of Pac-Man. This is what `takeSteps` would do with them.
-    const ways = without(ghostExits[tile], opposite(state[ghost + Ghost.Heading]));
-    if (
-      order === Order.Roam &&
-      mode !== Mode.Eaten &&
-      ways !== 0 &&
-      isSingle(ways) &&
-      progress < 2 * Distance.Tile
-    ) {
-      const ahead = next[tile * 4 + lastOf(ways)];
-      if (tile !== state[Field.Tile] && ahead !== state[Field.Tile]) {
-        const isDue = progress >= Distance.Tile;
-        const heading = state[ghost + Ghost.Heading];
-        state[ghost + Ghost.Tile] = isDue ? ahead : tile;
-        state[ghost + Ghost.Heading] = isDue ? lastOf(ways) : heading;
-        state[ghost + Ghost.Progress] = isDue ? progress - Distance.Tile : progress;
-        continue;
-      }
-    }
-    state[ghost + Ghost.Progress] = progress;
+    const ways = without(ghostExits[tile], opposite(heading));
+    if (ways === 0 || !isSingle(ways) || order !== Order.Roam || mode === Mode.Eaten) break;
+    const ahead = next[tile * 4 + lastOf(ways)];
+    if (progress >= 2 * Distance.Tile || tile === pacman || ahead === pacman) break;
+    const isDue = progress >= Distance.Tile;
+    state[ghost + Ghost.Tile] = isDue ? ahead : tile;
+    state[ghost + Ghost.Heading] = isDue ? lastOf(ways) : heading;
+    state[ghost + Ghost.Progress] = isDue ? progress - Distance.Tile : progress;
+  }
+  return ghost;
+}
+
+export function moveGhosts(game: ClassicGame): Events {
+  const level = levelOf(game.state[Field.Level]);
+  const strides = game.state[Field.FrightLeft] > 0 ? level.stridesInFright : level.strides;
+  let events: Events = Event.None;
+  let ghost = followCorridors(game, Field.Ghosts, strides, firstGhostStride(game, strides));
+  while (ghost < game.ghostsEnd) {
     events += takeSteps(game, ghost);
     if (events & Event.Death) break;
+    ghost = followCorridors(game, ghost + Ghost.Size, strides, strides.hunting);
   }
   return events;
 }

@@ -58,7 +58,8 @@ describe('the compiled step loop gives the same bytes as its source', () => {
       SMALL,
       { observation: 'local', frameStack: 2, maze: ['small', 'kata', 'duel-1', 'cells-big'], maxSteps: 40 },
     ],
-    // Enough new mazes to fill the heap, and have its copies made afresh.
+    // Each new maze takes over the memory of the last.
+    ['PacMan-Procedural-v0', { width: 61, height: 55, maxSteps: 60 }],
     ['PacMan-Procedural-v0', { maxSteps: 9, autoresetMode: 'same-step' }],
   ])('%s with %j', (id, options) => {
     expect(compare(id, options, 300)).toMatchObject({ isCompiled: true, differences: [] });
@@ -68,6 +69,18 @@ describe('the compiled step loop gives the same bytes as its source', () => {
 describe('a batch stays in JavaScript, with the same results,', () => {
   test("for a user's ghost mind", () => {
     expect(compare(SMALL, { ghostMinds: 'first' }, 100)).toMatchObject({
+      isCompiled: false,
+      differences: [],
+    });
+  });
+
+  test("once a state's tables outgrow the room of a generated maze", () => {
+    const state = {
+      pacman: [0, 0, 'right'],
+      blinky: [27, 29, 'left'],
+      map: [28, 31, Array(31).fill(Array(28).fill(2))],
+    };
+    expect(compare('PacMan-Procedural-v0', { maxSteps: 30 }, 40, state)).toMatchObject({
       isCompiled: false,
       differences: [],
     });
