@@ -95,7 +95,7 @@ export abstract class OneGame<First> {
     return this.recording.toReplay(this.id, this.batch.setup.options, this.stateHash());
   }
 
-  /** For planners: a private copy of the game, whose chance comes from this 32-bit seed. */
+  /** @internal For planners: a private copy of the game, whose chance comes from this 32-bit seed. */
   fork(seed: number): Game {
     return forkGame(this.game(), seed);
   }

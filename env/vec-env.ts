@@ -128,7 +128,7 @@ export class VecEnv<Observations extends ObservationArray = ObservationArray> {
     return episodeSeedOf(this.game(index));
   }
 
-  /** For planners: a private copy of a game, whose chance comes from this 32-bit seed. */
+  /** @internal For planners: a private copy of a game, whose chance comes from this 32-bit seed. */
   fork(index: number, seed: number): Game {
     return forkGame(this.game(index), seed);
   }

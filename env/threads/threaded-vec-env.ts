@@ -164,6 +164,7 @@ export class ThreadedVecEnv<Observations extends ObservationArray = ObservationA
     return this.view(index).episodeSeed(0);
   }
 
+  /** @internal */
   fork(index: number, seed: number): Game {
     return this.view(index).fork(0, seed);
   }
