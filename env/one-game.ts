@@ -1,7 +1,6 @@
 import { Batch } from './batch.js';
 import { type ResetOptions, checkKeys, checkPlaying, checkStarted, keyOrNull } from './checks.js';
 import type { Game } from './engine/game.js';
-import { hashState } from './engine/state.js';
 import {
   type RenderMode,
   type RenderSettings,
@@ -14,7 +13,7 @@ import {
 } from './episodes.js';
 import type { Viewer } from './observations/encoder.js';
 import { type PacManState, stateOf } from './pacman-state.js';
-import { Recording, type Replay } from './recording.js';
+import { Recording, type Replay, hashPosition } from './recording.js';
 import { type Scene, sceneOf } from './render/scene.js';
 import type { Seed } from './seed.js';
 import type { Setup } from './setup.js';
@@ -108,7 +107,7 @@ export abstract class OneGame<First> {
 
   /** @internal */
   stateHash(): number {
-    return hashState(this.game().state);
+    return hashPosition(this.game());
   }
 
   /** What `reset` and `restore` return. */

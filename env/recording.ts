@@ -1,4 +1,6 @@
 // The replay format, and the log that a game keeps so that it can give one.
+import type { Game } from './engine/game.js';
+import { Field, Ghost, type GhostAt } from './engine/state.js';
 import type { StartState } from './pacman-state.js';
 import type { ParallelOptions } from './parallel-env.js';
 import { FORMATS, toBase64 } from './stored.js';
@@ -20,13 +22,35 @@ export interface Replay {
   readonly actions: string;
   /** For a parallel game: for each step, a digit for each ghost that is an agent. */
   readonly ghostActions?: string;
-  /** Two characters of the state's hash after each step, which show where a playback diverges. */
+  /** Two characters of the position's hash after each step, which show where a playback diverges. */
   readonly checks: string;
-  /** The whole hash of the last state. */
+  /** The whole hash of the last position. */
   readonly hash: string;
 }
 
 const DIGITS = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/';
+
+const HASHED_FIELDS = [
+  ...[Field.Tile, Field.Heading, Field.Progress, Field.Score, Field.Lives, Field.Level],
+  ...[Field.DotsLeft, Field.FrightLeft, Field.Tick, Field.RandomLow, Field.RandomHigh],
+];
+
+function mix(hash: number, word: number): number {
+  const product = Math.imul(hash ^ word, 0x01000193);
+  return product ^ (product >>> 15);
+}
+
+/** Stored replays hold this hash, so it reads named fields: the state's layout may change and leave it as it is. */
+export function hashPosition({ state, ghostsEnd }: Game): number {
+  let hash = 0x811c9dc5 | 0;
+  for (const field of HASHED_FIELDS) hash = mix(hash, state[field]);
+  for (let ghost: GhostAt = Field.Ghosts; ghost < ghostsEnd; ghost += Ghost.Size) {
+    hash = mix(hash, state[ghost + Ghost.Tile]);
+    hash = mix(hash, state[ghost + Ghost.Heading]);
+    hash = mix(hash, state[ghost + Ghost.Mode]);
+  }
+  return hash >>> 0;
+}
 
 export const checkOf = (hash: number): string => DIGITS[hash & 63] + DIGITS[(hash >>> 6) & 63];
 export const hashText = (hash: number): string => hash.toString(16).padStart(8, '0');
