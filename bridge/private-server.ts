@@ -2,9 +2,11 @@
 import { totalmem } from 'node:os';
 import { MEBIBYTE } from './limits.js';
 import { serve } from './server.js';
+import { createStayAwake } from './stay-awake.js';
 
 // Its only client is its owner, so the limits are there just to turn a slip into an error.
 const starting = serve({
+  stayAwake: await createStayAwake(),
   limits: {
     messageBytes: 1024 * MEBIBYTE,
     sessions: 65_536,

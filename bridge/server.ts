@@ -6,6 +6,7 @@ import { type CurveSettings, requireKeys } from './curve.js';
 import { type Claim, checkExposure, claimEndpoint, claimPrivateEndpoint, parseEndpoint } from './endpoint.js';
 import { type Limits, resolveLimits } from './limits.js';
 import { Service } from './service.js';
+import type { StayAwake } from './stay-awake.js';
 
 /** A client that never reads can hold this many replies in the server's memory. One more ends its sessions. */
 const QUEUED_REPLIES = 128;
@@ -20,6 +21,8 @@ export interface ServeOptions {
   /** Encrypts the traffic and admits only listed clients. Any address but loopback and ipc needs it. */
   readonly curve?: CurveSettings;
   readonly limits?: Partial<Limits>;
+  /** @internal For a server with one client, which waits on it. */
+  readonly stayAwake?: StayAwake;
 }
 
 export interface Server {
@@ -38,7 +41,12 @@ class ClientRouter extends Router {
 }
 
 /** Serves games over ZeroMQ until it is closed. */
-export async function serve({ bind, curve, limits: overrides }: ServeOptions = {}): Promise<Server> {
+export async function serve({
+  bind,
+  curve,
+  limits: overrides,
+  stayAwake,
+}: ServeOptions = {}): Promise<Server> {
   const limits = resolveLimits(overrides);
   const endpoint = bind === undefined ? undefined : parseEndpoint(bind);
   if (endpoint) checkExposure(endpoint, curve !== undefined);
@@ -60,7 +68,7 @@ export async function serve({ bind, curve, limits: overrides }: ServeOptions = {
   }
 
   const service = new Service(limits);
-  const answering = answerRequests(router, service).finally(() => service.close());
+  const answering = answerRequests(router, service, stayAwake).finally(() => service.close());
   return {
     address: router.lastEndpoint ?? claim.address,
     close() {
@@ -105,7 +113,8 @@ async function listen(router: Router, claim: Claim): Promise<void> {
   claim.secure();
 }
 
-async function answerRequests(router: Router, service: Service): Promise<void> {
+async function answerRequests(router: Router, service: Service, stayAwake?: StayAwake): Promise<void> {
+  const hasRequest = (): boolean => router.closed || router.readable;
   let yieldedAt = performance.now();
   for await (const [routingId, ...frames] of router) {
     if (router.closed) return;
@@ -124,5 +133,6 @@ async function answerRequests(router: Router, service: Service): Promise<void> {
       await yieldToEventLoop();
       yieldedAt = performance.now();
     }
+    stayAwake?.(hasRequest);
   }
 }

@@ -66,7 +66,7 @@ class PrivateServer:
     """A child process that exits when its stdin closes, which the system does however we end."""
 
     def __init__(self, timeout: float) -> None:
-        command = [find_node(), str(_find_script())]
+        command = [find_node(), "--disable-warning=ExperimentalWarning", str(_find_script())]
         # A file with no name: it cannot fill up as a pipe would, and cannot be left behind.
         self._stderr = tempfile.TemporaryFile()  # noqa: SIM115
         self.address = ""

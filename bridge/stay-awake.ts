@@ -1,0 +1,27 @@
+// A client in a stepping loop asks again within microseconds, and waking a sleeping core takes longer than that.
+
+/** How long to look out for the next request before going to sleep. */
+const AWAKE_MS = 0.25;
+
+/** Returns once `isReady`, or after a moment. */
+export type StayAwake = (isReady: () => boolean) => void;
+
+/**
+ * The wait must give way to ZeroMQ's own threads, or on few cores it holds up the request that it waits for.
+ * Node's only `sched_yield` is WASI's. That module is experimental, so without it the server just sleeps.
+ */
+export async function createStayAwake(): Promise<StayAwake | undefined> {
+  try {
+    const { WASI } = await import('node:wasi');
+    const wasi = new WASI({ version: 'preview1' });
+    wasi.initialize({ exports: { memory: new WebAssembly.Memory({ initial: 1 }) } });
+    const giveWay = wasi.wasiImport.sched_yield as () => number;
+    giveWay();
+    return (isReady) => {
+      const end = performance.now() + AWAKE_MS;
+      while (!isReady() && performance.now() < end) giveWay();
+    };
+  } catch {
+    return undefined;
+  }
+}
