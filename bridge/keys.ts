@@ -3,6 +3,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { curveKeyPair } from 'zeromq';
 import { z } from 'zod';
 import { PacmanGymError } from '../env/errors.js';
+import { fieldsOf, refuseNewer } from '../env/stored.js';
 
 const KEY_FILE_VERSION = 1;
 const Z85_DIGITS = '0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ.-:+=^!/*?&<>()[]{}@%$#';
@@ -51,13 +52,12 @@ export function readKeyPair(path: string): KeyPair {
 /** The error never quotes the file, which may hold a secret. */
 function readKeyFile(path: string): z.output<typeof keyFileSchema> {
   const text = readFileSync(path, 'utf8');
-  try {
-    return keyFileSchema.parse(JSON.parse(text));
-  } catch {
-    throw new PacmanGymError(
-      `${path} is not a version ${KEY_FILE_VERSION} key file. Make one with "pacman-gym keys NAME".`,
-    );
-  }
+  const advice = `${path} is not a version ${KEY_FILE_VERSION} key file. Make one with "pacman-gym keys NAME".`;
+  const fields = fieldsOf(text, () => advice);
+  refuseNewer(path, fields.version, KEY_FILE_VERSION);
+  const { data } = keyFileSchema.safeParse(fields);
+  if (data) return data;
+  throw new PacmanGymError(advice);
 }
 
 /** ZeroMQ reports a client's key as 32 bytes: every four become five digits. */

@@ -59,9 +59,9 @@ export function describeNextSteps({ out, interrupted }: { out: string; interrupt
   const folder = /^[\w./:@+][\w./:@+-]*$/.test(out) ? out : quote(out);
   return [
     `Saved in ${out}, with its learning curve as curve.svg. Next:`,
-    ...(interrupted ? [`  npx pacman-gym train --out ${folder} --resume`] : []),
-    `  npx pacman-gym watch ${folder}`,
-    `  npx pacman-gym eval ${folder} greedy --report report.html`,
+    ...(interrupted ? [`  npx --no-install pacman-gym train --out ${folder} --resume`] : []),
+    `  npx --no-install pacman-gym watch ${folder}`,
+    `  npx --no-install pacman-gym eval ${folder} greedy --report report.html`,
   ].join('\n');
 }
 

@@ -29,6 +29,7 @@ export interface View {
 
 /** A thread's part of a batch in shared memory. */
 export interface Share {
+  /** @internal */
   readonly heap: Heap;
   readonly actions: Uint8Array;
   readonly status: Uint8Array;

@@ -115,7 +115,7 @@ describe('types', () => {
     import { useWasm } from 'pacman-gym/agents/tfjs';
     // @ts-expect-error
     useWasm(5);`;
-  const NODENEXT = ['--module', 'nodenext'];
+  const NODENEXT = ['--module', 'nodenext', '--lib', 'es2023'];
   const BUNDLER = ['--module', 'preserve', '--customConditions', 'browser'];
 
   // TF.js's own declarations do not pass tsc, so only its users need skipLibCheck.

@@ -46,7 +46,9 @@ test('each run gets a new folder, and --resume finds the latest', () => {
   });
   expect(first.stderr).toMatch(/^100% {2}1\.02K steps {2}\S+ steps\/s {2}clears \S+ {2}0:00 left$/m);
 
-  expect(train([...QUICK, '--steps', '1'], cwd).stdout).toMatch(/npx pacman-gym watch \S*ppo-small-2/);
+  expect(train([...QUICK, '--steps', '1'], cwd).stdout).toMatch(
+    /npx --no-install pacman-gym watch \S*ppo-small-2/,
+  );
   expect(train(['--resume'], cwd).stderr).toContain('ppo-small-2 has already used its 1 steps');
 });
 
@@ -89,7 +91,7 @@ if (process.platform !== 'win32') {
     const { child, output, ended } = await start([...QUICK, '--seconds', '1000', '--out', "it's mine"]);
     child.kill('SIGINT');
     expect(await ended).toEqual([130, null]);
-    expect(await output).toContain(`npx pacman-gym train --out 'it'\\''s mine' --resume`);
+    expect(await output).toContain(`npx --no-install pacman-gym train --out 'it'\\''s mine' --resume`);
     const steps = Number(/Stopped after ([\d,]+) steps/.exec(await output)![1].replaceAll(',', ''));
     expect(steps).toBeGreaterThan(0);
     expect(JSON.parse(readFileSync(path("it's mine", 'agent.json'), 'utf8')).training.steps).toBe(steps);
@@ -117,7 +119,7 @@ test('npm start trains, compares with the baselines and says what to do next', (
   );
   expect(status).toBe(0);
   expect(stdout).toMatch(/^ppo-classic-1 .*%.*\ngreedy .*%.*\nrandom .*%/m);
-  const [, folder] = /npx pacman-gym watch "?([^"\s]+)/.exec(stdout)!;
+  const [, folder] = /npx --no-install pacman-gym watch "?([^"\s]+)/.exec(stdout)!;
   expect(existsSync(path('start', folder, 'agent.json'))).toBe(true);
 });
 
