@@ -1,25 +1,24 @@
 // `npm run bench`: each piece of work beside its reference, in alternating runs of one sitting.
 // A ratio is the median over the rounds of that round's ratio, which cancels much of a machine's noise.
-import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { join, resolve } from 'node:path';
 import { Command } from 'commander';
 import { median } from 'simple-statistics';
 import writeFileAtomic from 'write-file-atomic';
 import { formatTable } from '../cli/output.js';
 import { type Figures, type Spread, chartOf } from './chart.js';
-import type { Work } from './step-rate.js';
+import { Unavailable } from './python-worker.js';
+import { ROOT, ROWS, type Timer, WORKS, node } from './works.js';
 
-const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+const PEERS = join(ROOT, '.cache/peers', process.platform === 'win32' ? 'Scripts/python.exe' : 'bin/python');
 
 const flags = new Command('npm run bench --')
   .option('--rounds <n>', 'how many times to run each', Number, 5)
   .option('--seconds <s>', 'the length of each run', Number, 1)
   .option('--only <pattern>', 'a regular expression for whole names, such as "yardstick|vector"', '.*')
   .option('--python', 'add the Python rows, the peers and PPO (several minutes; see docs/speed.md)')
-  .option('--peers <python>', 'the Python that has the peers installed')
+  .option('--peers <python>', 'the Python that has the peers installed', PEERS)
   .option('--chart <file>', 'draw the chart as SVG')
   .option('--json', 'print the figures as JSON')
   .parse()
@@ -28,108 +27,38 @@ const flags = new Command('npm run bench --')
     seconds: number;
     only: string;
     python?: boolean;
-    peers?: string;
+    peers: string;
     chart?: string;
     json?: boolean;
   }>();
 
-const node = (...args: (string | number)[]): string =>
-  execFileSync(process.execPath, args.map(String), {
-    cwd: ROOT,
-    encoding: 'utf8',
-    stdio: ['ignore', 'pipe', 'inherit'],
-  });
-
-function stepRate(work: Partial<Work>): () => number {
-  const whole: Work = { id: 'PacMan-Classic-v0', games: 1024, observation: 'vector', ...work };
-  return () => Number(node('dist/bench/step-rate.js', JSON.stringify(whole), flags.seconds));
-}
-
-/** The sizes are the defaults of bench/python/main.py, for SB3. */
-function ppoRate(): number {
-  const out = mkdtempSync(join(tmpdir(), 'pacman-bench-'));
-  const sizes = ['games=256', 'rolloutSteps=32', 'batchSize=1024', 'epochs=2', 'hidden=[64,64]'];
-  try {
-    const args = [
-      '--steps',
-      400_000,
-      '--out',
-      out,
-      '--overwrite',
-      '--json',
-      ...sizes.flatMap((size) => ['--hyper', size]),
-    ];
-    const { steps, seconds } = JSON.parse(node('dist/cli/main.js', 'train', ...args));
-    return steps / seconds;
-  } finally {
-    rmSync(out, { recursive: true });
-  }
-}
-
-const NODE_WORK: Record<string, () => number> = {
-  yardstick: () => Number(node('bench/yardstick.mjs', 1024, flags.seconds)),
-  vector: stepRate({}),
-  features: stepRate({ observation: 'features' }),
-  grid: stepRate({ observation: 'grid' }),
-  procedural: stepRate({ id: 'PacMan-Procedural-v0', observation: 'features' }),
-  'vector-4096': stepRate({ games: 4096 }),
-  'vector-4096-2-threads': stepRate({ games: 4096, threads: 2 }),
-  'features-4096': stepRate({ games: 4096, observation: 'features' }),
-  'features-4096-2-threads': stepRate({ games: 4096, observation: 'features', threads: 2 }),
-  'vector-16384': stepRate({ games: 16_384 }),
-  ...(flags.python && { ppo: ppoRate }),
-};
-
-/** Work, its reference, and the least that their ratio is meant to be. */
-const ROWS: [string, string, number?][] = [
-  ['vector', 'yardstick', 1.1],
-  ['features', 'yardstick', 0.25],
-  ['grid', 'yardstick', 0.5],
-  ['procedural', 'features', 1 / 3],
-  ['vector-4096-2-threads', 'vector-4096', 1.6],
-  ['features-4096-2-threads', 'features-4096', 1.6],
-  ['vector-16384', 'vector', 0.5],
-  ['python-vector', 'yardstick', 0.15],
-  ['python-features', 'yardstick', 0.15],
-  ['python-pixels', 'ale-vector', 50],
-  ['python-single', 'ale-single', 3],
-  ['python-single', 'round-trip', 1 / 1.5],
-  ['ppo', 'sb3-ppo', 1],
-  ['vector', 'pufferlib'],
-  ['python-vector', 'pufferlib'],
-  ['python-vector', 'jumanji'],
-  ['python-vector', 'envpool-jumanji'],
-  ['python-pixels', 'envpool-atari'],
-];
-
 const rates = new Map<string, number[]>();
 const unavailable: Record<string, string> = {};
-const record = (name: string, rate: number): void => void rates.set(name, [...(rates.get(name) ?? []), rate]);
 
-function runPythonRound(): void {
-  const args = [
-    '--rounds',
-    1,
-    '--seconds',
-    flags.seconds,
-    '--only',
-    '(?!yardstick).*',
-    ...(flags.peers ? ['--peers', flags.peers] : []),
-  ];
-  const round = JSON.parse(node('scripts/python.mjs', 'run', 'bench/python/main.py', ...args));
-  for (const [name, { median: rate }] of Object.entries<Spread>(round.stepsPerSecond)) {
-    record(/^(vector|features|pixels|single)/.test(name) ? `python-${name}` : name, rate);
+async function measure(scratch: string, timers: Map<string, Timer>): Promise<void> {
+  for (const [name, work] of Object.entries(WORKS)) {
+    if (!new RegExp(`^(${flags.only})$`).test(name) || (work.needsPython && !flags.python)) continue;
+    if (work.needsPython) console.error(`Warming up ${name}`);
+    try {
+      timers.set(name, await work.start({ peers: resolve(flags.peers), scratch }));
+    } catch (error) {
+      if (!(error instanceof Unavailable)) throw error;
+      unavailable[name] = error.message;
+    }
   }
-  Object.assign(unavailable, round.unavailable);
+  for (let round = 1; round <= flags.rounds; round++) {
+    console.error(`Round ${round} of ${flags.rounds}`);
+    for (const [name, timer] of timers)
+      rates.set(name, [...(rates.get(name) ?? []), await timer.rate(flags.seconds)]);
+  }
 }
 
-for (let round = 1; round <= flags.rounds; round++) {
-  console.error(`Round ${round} of ${flags.rounds}`);
-  for (const [name, measure] of Object.entries(NODE_WORK)) {
-    if (new RegExp(`^(${flags.only})$`).test(name)) record(name, measure());
-  }
-  if (flags.python) runPythonRound();
-}
+const scratch = mkdtempSync(join(tmpdir(), 'pacman-bench-'));
+const timers = new Map<string, Timer>();
+await measure(scratch, timers).finally(() => {
+  for (const timer of timers.values()) timer.close?.();
+  rmSync(scratch, { recursive: true });
+});
 
 const spreadOf = (values: number[]): Spread => ({
   median: median(values),

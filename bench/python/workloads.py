@@ -1,4 +1,4 @@
-"""The things that main.py times. Each runs in its own process, since the peers have their own environment.
+"""The things that `npm run bench` times. Each runs in its own process, since the peers have their own environment.
 
 A workload sets itself up and returns a function that does some work and says how many steps that was.
 Every step writes its observations, and the resets between episodes are included.
@@ -60,20 +60,21 @@ def vector(count: int, **options: Any) -> Work:
     return stepping(envs.step, 5, count)
 
 
-def sb3_ppo(games: int, horizon: int, minibatch: int, epochs: int, hidden: list[int]) -> Work:
+def sb3_ppo(sizes: dict[str, Any]) -> Work:
     import torch
     from stable_baselines3 import PPO
 
     from pacman_gym.sb3 import make_vec_env
 
     torch.set_num_threads(1)
+    games, horizon = sizes["games"], sizes["rolloutSteps"]
     model = PPO(
         "MlpPolicy",
         make_vec_env(CLASSIC.partition(":")[2], games),
         n_steps=horizon,
-        batch_size=minibatch,
-        n_epochs=epochs,
-        policy_kwargs={"net_arch": hidden},
+        batch_size=sizes["batchSize"],
+        n_epochs=sizes["epochs"],
+        policy_kwargs={"net_arch": sizes["hidden"]},
         device="cpu",
     )
 
