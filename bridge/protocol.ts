@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { PacmanGymError, show } from '../env/errors.js';
 
-export const PROTOCOL_VERSION = 1;
+const PROTOCOL_VERSION = 1;
 
 /** `input` covers every `PacmanGymError` that the games raise. `internal` is a bug in the server. */
 export type ErrorCode = 'protocol' | 'session' | 'limit' | 'input' | 'internal';

@@ -21,7 +21,7 @@ export function declaredKind(declaration: ts.Node): 'i32' | 'f64' {
   return (declaration as { type?: ts.TypeNode }).type?.getText() === 'Real' ? 'f64' : 'i32';
 }
 
-export const isFunctionNode = (node: ts.Node): node is FunctionNode =>
+const isFunctionNode = (node: ts.Node): node is FunctionNode =>
   ts.isFunctionDeclaration(node) || ts.isMethodDeclaration(node) || ts.isArrowFunction(node);
 
 export const isClassMethod = (node: ts.Node): boolean => ts.isClassDeclaration(node.parent);

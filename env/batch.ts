@@ -18,8 +18,6 @@ import { type Round, Status } from './step-loop.js';
 import { CompiledLoop, JAVASCRIPT_LOOP, type StepLoop } from './wasm/compiled-loop.js';
 import type { Heap } from './wasm/heap.js';
 
-export { Status };
-
 /** One viewer's observations of every game. */
 export interface View {
   readonly plan: ObservationPlan;

@@ -1,6 +1,6 @@
 // Checks on the arguments of an env's methods. Each runs before any game is touched.
 import { z } from 'zod';
-import { Status } from './batch.js';
+import { Status } from './step-loop.js';
 import { PacmanGymError, show } from './errors.js';
 import type { AutoresetMode } from './options.js';
 import type { StartState } from './pacman-state.js';

@@ -1,5 +1,6 @@
 // What single, batched and parallel envs all do with a batch's games: reset, step, identify, fork and draw them.
-import { type Batch, Status } from './batch.js';
+import type { Batch } from './batch.js';
+import { Status } from './step-loop.js';
 import { type ResetOptions, keyOrNull } from './checks.js';
 import { type Game, cloneGame, reseed } from './engine/game.js';
 import { Field } from './engine/state.js';

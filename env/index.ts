@@ -29,4 +29,4 @@ export type { PacManState, StartState } from './pacman-state.js';
 export type { ParallelEnv, ParallelOptions, ParallelReset, ParallelStep } from './parallel-env.js';
 export type { Scene } from './render/scene.js';
 export type { RewardWeights } from './rewards.js';
-export type { VecEnv } from './vec-env.js';
+export type { VecEnv, VecRestoreOptions } from './vec-env.js';

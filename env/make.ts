@@ -1,7 +1,8 @@
 import { Env } from './env.js';
+import { LocalVecEnv } from './local-vec-env.js';
 import type { EnvOptions, ObservationType, VecOptions } from './options.js';
 import { ParallelEnv, type ParallelOptions } from './parallel-env.js';
-import { VecEnv } from './vec-env.js';
+import type { VecEnv } from './vec-env.js';
 
 interface ArrayOfType {
   features: Float32Array;
@@ -33,7 +34,7 @@ export function makeVec<Type extends ObservationType = 'features'>(
   count: number,
   options?: VecOptions & Observing<Type>,
 ): VecEnv<BatchOf<Type>> {
-  return new VecEnv(id, count, options);
+  return new LocalVecEnv(id, count, options);
 }
 
 /** One game in which the ghosts are agents too. */

@@ -8,7 +8,7 @@ import { bytesOf } from './spaces.js';
 import { PROGRAM } from './wasm/compiled.js';
 import { Heap, createMemory } from './wasm/heap.js';
 
-export const DEFAULT_MEMORY_LIMIT = 2 * 2 ** 30;
+const DEFAULT_MEMORY_LIMIT = 2 * 2 ** 30;
 
 /** A board's tables, with those that `features` adds, a few cached paths, and the compiled loop's copy. */
 const BOARD_BYTES_A_TILE = 150;

@@ -2,7 +2,8 @@
 // and a checksum of all before it. Numbers are little-endian.
 import CRC32 from 'crc-32';
 import { z } from 'zod';
-import { type Batch, Status } from './batch.js';
+import type { Batch } from './batch.js';
+import { Status } from './step-loop.js';
 import type { Board } from './engine/board.js';
 import { Game } from './engine/game.js';
 import type { Start } from './engine/maze.js';

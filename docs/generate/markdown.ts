@@ -1,4 +1,4 @@
-export const GENERATED_NOTE = '<!-- Written by `npm run docs`. Change docs/generate, not this file. -->';
+const GENERATED_NOTE = '<!-- Written by `npm run docs`. Change docs/generate, not this file. -->';
 
 export function table(head: readonly string[], rows: readonly (readonly (string | number)[])[]): string {
   const line = (cells: readonly (string | number)[]): string => `| ${cells.join(' | ')} |`;

@@ -1,10 +1,9 @@
 import { availableParallelism } from 'node:os';
 import { z } from 'zod';
-import { type VecStep, mapStep } from '../buffers.js';
+import type { VecStep } from '../buffers.js';
 import {
   type VecResetOptions,
   checkCanStep,
-  checkCount,
   checkIndex,
   checkKeys,
   checkStarted,
@@ -14,16 +13,14 @@ import {
 } from '../checks.js';
 import type { Game } from '../engine/game.js';
 import { MINDS } from '../engine/minds.js';
-import type { RenderMode, RenderSettings, Rendering } from '../episodes.js';
 import { PacmanGymError } from '../errors.js';
+import { LocalVecEnv } from '../local-vec-env.js';
 import { MAX_HEAP_BYTES, checkMemory, estimateBytes, heapBytesFor } from '../memory.js';
 import { PACMAN } from '../observations/encoder.js';
-import { type AutoresetMode, VEC_OPTIONS, type VecOptions } from '../options.js';
-import type { PacManState } from '../pacman-state.js';
-import type { Scene } from '../render/scene.js';
+import { VEC_OPTIONS, type VecOptions } from '../options.js';
 import { Setup } from '../setup.js';
-import { ACTION_SPACE, type ObservationArray, type Space } from '../spaces.js';
-import { VecEnv } from '../vec-env.js';
+import type { ObservationArray, Space } from '../spaces.js';
+import { VecEnv, type VecRestoreOptions } from '../vec-env.js';
 import { createMemory } from '../wasm/heap.js';
 import { Crew } from './crew.js';
 import { type Request, SharedBatch } from './shared.js';
@@ -39,38 +36,29 @@ const THREADED_OPTIONS = { ...VEC_OPTIONS, threads: z.int().min(1).max(256) };
 const WORKER_BYTES = 20 * 2 ** 20;
 
 /** A `VecEnv` whose games are shared out among threads. Each call blocks until all have done their part. */
-export class ThreadedVecEnv<Observations extends ObservationArray = ObservationArray> {
-  readonly options: ThreadedOptions;
+export class ThreadedVecEnv<
+  Observations extends ObservationArray = ObservationArray,
+> extends VecEnv<Observations> {
+  declare readonly options: ThreadedOptions;
   readonly threads: number;
   readonly observationSpace: Space;
-  readonly actionSpace = ACTION_SPACE;
-  readonly autoresetMode: AutoresetMode;
-  readonly maxSteps: number;
   readonly memoryBytes: number;
-  readonly warnings: readonly string[];
   private readonly shared: SharedBatch;
   private readonly crew: Crew;
   /** The calling thread's own share. */
-  private readonly own: VecEnv;
+  private readonly own: LocalVecEnv;
   /** A game is copied here to be looked at. */
-  private viewer?: VecEnv;
+  private viewer?: LocalVecEnv;
 
-  constructor(
-    readonly id: string,
-    readonly numEnvs: number,
-    given?: ThreadedOptions,
-  ) {
+  /** @internal */
+  constructor(id: string, numEnvs: number, given?: ThreadedOptions) {
     const setup = new Setup(id, given, THREADED_OPTIONS);
-    checkCount(numEnvs);
-    this.options = setup.options;
+    super(setup, numEnvs);
     if ([this.options.ghostMinds ?? []].flat().some((name) => !Object.hasOwn(MINDS, name))) {
       throw new PacmanGymError('A ghost mind of your own exists only in your thread. Use makeVec for it.');
     }
     const { threads = availableParallelism(), ...options } = this.options;
     this.threads = Math.min(threads, numEnvs);
-    this.autoresetMode = this.options.autoresetMode ?? 'next-step';
-    this.maxSteps = setup.maxSteps;
-    this.warnings = setup.warnings;
     const plan = setup.planObservation(PACMAN);
     this.observationSpace = plan.space;
 
@@ -107,7 +95,7 @@ export class ThreadedVecEnv<Observations extends ObservationArray = ObservationA
       const range = this.shared.rangeOf(thread);
       this.call(thread, 'reset', { ...options, seed: seeds.slice(...range), mask: mask.slice(...range) });
     }
-    return this.results();
+    return this.handOver(this.shared.results);
   }
 
   step(actions: ArrayLike<number>): VecStep<Observations> {
@@ -117,7 +105,7 @@ export class ThreadedVecEnv<Observations extends ObservationArray = ObservationA
     this.crew.startStep();
     this.own.stepChecked();
     this.crew.finishStep();
-    return this.results();
+    return this.handOver(this.shared.results);
   }
 
   snapshot(index?: number): Uint8Array {
@@ -131,7 +119,7 @@ export class ThreadedVecEnv<Observations extends ObservationArray = ObservationA
     return whole.snapshot();
   }
 
-  restore(snapshot: Uint8Array, options: Parameters<VecEnv['restore']>[1] = {}): VecStep<Observations> {
+  restore(snapshot: Uint8Array, options: VecRestoreOptions = {}): VecStep<Observations> {
     checkKeys(options, 'restore', ['index', 'seed']);
     if (options.index === undefined) {
       const whole = this.plainBatch(this.numEnvs);
@@ -141,32 +129,14 @@ export class ThreadedVecEnv<Observations extends ObservationArray = ObservationA
       const [thread, index] = this.locate(options.index);
       this.call(thread, 'restore', snapshot, { index, seed: options.seed });
     }
-    return this.results();
-  }
-
-  state(index: number): PacManState {
-    return this.view(index).state(0);
-  }
-
-  scene(index: number): Scene {
-    return this.view(index).scene(0);
-  }
-
-  render<Mode extends RenderMode>(
-    index: number,
-    mode: Mode,
-    settings?: RenderSettings<Mode>,
-  ): Rendering<Mode> {
-    return this.view(index).render(0, mode, settings);
-  }
-
-  episodeSeed(index: number): string {
-    return this.view(index).episodeSeed(0);
+    return this.handOver(this.shared.results);
   }
 
   /** @internal */
-  fork(index: number, seed: number): Game {
-    return this.view(index).fork(0, seed);
+  game(index: number): Game {
+    checkIndex(index, this.numEnvs);
+    (this.viewer ??= this.plainBatch(1)).restore(this.snapshot(index));
+    return this.viewer.game(0);
   }
 
   /** Stops the workers. They never keep a process alive, but hold their memory until this is called. */
@@ -174,14 +144,13 @@ export class ThreadedVecEnv<Observations extends ObservationArray = ObservationA
     this.crew.close();
   }
 
-  private plainBatch(count: number, isShare = false): VecEnv {
-    return new VecEnv(this.id, count, this.shared.plan.options, isShare ? this.shared.shareOf(0) : undefined);
-  }
-
-  private view(index: number): VecEnv {
-    checkIndex(index, this.numEnvs);
-    (this.viewer ??= this.plainBatch(1)).restore(this.snapshot(index));
-    return this.viewer;
+  private plainBatch(count: number, isShare = false): LocalVecEnv {
+    return new LocalVecEnv(
+      this.id,
+      count,
+      this.shared.plan.options,
+      isShare ? this.shared.shareOf(0) : undefined,
+    );
   }
 
   /** A game's thread, and its place in that thread's share. */
@@ -196,10 +165,5 @@ export class ThreadedVecEnv<Observations extends ObservationArray = ObservationA
     return thread === 0
       ? Reflect.apply(this.own[method], this.own, args)
       : this.crew.call(thread, { method, args });
-  }
-
-  private results(): VecStep<Observations> {
-    const results = this.shared.results as VecStep<Observations>;
-    return this.options.copy ? mapStep(results, (array) => array.slice()) : results;
   }
 }

@@ -1,7 +1,7 @@
 // A worker thread: it steps its share of the batch whenever it is signalled.
 import { receiveMessageOnPort, workerData } from 'node:worker_threads';
 import { PacmanGymError } from '../errors.js';
-import { VecEnv } from '../vec-env.js';
+import { LocalVecEnv } from '../local-vec-env.js';
 import { type Reply, type Request, SharedBatch, Signal, type WorkerData } from './shared.js';
 
 const { plan, thread, port } = workerData as WorkerData;
@@ -17,7 +17,7 @@ function replyWithError(error: unknown): void {
   reply({ error: isMistake ? error.message : String((error as Error).stack), isMistake });
 }
 
-function serve(env: VecEnv): never {
+function serve(env: LocalVecEnv): never {
   shared.signal(thread, Signal.Idle);
   for (;;) {
     try {
@@ -37,7 +37,7 @@ function serve(env: VecEnv): never {
 
 try {
   const [first, end] = shared.rangeOf(thread);
-  serve(new VecEnv(plan.id, end - first, plan.options, shared.shareOf(thread)));
+  serve(new LocalVecEnv(plan.id, end - first, plan.options, shared.shareOf(thread)));
 } catch (error) {
   replyWithError(error);
 }

@@ -17,7 +17,7 @@ export function elroyRank({ state, board }: Game): number {
 }
 
 /** Scatter or chase, by the clock. Elroy chases during scatter too. */
-export function huntingMode(game: Game, ghost: GhostAt): Mode {
+function huntingMode(game: Game, ghost: GhostAt): Mode {
   const isElroy = ghost === Field.Ghosts && elroyRank(game) > 0;
   return game.state[Field.Phase] & 1 || isElroy ? Mode.Chase : Mode.Scatter;
 }
