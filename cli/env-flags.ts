@@ -1,5 +1,4 @@
 // The flags that choose a game, for every command that plays one.
-import { existsSync } from 'node:fs';
 import { type Command, Option } from 'commander';
 import { PacmanGymError, show } from '../env/errors.js';
 import { BUILT_IN_MAZES } from '../env/mazes/built-in.js';
@@ -61,7 +60,7 @@ export function envFromFlags(flags: object): { id: string | undefined; options: 
   const mazes = maze?.map((nameOrPath) => loadMaze(nameOrPath, files));
   if (mazes) options.maze = mazes.length === 1 ? mazes[0] : mazes;
   for (const assignment of set) assign(options, assignment, files);
-  warnOfOddities(files, options);
+  checkMazeFiles(files, options);
   return { id: env, options };
 }
 
@@ -71,18 +70,21 @@ function parseOption(name: string, text: string): unknown {
 }
 
 function loadMaze(nameOrPath: string, files: MazeFiles): MazeOption {
-  const looksLikePath = /[./\\]/.test(nameOrPath) || existsSync(nameOrPath);
-  if (BUILT_IN_MAZES.includes(nameOrPath) || !looksLikePath) return nameOrPath;
+  if (BUILT_IN_MAZES.includes(nameOrPath)) return nameOrPath;
   const maze = readMazeFile(nameOrPath);
   files.set(nameOrPath, maze.text);
   return maze;
 }
 
-/** This comes last, since `--set maze.format` decides how a file is read. */
-function warnOfOddities(files: MazeFiles, { maze }: EnvOptions): void {
+/** Warns or refuses, by each file's name. This comes last, since `--set maze.format` decides how a file is read. */
+function checkMazeFiles(files: MazeFiles, { maze }: EnvOptions): void {
   const format = typeof maze === 'object' && maze !== null && 'format' in maze ? maze.format : undefined;
   for (const [path, text] of files) {
-    for (const warning of parseMaze(text, format).warnings) console.error(`warning: ${path}: ${warning}`);
+    try {
+      for (const warning of parseMaze(text, format).warnings) console.error(`warning: ${path}: ${warning}`);
+    } catch (error) {
+      throw error instanceof PacmanGymError ? new PacmanGymError(`${path}: ${error.message}`) : error;
+    }
   }
 }
 

@@ -10,6 +10,9 @@ import { StateTable } from './state-table.js';
 /** Where an outcome that ends the episode leads. */
 export const END = -1;
 
+/** The highest `maxStates`. */
+export const MOST_STATES = 4_000_000;
+
 /** Bounds on memory and time for each state allowed, which only huge mazes and crowds of ghosts reach. */
 const WORDS_A_STATE = 100;
 const OUTCOMES_A_STATE = 20;
@@ -50,10 +53,10 @@ export function explore(setup: Setup, game: Game, maxStates: number): Model {
           reward += probability * rewardOf(setup, events, state[Field.Score] - score);
           probabilities.push(probability);
           successors.push(endsEpisode(setup, game, events) ? END : states.add(state));
-          if (states.size > stateLimit) throw tooBig(maxStates);
+          if (states.size > stateLimit) throw tooBig(setup, maxStates);
         },
       );
-      if (!isWhole) throw tooBig(maxStates);
+      if (!isWhole) throw tooBig(setup, maxStates);
       rewards.push(reward);
       firstOutcome.push(successors.length);
     }
@@ -79,9 +82,11 @@ function endsEpisode({ terminalOnLifeLoss }: Setup, { state }: Game, events: Eve
   return state[Field.Outcome] !== Outcome.Playing || (terminalOnLifeLoss && (events & Event.Death) !== 0);
 }
 
-function tooBig(maxStates: number): PacmanGymError {
+function tooBig({ extent }: Setup, maxStates: number): PacmanGymError {
   return new PacmanGymError(
     `This game is too big to solve within the limit of ${maxStates.toLocaleString('en-US')} states. ` +
-      'Use a maze with a few dots and one ghost, as in PacMan-Tiny-v0, or raise maxStates (--max-states).',
+      `Use fewer dots (it has ${extent.dots}) or ghosts (${extent.ghosts})` +
+      `${maxStates < MOST_STATES ? ', or raise maxStates (--max-states)' : ''}. ` +
+      'To judge an agent on it as it is, evaluate that beside the planner: pacman-gym eval AGENT search.',
   );
 }

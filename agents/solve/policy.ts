@@ -10,6 +10,7 @@ import { ACTIONS } from '../actions.js';
 import type { Agent, Fork } from '../agent.js';
 import { GameFork } from '../fork.js';
 import { checkSpace, type GameChoice, withViewOf } from '../game-choice.js';
+import { checkTableMaze } from '../tabular/table-maze.js';
 import { END, type Model } from './model.js';
 
 /** The probability of each action, in each state that the agent can reach. */
@@ -48,6 +49,9 @@ function interviewer(
   choice: GameChoice,
   start: Game,
 ): (state: Int32Array) => Promise<Float64Array> {
+  if (typeof agent?.act !== 'function') {
+    throw new PacmanGymError('exactValue takes an agent: an object with a name and an act function.');
+  }
   const { id, options } = withViewOf(agent, choice);
   if ((options.frameStack ?? 1) > 1) {
     throw new PacmanGymError(
@@ -56,11 +60,11 @@ function interviewer(
   }
   const { space, createEncoder } = new Setup(id, options).planObservation(PACMAN);
   checkSpace(agent, { id, observationSpace: space });
+  checkTableMaze(agent, { id, options });
   const observations = allocateObservations(space, 1, allocatePlain);
   const encoder = createEncoder(observations, 1);
   const game = cloneGame(start);
   const laterDraws = createRandom('exact value');
-  const fork = (): Fork => new GameFork(forkGame(game, Math.floor(laterDraws() * 2 ** 32)));
 
   return async (state) => {
     game.state.set(state);
@@ -69,16 +73,34 @@ function interviewer(
     const observation = space.type === 'box' ? observations : observations[0];
     const actionMask = new GameFork(game).actionMask();
 
-    const counts = new Float64Array(ACTIONS);
-    let asked = 0;
-    for (let drew = true; drew && asked < DRAWS; asked++) {
-      let draws = 0;
-      const random = (): number => (draws++ === 0 ? (asked + 0.5) / DRAWS : laterDraws());
+    const ask = async (firstDraw: number): Promise<{ action: number; draws: number; forks: number }> => {
+      let [draws, forks] = [0, 0];
+      const random = (): number => (draws++ === 0 ? firstDraw : laterDraws());
+      const fork = (): Fork => {
+        forks++;
+        return new GameFork(forkGame(game, Math.floor(laterDraws() * 2 ** 32)));
+      };
       const action = await agent.act({ observation, actionMask, random, fork });
       checkAction(action);
-      counts[action]++;
-      drew = draws > 0 || asked > 0;
+      return { action, draws, forks };
+    };
+
+    const { action, draws, forks } = await ask(0.5 / DRAWS);
+    const counts = new Float64Array(ACTIONS);
+    counts[action]++;
+    if (draws === 0) {
+      if (forks === 0 && (await ask(0.5 / DRAWS)).action !== action) throw inconstant(agent);
+      return counts;
     }
-    return counts.map((count) => count / asked);
+    for (let asked = 1; asked < DRAWS; asked++) counts[(await ask((asked + 0.5) / DRAWS)).action]++;
+    return counts.map((count) => count / DRAWS);
   };
+}
+
+/** One answer a state would stand for all that it might do there, and give a wrong value that changes each time. */
+function inconstant({ name }: Agent): PacmanGymError {
+  return new PacmanGymError(
+    `The agent ${show(name)} made two different moves in one state, so it has no exact value. ` +
+      "Use its turn's random() in place of Math.random, and keep no memory between turns.",
+  );
 }

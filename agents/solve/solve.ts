@@ -2,12 +2,13 @@ import { z } from 'zod';
 import { cloneGame } from '../../env/engine/game.js';
 import { PacmanGymError } from '../../env/errors.js';
 import { type EnvOptions, make } from '../../env/index.js';
+import { COMMON_OPTIONS } from '../../env/options.js';
 import { Setup } from '../../env/setup.js';
 import { record, validate } from '../../env/validate.js';
 import { ACTIONS, bestActions } from '../actions.js';
 import type { Agent } from '../agent.js';
 import { forkedGame } from '../fork.js';
-import { explore, valueOfMove } from './model.js';
+import { explore, MOST_STATES, valueOfMove } from './model.js';
 import { tabulate } from './policy.js';
 
 export const SOLVE_DEFAULTS = { id: 'PacMan-Tiny-v0', discount: 0.99, maxStates: 250_000 };
@@ -26,7 +27,7 @@ export interface SolveSettings {
 const settingsSchema = record({
   discount: z.number().min(0).max(0.9999).default(SOLVE_DEFAULTS.discount),
   options: z.looseObject({}).default({}),
-  maxStates: z.int().min(1).max(4_000_000).default(SOLVE_DEFAULTS.maxStates),
+  maxStates: z.int().min(1).max(MOST_STATES).default(SOLVE_DEFAULTS.maxStates),
 });
 
 export interface Solution {
@@ -43,6 +44,7 @@ export interface Solution {
 
 /** Solves a small game by value iteration over the engine's own rules. */
 export function solve(id: string = SOLVE_DEFAULTS.id, settings: SolveSettings = {}): Solution {
+  checkOptionsAreNested(settings);
   const { discount, options, maxStates } = validate(settingsSchema, settings, 'setting');
   const setup = new Setup(id, options);
   checkSolvable(setup);
@@ -111,6 +113,14 @@ function settle(
       values[states[index]] = value;
     }
     if (!(change * discount > PRECISION * largest * (1 - discount))) return values;
+  }
+}
+
+/** `make` takes the game's options bare, so they are often given that way here. */
+function checkOptionsAreNested(settings: SolveSettings): void {
+  const stray = Object.keys(settings ?? {}).find((key) => Object.hasOwn(COMMON_OPTIONS, key));
+  if (stray !== undefined) {
+    throw new PacmanGymError(`"${stray}" is an option of the game. Give it as { options: { ${stray} } }.`);
   }
 }
 

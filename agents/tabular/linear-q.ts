@@ -10,7 +10,7 @@ import type { Turn } from '../agent.js';
 import { forkedGame } from '../fork.js';
 import { stepsTo, uneaten } from '../planners/paths.js';
 import type { Algorithm } from '../training/learner.js';
-import { greedyPolicy, type QFunction, QLearner, settingsWith } from './q-learner.js';
+import { greedyPolicy, type QFunction, QLearner, readSettings, settingsWith } from './q-learner.js';
 
 /** The settings and the features are those of Berkeley's CS188 course. */
 const SETTINGS = record(settingsWith({ discount: 0.8, learningRate: 0.2, epsilon: 0.05, anneal: false }));
@@ -93,8 +93,7 @@ class LinearQ implements QFunction<Features[], Features> {
 
 /** Q-learning with four weights. It reads the game itself, so it ignores the observation and plays any maze. */
 export const linearQ: Algorithm = {
-  createLearner: (task) =>
-    new QLearner(task, new LinearQ(), validate(SETTINGS, task.hyperparameters, 'hyperparameter')),
+  createLearner: (task) => new QLearner(task, new LinearQ(), readSettings(SETTINGS, task)),
   readPolicy(saved) {
     const q = new LinearQ();
     q.load(validate(weightsSchema, saved, 'weight'));

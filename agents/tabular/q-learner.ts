@@ -1,7 +1,9 @@
 import { z } from 'zod';
+import { PacmanGymError } from '../../env/errors.js';
 import { type Env, make } from '../../env/index.js';
 import type { EnvOptions } from '../../env/options.js';
 import type { Space } from '../../env/spaces.js';
+import { validate } from '../../env/validate.js';
 import { bestActions, legalActions, pick } from '../actions.js';
 import type { Turn } from '../agent.js';
 import { turnsOf } from '../play.js';
@@ -36,6 +38,18 @@ export function settingsWith(defaults: QSettings): { [Name in keyof QSettings]: 
     epsilon: fraction.default(defaults.epsilon),
     anneal: z.boolean().default(defaults.anneal),
   };
+}
+
+/** What textbooks and Berkeley's course call them. The nearest spelling would be a wrong guess. */
+const TEXTBOOK_NAMES = { alpha: 'learningRate', gamma: 'discount' };
+
+export function readSettings<Schema extends z.ZodType>(schema: Schema, task: Task): z.output<Schema> {
+  for (const [theirs, ours] of Object.entries(TEXTBOOK_NAMES)) {
+    if (task.hyperparameters[theirs] !== undefined) {
+      throw new PacmanGymError(`Unknown hyperparameter "${theirs}". It is called "${ours}" here.`);
+    }
+  }
+  return validate(schema, task.hyperparameters, 'hyperparameter');
 }
 
 /** Takes the best legal action, and breaks ties at random. */

@@ -1,10 +1,12 @@
 import { z } from 'zod';
 import { PacmanGymError } from '../../env/errors.js';
+import { PACMAN } from '../../env/observations/encoder.js';
+import { Setup } from '../../env/setup.js';
 import { record, validate } from '../../env/validate.js';
 import { ACTIONS } from '../actions.js';
 import type { Turn } from '../agent.js';
 import type { Algorithm } from '../training/learner.js';
-import { greedyPolicy, type QFunction, QLearner, settingsWith } from './q-learner.js';
+import { greedyPolicy, type QFunction, QLearner, readSettings, settingsWith } from './q-learner.js';
 
 const SETTINGS = {
   ...settingsWith({ discount: 0.99, learningRate: 0.5, epsilon: 0.1, anneal: true }),
@@ -47,11 +49,26 @@ class QTable implements QFunction<number, Saved> {
   }
 }
 
+/** The observation's own refusal advises another observation, which a table cannot read. */
+function checkTableFits(setup: Setup): void {
+  try {
+    setup.planObservation(PACMAN);
+  } catch (error) {
+    const reason = /cannot number this game's states: (.+?)\. /.exec(String(error))?.[1];
+    if (reason === undefined) throw error;
+    throw new PacmanGymError(
+      `Tabular Q cannot number the states of this ${setup.id} game: ${reason}. ` +
+        'Use one maze with a few dots, in PacMan-Berkeley-v0 or PacMan-Tiny-v0. Or use linear-q, which plays any game.',
+    );
+  }
+}
+
 /** Tabular Q-learning on the `discrete` observation. */
 export const qLearning: Algorithm = {
   createLearner(task) {
     const envOptions = { observation: 'discrete' as const, ...task.envOptions };
-    const settings = validate(record(SETTINGS), task.hyperparameters, 'hyperparameter');
+    const settings = readSettings(record(SETTINGS), task);
+    checkTableFits(new Setup(task.envId, envOptions));
     const learner = new QLearner({ ...task, envOptions }, new QTable(settings.initialValue), settings);
     if (learner.observationSpace.type === 'discrete') return learner;
     throw new PacmanGymError(

@@ -1,7 +1,5 @@
-import { existsSync } from 'node:fs';
 import { Command } from 'commander';
 import writeFileAtomic from 'write-file-atomic';
-import { PacmanGymError, suggest } from '../../env/errors.js';
 import { BUILT_IN_MAZES, builtInMaze } from '../../env/mazes/built-in.js';
 import { MAZE_FORMATS, type MazeFormat, type ParsedMaze, parseMaze } from '../../env/mazes/parse.js';
 import { renderAnsiBoard } from '../../env/render/ansi.js';
@@ -53,9 +51,6 @@ export const command = new Command('maze')
 /** A built-in name wins, as it does for `--maze`. Write ./classic for a file of that name. */
 function load(file: string, format: MazeFormat | undefined): ParsedMaze {
   if (BUILT_IN_MAZES.includes(file)) return builtInMaze(file);
-  if (!existsSync(file) && !/[./\\]/.test(file)) {
-    throw new PacmanGymError(`There is no file or built-in maze "${file}". ${suggest(file, BUILT_IN_MAZES)}`);
-  }
   return parseMaze(readMazeFile(file).text, format);
 }
 

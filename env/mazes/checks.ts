@@ -56,7 +56,7 @@ export function finishMaze(maze: Maze, locate: Locate): Maze {
 }
 
 /** 1 for each tile that Pac-Man can walk to, through tunnels too. */
-function reachableTiles({ width, height, cells, barriers, wraps, pacman }: Maze): Uint8Array {
+export function reachableTiles({ width, height, cells, barriers, wraps, pacman }: Maze): Uint8Array {
   const reached = new Uint8Array(cells.length);
   const pending = [pacman.at[1] * width + pacman.at[0]];
   reached[pending[0]] = 1;

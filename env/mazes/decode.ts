@@ -16,6 +16,18 @@ function encodingOf([first, second]: Uint8Array): string {
   return 'utf-8';
 }
 
+/** Such text has wall marks in it too, so reading on would give a wrong maze or a misleading error. */
+export function checkPlainText(text: string): void {
+  if (['{\\rtf', 'PK\x03\x04', '%PDF-'].some((signature) => text.startsWith(signature))) {
+    throw new PacmanGymError('The maze is a formatted document or an archive. Save it as plain text.');
+  }
+  if (/[%#X]\0[%#X]\0|\{\0["\s]\0/.test(text)) {
+    throw new PacmanGymError(
+      "The maze is UTF-16 that was read as UTF-8. Save the file as UTF-8, or read it as 'utf16le'.",
+    );
+  }
+}
+
 /** Any line ending counts once, the `\r\r\n` of a file converted twice included. */
 export function splitLines(text: string): string[] {
   const lines = text.split(/\r{0,2}\n|\r/, MAX_LINES + 1);

@@ -2,7 +2,7 @@ import { Cell, type Maze } from '../engine/maze.js';
 import { PacmanGymError, show, unknownName } from '../errors.js';
 import { mazeFromCells } from './cells.js';
 import { countCells } from './checks.js';
-import { decodeText, splitLines } from './decode.js';
+import { checkPlainText, decodeText, splitLines } from './decode.js';
 import { parseJson } from './json.js';
 import { mazeFromState } from './kata.js';
 import { detectTextFormat, readTextMaze } from './text.js';
@@ -28,7 +28,9 @@ export function parseMaze(source: string | Uint8Array, format?: MazeFormat): Par
     throw unknownName('maze format', format, MAZE_FORMATS);
   }
   checkSourceLength(source.length);
-  const lines = splitLines(decodeText(source).normalize());
+  const text = decodeText(source);
+  checkPlainText(text);
+  const lines = splitLines(text.normalize());
   const jsonStart = findJson(lines);
   if (format === 'kata' || format === 'cells' || (format === undefined && jsonStart >= 0)) {
     // A title and a Markdown fence become blank lines, so that an error's line number is the file's.

@@ -1,6 +1,6 @@
 import { Cell, type Maze, type Point, type Start } from '../engine/maze.js';
 import { PacmanGymError, show } from '../errors.js';
-import { checkFood, finishMaze, listPlaces, type Locate } from './checks.js';
+import { checkFood, finishMaze, listPlaces, type Locate, reachableTiles } from './checks.js';
 import { isKnownMark, isWall, type Legend, LEGENDS, type TextFormat } from './legends.js';
 import { applyNote, takeNotes } from './notes.js';
 import { type Drawing, findDrawing, tidyRows } from './tidy.js';
@@ -61,6 +61,7 @@ export function readTextMaze(source: readonly string[], format: TextFormat): Maz
     warnings,
   };
   checkFood(maze, legend.foodHint);
+  warnings.push(...warnOfGaps(maze, drawing, legend, locate));
   return finishMaze(notes.reduce(applyNote, maze), locate);
 }
 
@@ -109,7 +110,28 @@ function warnOfUnknownMarks(places: ReadonlyMap<string, Point[]>, legend: Legend
   const unknown = [...places].filter(([mark]) => !isKnownMark(legend, mark));
   const warnings = unknown
     .slice(0, UNKNOWN_MARKS_LISTED)
-    .map(([mark, points]) => `Unknown mark ${show(mark)} read as floor, at ${listPlaces(points, locate)}.`);
+    .map(
+      ([mark, points]) =>
+        `Unknown mark ${show(mark)} read as floor, at ${listPlaces(points, locate)}.${adviceOn(mark, legend)}`,
+    );
   const others = unknown.length - warnings.length;
   return others > 0 ? [...warnings, `${others} more unknown marks were read as floor.`] : warnings;
+}
+
+function adviceOn(mark: string, legend: Legend): string {
+  if (mark === '\t') return ' A tab counts as one tile, so use spaces.';
+  const meant = [mark.toLowerCase(), mark.toUpperCase()].find((other) => isKnownMark(legend, other));
+  return meant === undefined ? '' : ` Did you mean "${meant}"?`;
+}
+
+/** A row that begins with a wall is no tunnel, so if it lets Pac-Man out on the right, a mark was lost. */
+function warnOfGaps(maze: Maze, { rows, width }: Drawing, legend: Legend, locate: Locate): string[] {
+  const ends = rows.flatMap((row, y): Point[] =>
+    row.length < width && isWall(legend, row[0]) ? [[row.length, y]] : [],
+  );
+  if (ends.length === 0) return [];
+  const reached = reachableTiles(maze);
+  const gaps = ends.filter(([x, y]) => reached[y * width + x]);
+  if (gaps.length === 0) return [];
+  return [`A short row leaves a gap in the border, at ${listPlaces(gaps, locate)}. Close it with a wall.`];
 }

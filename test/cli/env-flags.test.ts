@@ -54,6 +54,14 @@ test('a maze file is read, with its warnings on stderr', () => {
   stderr.mockRestore();
 });
 
+test('a refusal says which of several maze files it is about', () => {
+  writeFileSync(path('good.lay'), '%P.%');
+  writeFileSync(path('bad.lay'), '%..%');
+  expect(refusal(() => read('--maze', path('good.lay'), '--maze', path('bad.lay')))).toMatch(
+    /bad\.lay: The maze has no Pac-Man/,
+  );
+});
+
 test('--set maze.format names the format of a file, which is then read that way', () => {
   const file = path('mixed.txt');
   writeFileSync(file, '#P...@#');
@@ -67,6 +75,7 @@ test('--set maze.format names the format of a file, which is then read that way'
 
 test.each([
   [['--rules', '{lives: 1}'], /rules is not valid JSON.*Check its quotes/],
+  [['--maze', 'smal'], /no file or built-in maze "smal". Did you mean "small"/],
   [['--set', 'lives'], /key=value, such as rules.lives=1, not "lives"/],
   [['--set', '__proto__.x=1'], /key=value/],
 ])('%j is refused', (args, message) => {

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { PNG } from 'pngjs';
@@ -16,6 +16,9 @@ const maze = (...args: string[]) =>
 
 writeFileSync(join(folder, 'my maze.lay'), '\uFEFF%%%%%%%\r\n%P.G%o%\r\n%%%%%%%\r\n', 'utf16le');
 writeFileSync(join(folder, 'twins.lay'), '%P.P%');
+mkdirSync(join(folder, 'layouts'));
+writeFileSync(join(folder, 'layouts', 'course.lay'), '%P.%');
+writeFileSync(join(folder, 'notepad.lay.txt'), '%P.%');
 writeFileSync(join(folder, 'wide.lay'), `%P${'.'.repeat(300)}%`);
 
 test('draws a file and reports its contents, with warnings on stderr', () => {
@@ -44,6 +47,9 @@ test('does not print a maze that no terminal could show', () => {
 test.each([
   [['twins.lay'], 'two Pac-Men, at line 1, column 2'],
   [['missing.lay'], 'no maze file at missing.lay'],
+  [['twins'], 'Did you mean twins.lay?'],
+  [['course'], `Did you mean ${join('layouts', 'course.lay')}?`],
+  [['notepad.lay'], 'Did you mean notepad.lay.txt?'],
   [['.'], 'is a folder'],
   [['smal'], 'Did you mean "small"?'],
   [['wide.lay', '--format', 'lvl'], 'no known wall mark'],

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { builtInAgent } from '../../../agents/built-in.js';
 import { makeFor, playEpisode } from '../../../agents/play.js';
 import { solve } from '../../../agents/solve/solve.js';
+import { train } from '../../../agents/training/train.js';
 
 const BERKELEY = 'PacMan-Berkeley-v0';
 const { optimalValue } = JSON.parse(readFileSync('test/fixtures/berkeley/values.json', 'utf8'));
@@ -89,6 +90,12 @@ test('an agent is shown its own observation of each state', async () => {
 test.each([
   ['PacMan-Classic-v0', { maxStates: 2000 }, /too big to solve within the limit of 2,000 states/],
   [BERKELEY, { maxStates: 500, options: { maze: mazeOf('%P.%', ...Array(30).fill('%GG%')) } }, /too big/],
+  [
+    BERKELEY,
+    { maxStates: 50, options: ring },
+    /dots \(it has \d+\) or ghosts \(1\), or raise.*eval AGENT search/,
+  ],
+  [BERKELEY, ring, /Give it as \{ options: \{ maze \} \}/],
   ['PacMan-Procedural-v0', {}, /needs a single one/],
   ['PacMan-Tiny-v0', { options: { stickyActions: 0.25 } }, /does not model/],
   ['PacMan-Tiny-v0', { discount: 1 }, /Bad setting "discount"/],
@@ -104,5 +111,17 @@ test('agents that cannot be measured are refused', async () => {
     'one of 3 states',
   );
   await expect(exactValue({ ...idle, act: () => 9 })).rejects.toThrow(/action/);
+  await expect(exactValue(idle.act)).rejects.toThrow('an object with a name and an act function');
+  let turns = 0;
+  await expect(exactValue({ ...idle, act: () => turns++ % 5 })).rejects.toThrow('two different moves');
   await expect(solve().exactValue(agent)).rejects.toThrow('only the game that was solved');
+});
+
+test('a table is measured only on the walls and dots that it learned', async () => {
+  const maze = mazeOf('%P  .%');
+  const { agent } = await train({ algo: 'q', env: BERKELEY, envOptions: { maze }, episodes: 50 });
+  const valueOn = (row: string) =>
+    solve(BERKELEY, { discount: 0.5, options: { maze: mazeOf(row) } }).exactValue(agent);
+  await expect(valueOn('%.  P%')).rejects.toThrow('on another maze');
+  expect(await valueOn('% P .%')).toBe(-1 + 0.5 * 509);
 });

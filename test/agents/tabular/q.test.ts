@@ -64,7 +64,12 @@ test('epsilon and annealing change what is learned', () => {
 
 test('bad settings and damaged policies are refused', () => {
   expect(() => learn(qLearning, 0, { observation: 'grid' })).toThrow('only the "discrete" observation');
-  expect(() => learn(qLearning, 0, {})).toThrow("cannot number this game's states");
+  expect(() => learn(qLearning, 0, {})).toThrow(/cannot number the states.*there are more than.*linear-q/);
+  expect(() =>
+    qLearning.createLearner({ envId: 'PacMan-Classic-v0', envOptions: ring, hyperparameters: {}, seed: '' }),
+  ).toThrow(/classic rules.*in PacMan-Berkeley-v0/);
+  expect(() => learn(qLearning, 0, ring, { alpha: 1 })).toThrow('called "learningRate"');
+  expect(() => learn(linearQ, 0, ring, { gamma: 1 })).toThrow('called "discount"');
   expect(() => learn(qLearning, 0, ring, { epsilom: 1 })).toThrow('Did you mean "epsilon"?');
   expect(() => learn(linearQ, 0, ring, { discount: 2 })).toThrow('Bad hyperparameter "discount"');
   expect(() => qLearning.readPolicy({ initialValue: 0, rows: [[1, [0]]] })).toThrow('Q table');

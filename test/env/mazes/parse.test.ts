@@ -132,6 +132,10 @@ test.each([
 test.each([
   ['Title\n  %%%%%\n  %P?.%\n  %%%%%', 'Unknown mark "?" read as floor, at line 3, column 5.'],
   ['%%%%%\n%P🍒.%\n%%%%%', 'Unknown mark "🍒" read as floor, at line 2, column 3.'],
+  ['%%%%%\n%PO.%\n%%%%%', 'column 3. Did you mean "o"?'],
+  ['%%%%%\n%Pg.%\n%%%%%', 'column 3. Did you mean "G"?'],
+  ['%%%%%\n%P\t.%\n%%%%%', 'A tab counts as one tile, so use spaces.'],
+  ['%%%%%\n%P..%\n% % \n%%%%%', 'A short row leaves a gap in the border, at line 3, column 4.'],
   ['%%%%%\n%P%.%\n%%%%%', "A dot cannot be reached from Pac-Man's start, at line 2, column 4."],
   ['%%%%%\n%P-.%\n%%%%%', 'A dot cannot be reached'],
   [`%P%${'.'.repeat(9)}%`, 'column 8; and 4 more.'],
@@ -152,7 +156,15 @@ test('a dot beyond a tunnel can be reached', () => {
   expect(parseMaze('%%%%%\n P%. \n%%%%%').warnings).toEqual([]);
 });
 
+test("a short row out of Pac-Man's reach is no gap", () => {
+  expect(parseMaze('%%%%\n%P.%\n%.%%%%\n%....%\n%%%%%%').warnings).toEqual([]);
+});
+
 test.each<[string, string, MazeFormat?]>([
+  ['Save it as plain text', '{\\rtf1\\ansi\n%%%%\\par\n%P.%\\par\n%%%%\\par\n}'],
+  ['Save it as plain text', 'PK\x03\x04%P.%'],
+  ['UTF-16 that was read as UTF-8', Buffer.from(`\uFEFF${SAMPLES.lay}`, 'utf16le').toString()],
+  ['UTF-16 that was read as UTF-8', Buffer.from(SAMPLES.kata, 'utf16le').toString()],
   ['is empty: it has no known wall mark', ' \n'],
   ['no known wall mark', '****\n*P.*\n****'],
   ['The lvl format draws walls with "#"', SAMPLES.lay, 'lvl'],
