@@ -7,9 +7,10 @@ import { compile } from './compile.mjs';
 import { readJson, ROOT } from './files.mjs';
 import { npm } from './run.mjs';
 
-// The compiler's output, since only that has the WebAssembly step loop. Workers are loaded by these names.
+// The compiler's output, since only that has the WebAssembly step loop. Each is loaded by its name here.
 const ENTRY_POINTS = {
   'private-server': 'dist/bridge/private-server.js',
+  results: 'dist/env/evaluation/requests.js',
   supervisor: 'dist/env/threads/supervisor.js',
   worker: 'dist/env/threads/worker.js',
 };

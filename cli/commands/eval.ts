@@ -5,10 +5,10 @@ import writeFileAtomic from 'write-file-atomic';
 import type { Agent } from '../../agents/agent.js';
 import { BUILT_IN_AGENTS } from '../../agents/built-in.js';
 import { evaluateOn } from '../../agents/evaluate.js';
-import { reportPage } from '../../agents/report/page.js';
 import { saveResults } from '../../agents/results-file.js';
 import { PacmanGymError } from '../../env/errors.js';
 import { compareAll, type Results } from '../../env/evaluation/index.js';
+import { reportPage } from '../../env/evaluation/report/page.js';
 import { DEFAULT_EPISODES } from '../../env/evaluation/run.js';
 import {
   type Contest,

@@ -1,3 +1,4 @@
+import { describeEnv, envIds } from '../index.js';
 import type { Comparison, Estimate } from './compare.js';
 import type { Results } from './results.js';
 import { ascending, type Interval } from './statistics.js';
@@ -25,9 +26,16 @@ const within = (format: Format, value: number, [low, high]: Interval, unit = '')
 const signed = (format: Format, { value, ci95 }: Estimate, unit = ''): string =>
   (value > 0 ? '+' : '') + within(format, value, ci95, unit);
 
-export function describeGames({ envId, episodes, seed }: Results): string {
-  const count = `${episodes.length.toLocaleString('en-US')} episode${episodes.length === 1 ? '' : 's'}`;
-  return `${envId}, ${count} of evaluation seed ${seed}`;
+const counted = (count: number, noun: string): string =>
+  `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
+
+/** It names the pool of generated mazes, since a score on the train pool is easily taken for a held-out one. */
+export function describeGames({ envId, options, episodes, seed }: Results): string {
+  const games = `${envId}, ${counted(episodes.length, 'episode')} of evaluation seed ${seed}`;
+  const split = options.split ?? (envIds().includes(envId) ? describeEnv(envId).defaults.split : undefined);
+  if (!split) return games;
+  const mazes = new Set(episodes.map(({ mazeId }) => mazeId)).size;
+  return `${games}, on ${counted(mazes, 'maze')} of the ${split} pool`;
 }
 
 export function summaryTable(all: readonly Results[]): Table {

@@ -1,5 +1,5 @@
-import { allows, Direction } from '../../env/engine/direction.js';
-import { Cell, type Maze } from '../../env/engine/maze.js';
+import { allows, Direction } from '../../engine/direction.js';
+import { Cell, type Maze } from '../../engine/maze.js';
 import { type Content, type Html, markup } from './html.js';
 
 /** The side of a tile that a wall between cells takes, as a path from the tile's top left. */

@@ -1,9 +1,9 @@
-import { Cell } from '../../env/engine/maze.js';
-import { points } from '../../env/evaluation/tables.js';
-import { isFood } from '../../env/mazes/checks.js';
-import { ghostColor } from '../../env/render/palette.js';
-import type { GhostFigure, Scene } from '../../env/render/scene.js';
-import { type Replay, replayScenes } from '../../env/replay.js';
+import { Cell } from '../../engine/maze.js';
+import { points } from '../tables.js';
+import { isFood } from '../../mazes/checks.js';
+import { ghostColor } from '../../render/palette.js';
+import type { GhostFigure, Scene } from '../../render/scene.js';
+import { type Replay, replayScenes } from '../../replay.js';
 import { board } from './board.js';
 import { type Html, markup } from './html.js';
 import type { Frame } from './player.js';

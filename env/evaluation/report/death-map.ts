@@ -1,8 +1,8 @@
-import { Cell, type Maze } from '../../env/engine/maze.js';
-import type { Death, Episode, Results } from '../../env/evaluation/index.js';
-import { ghostName } from '../../env/evaluation/summary.js';
-import { checkMazeId } from '../../env/maze-pool.js';
-import { Setup } from '../../env/setup.js';
+import { Cell, type Maze } from '../../engine/maze.js';
+import type { Death, Episode, Results } from '../index.js';
+import { ghostName } from '../summary.js';
+import { checkMazeId } from '../../maze-pool.js';
+import { Setup } from '../../setup.js';
 import { board } from './board.js';
 import { type Html, markup } from './html.js';
 

@@ -1,6 +1,6 @@
 import { builtInAgent } from '../../../agents/built-in.js';
 import { evaluate } from '../../../agents/evaluate.js';
-import { renderReport } from '../../../agents/report/page.js';
+import { renderReport } from '../../../env/evaluation/report/page.js';
 import { envIds } from '../../../env/index.js';
 
 const greedyOn = (id, episodes, options = {}) => evaluate(builtInAgent('greedy'), id, { episodes, options });
@@ -33,10 +33,25 @@ test("nothing from a user's file becomes markup", async () => {
     options: { maze: mark },
     best: { ...results.best, envId: mark },
   };
-  const page = renderReport([odd, odd]);
+  const page = renderReport([odd, { ...odd, name: `${mark}2` }]);
   expect(page).not.toContain('<i ');
   expect(page).toContain('<h2>&#60;i x=&#34;&#39;&#62;</h2>');
   expect(page).toMatch(/Best game<\/b> cannot be shown. Unknown env id/);
+});
+
+test('namesakes are told apart by their places', async () => {
+  const results = await greedyOn('PacMan-Tiny-v0', 2);
+  const page = renderReport([results, { ...results, name: 'other' }, results]);
+  expect(page).toContain('<title>greedy (1), other, greedy (3) on');
+});
+
+test.each([
+  ['PacMan-Procedural-v0', {}, ', on 6 mazes of the train pool.'],
+  ['PacMan-Procedural-v0', { split: 'test', mazeCount: 1 }, ', on 1 maze of the test pool.'],
+  ['PacMan-Tiny-v0', {}, '.'],
+])('the heading of %s with %j says which mazes were played', async (id, options, ending) => {
+  const page = renderReport([await greedyOn(id, 6, { ...options, maxSteps: 5 })]);
+  expect(page).toContain(`6 episodes of evaluation seed 0${ending}`);
 });
 
 test('results from different games share no report', async () => {

@@ -1,4 +1,4 @@
-import type { GhostFigure } from '../../env/render/scene.js';
+import type { GhostFigure } from '../../render/scene.js';
 
 export type Frame = [
   score: number,

@@ -1,5 +1,5 @@
-import { points } from '../../env/evaluation/tables.js';
-import type { Results } from '../../env/evaluation/index.js';
+import { points } from '../tables.js';
+import type { Results } from '../index.js';
 import { roundStep } from './axis.js';
 import { type Html, markup } from './html.js';
 
