@@ -21,6 +21,7 @@ PLAY = f"""
 import gymnasium as gym, json, pacman_gym
 from gymnasium.utils.env_checker import check_env
 check_env(gym.make("{SMALL}").unwrapped, skip_render_check=True)
+pacman_gym.save_report([pacman_gym.evaluate(lambda _: 2, "{SMALL}", 2, max_steps=9)], "report.html")
 envs = MAKE
 envs.reset(seed=0)
 scores = [envs.step([2, 3])[4]["score"].tolist() for _ in range(8)]
@@ -43,6 +44,7 @@ def install_and_play(folder, make, *requirements, node="node"):
     )
 
     assert Path(location).is_relative_to(folder / "venv")
+    assert "Best game" in (folder / "report.html").read_text("utf-8")
     here = gym.make_vec(SMALL, 2)
     here.reset(seed=0)
     assert scores == [here.step([2, 3])[4]["score"].tolist() for _ in range(8)]

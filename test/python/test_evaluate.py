@@ -4,7 +4,7 @@ import gymnasium as gym
 import numpy as np
 import pytest
 
-from pacman_gym import InputError, evaluate
+from pacman_gym import InputError, compare_results, evaluate, load_results, save_report
 from support import CLI, SMALL, run
 
 
@@ -70,3 +70,54 @@ def test_saved_results_are_compared_by_the_command_line(tmp_path):
 def test_mistakes_are_named(policy, settings, message):
     with pytest.raises(InputError, match=message):
         evaluate(policy, SMALL, 3, **settings)
+
+
+def test_an_env_is_not_taken_for_an_id():
+    with pytest.raises(InputError, match="Give it an id"):
+        evaluate(wander, gym.make(SMALL))
+
+
+@pytest.fixture(scope="module")
+def pair():
+    return [evaluate(policy, SMALL, 10, max_steps=100) for policy in (wander, lambda _: 2)]
+
+
+def test_comparisons_and_reports_are_those_of_the_command_line(pair, tmp_path):
+    paths = [tmp_path / "first.json", tmp_path / "second.json"]
+    for results, path in zip(pair, paths, strict=True):
+        results.save(path)
+    output = run(*CLI, "eval", *paths, "--json", "--report", tmp_path / "theirs.html")
+    [theirs] = json.loads(output)["comparisons"]
+    ours = compare_results(*pair)
+    assert list(ours.values()) == list(theirs.values())
+    assert ours["score_difference"]["value"] == pytest.approx(pair[0].score["mean"] - pair[1].score["mean"])
+    save_report(map(load_results, paths), tmp_path / "new/ours.html")
+    assert (tmp_path / "new/ours.html").read_text("utf-8") == (tmp_path / "theirs.html").read_text("utf-8")
+
+
+def test_results_are_read_back_under_their_new_name(tmp_path):
+    results = evaluate(wander, SMALL, 3, max_steps=50)
+    results.name = "γ = 0.9\nanswer:"  # noqa: RUF001
+    results.save(tmp_path / "mine.json")
+    loaded = load_results(tmp_path / "mine.json")
+    assert (loaded.name, loaded.to_dict()) == (results.name, results.to_dict())
+
+
+@pytest.mark.parametrize("content", [b"PK\x03\x04\xff", b"{}", b'{"format": "pacman-gym-results", "ver'])
+def test_a_file_without_results_is_named(content, tmp_path):
+    (tmp_path / "model.zip").write_bytes(content)
+    with pytest.raises(InputError, match=r"model\.zip: These .*results"):
+        load_results(tmp_path / "model.zip")
+
+
+def test_a_refused_report_leaves_the_earlier_one(pair, tmp_path):
+    (tmp_path / "report.html").write_text("earlier")
+    for results, message in [
+        ([pair[0], evaluate(wander, SMALL, 10, max_steps=5)], 'differ in the option "max_steps"'),
+        ([], "at least one agent"),
+        (pair[0], "a list of results"),
+        (["mine.json"], "load_results"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            save_report(results, tmp_path / "report.html")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]

@@ -1,24 +1,25 @@
-"""Evaluates a Python policy on the very games that "pacman-gym eval" plays."""
+"""Evaluates Python policies on the very games that "pacman-gym eval" plays, and compares them."""
 
 from __future__ import annotations
 
-import inspect
 import json
 import os
-from collections.abc import Callable
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from pacman_gym._arrays import Array, ObservationReader, pack_actions, to_array
+from pacman_gym._arrays import ObservationReader, pack_actions, to_array
 from pacman_gym._keys import FilePath
+from pacman_gym._policies import as_batch_policy
 from pacman_gym._pool import Link
+from pacman_gym._results_process import ask_node
 from pacman_gym._session import Session
 from pacman_gym._translate import Seed, rename_keys, snake, wire_options, wire_seed
 from pacman_gym.errors import InputError
 
-__all__ = ["Results", "evaluate"]
+__all__ = ["Results", "compare_results", "evaluate", "load_results", "save_report"]
 
 
 class Results:
@@ -27,6 +28,7 @@ class Results:
     def __init__(self, document: dict[str, Any]) -> None:
         self._document = document
         self.name: str = document["name"]
+        """Its name in files, comparisons and reports. It may be changed."""
         self.env_id: str = document["envId"]
         self.options: dict[str, Any] = rename_keys(document["options"], snake)
         self.seed: Seed = document["seed"]
@@ -46,19 +48,12 @@ class Results:
 
     def to_dict(self) -> dict[str, Any]:
         """Everything in the saved file, with snake_case keys."""
-        renamed: dict[str, Any] = rename_keys(self._document, snake)
+        renamed: dict[str, Any] = rename_keys(self._document | {"name": self.name}, snake)
         return renamed
 
     def save(self, path: FilePath) -> None:
-        """Writes the file that "pacman-gym eval" compares with other agents."""
-        target = Path(path)
-        target.parent.mkdir(parents=True, exist_ok=True)
-        draft = target.with_name(f"{target.name}.{os.getpid()}.tmp")
-        try:
-            draft.write_text(json.dumps(self._document) + "\n", encoding="utf-8")
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+        """Writes the file that `load_results` and "pacman-gym eval" read."""
+        _write_atomically(path, _file_text(self))
 
     def __repr__(self) -> str:
         return (
@@ -84,9 +79,13 @@ def evaluate(
     to an action. With `batched=True` the function takes up to `batch_size` observations and returns an
     action for each. It also gets `action_mask` and `episode` (the episode's number) if it has parameters
     of those names.
-    `options` are those of `gym.make`.
+    `options` are those of `gym.make`. For generated mazes that training never met, give `split="test"`.
     """
-    act = _as_batch_policy(policy, batched)
+    if not isinstance(env_id, str):
+        raise InputError(
+            f'evaluate() makes its own games. Give it an id, such as "PacMan-Classic-v0", not {env_id!r:.60}.'
+        )
+    act = as_batch_policy(policy, batched)
     link = Link.take_from(options)
     session = Session(
         link,
@@ -112,28 +111,45 @@ def evaluate(
         session.close()
 
 
-def _as_batch_policy(policy: Any, batched: bool) -> Callable[[Array, Array, Array], Any]:
-    if hasattr(policy, "predict"):
-        if "action_masks" in _parameters(policy.predict):
-            return lambda observations, masks, _: policy.predict(
-                observations, deterministic=True, action_masks=masks
-            )[0]
-        return lambda observations, *_: policy.predict(observations, deterministic=True)[0]
-    if not callable(policy):
-        raise InputError(f"A policy is a function or has a predict() method, and {policy!r:.60} is neither.")
-    wanted = _parameters(policy)
-
-    def call(observation: Any, mask: Array, episode: Any) -> Any:
-        extras = {"action_mask": mask, "episode": episode}
-        return policy(observation, **{key: value for key, value in extras.items() if key in wanted})
-
-    if batched:
-        return call
-    return lambda *columns: [call(*row) for row in zip(*columns, strict=True)]
-
-
-def _parameters(function: Callable[..., Any]) -> set[str]:
+def load_results(path: FilePath) -> Results:
+    """Reads what `Results.save` or "pacman-gym eval --save" wrote."""
+    text = Path(path).read_text(encoding="utf-8", errors="replace")
     try:
-        return set(inspect.signature(function).parameters)
-    except ValueError:  # Some built-in functions have no signature.
-        return set()
+        return Results(ask_node("load", [text]))
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def compare_results(first: Results, second: Results) -> dict[str, Any]:
+    """Compares two agents game by game. Results from different games or seeds are refused.
+
+    `score_difference`, `clear_rate_difference`, `flawless_rate_difference` (each first minus second) and
+    `probability_of_improvement` have a `value` and a `ci95`. `wins`, `ties` and `losses` count games.
+    """
+    comparison = ask_node("compare", [_file_text(first), _file_text(second)])
+    renamed: dict[str, Any] = rename_keys(comparison, snake)
+    return renamed
+
+
+def save_report(results: Iterable[Results], path: FilePath) -> None:
+    """Writes one HTML page that needs no other file. All the results must be from the same games."""
+    if isinstance(results, str) or not isinstance(results, Iterable):
+        raise InputError(f"save_report() takes a list of results and then a path, not {results!r:.60}.")
+    _write_atomically(path, ask_node("report", [_file_text(each) for each in results]))
+
+
+def _file_text(results: Results) -> str:
+    if not isinstance(results, Results):
+        raise InputError(f"Expected the Results of evaluate() or load_results(), not {results!r:.60}.")
+    return json.dumps(results._document | {"name": str(results.name)}) + "\n"
+
+
+def _write_atomically(path: FilePath, text: str) -> None:
+    target = Path(path)
+    target.parent.mkdir(parents=True, exist_ok=True)
+    draft = target.with_name(f"{target.name}.{os.getpid()}.tmp")
+    try:
+        draft.write_text(text, encoding="utf-8")
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)

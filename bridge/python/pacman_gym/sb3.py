@@ -49,6 +49,8 @@ class PacManVecEnv(VecEnv):
     ) -> None:
         if "autoreset_mode" in options:
             raise InputError("Stable-Baselines3 always resets in the same step. Leave out autoreset_mode.")
+        if "env_kwargs" in options:
+            raise InputError('Give options as keywords, such as observation="grid", and not in env_kwargs.')
         options["autoreset_mode"] = "same-step"
         self._batch = batch = Batch(env_id, n_envs, render_mode, tile_size, options)
         shared = {
