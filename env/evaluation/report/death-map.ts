@@ -17,8 +17,7 @@ interface Shown {
 export function deathMap(results: Results): Html {
   const { maze, deaths, where } = chooseMaze(results);
   const spots = groupBy(deaths, ({ x, y }) => `${x},${y}`).sort((a, b) => b.length - a.length);
-  const caption =
-    deaths.length === 0 ? 'none' : `${deaths.length}${where}, at most ${spots[0].length} on a tile`;
+  const caption = deaths.length === 0 ? 'none' : `${deaths.length}${where}, up to ${spots[0].length} a tile`;
   const marks = spots.map((spot) => mark(spot, spots[0].length));
   return markup`<figure>
     <figcaption><b>Deaths</b> ${caption}</figcaption>
