@@ -3,6 +3,7 @@ import { EvaluationRun, type Results, type RunSettings, type Seat } from '../env
 import { sizeOf } from '../env/spaces.js';
 import { ACTIONS } from './actions.js';
 import type { Agent } from './agent.js';
+import { checkAgent } from './check-agent.js';
 import { checkSpace, chooseGame, type GameChoice, withViewOf } from './game-choice.js';
 import { type Chance, chanceFor } from './turn.js';
 
@@ -13,9 +14,11 @@ export interface EvaluateSettings extends RunSettings {
 
 /** Plays the evaluation episodes of a game: by default the one that the agent was trained on, or else Classic. */
 export async function evaluate(agent: Agent, id?: string, settings: EvaluateSettings = {}): Promise<Results> {
-  if (typeof agent?.act !== 'function' || typeof agent.name !== 'string') {
+  checkAgent(agent);
+  if (typeof id === 'object' && id !== null) {
     throw new PacmanGymError(
-      'An agent is an object with a `name` and an `act(turn)`. To get one by name, use loadAgent.',
+      "evaluate takes a game's id and then its settings, as in evaluate(agent, 'PacMan-Small-v0', { episodes: 50 }). " +
+        "For the agent's own game, give undefined as the id.",
     );
   }
   return evaluateOn(agent, chooseGame([agent], id, settings.options), settings);

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, dirname, extname, join, resolve } from 'node:path';
 import { PacmanGymError, show, suggest } from '../env/errors.js';
+import { importAgent, isModulePath } from './agent-module.js';
 import type { Agent } from './agent.js';
 import { BUILT_IN_AGENTS, builtInAgent } from './built-in.js';
 import { parseAgentFile, readAgent } from './training/agent-file.js';
@@ -25,6 +26,7 @@ export function shippedAgents(): string[] {
 
 /**
  * Gives a built-in or shipped agent by name, or opens a training folder, an agent file or an `.onnx` file.
+ * A JavaScript or TypeScript file is run, and its default export is the agent.
  * Names come first, so write `./greedy` for a folder of that name. TF.js is loaded only for a network.
  */
 export async function loadAgent(nameOrPath: string): Promise<Agent> {
@@ -45,6 +47,7 @@ export async function loadAgent(nameOrPath: string): Promise<Agent> {
       `${nameOrPath} holds no ${RUN_FILES.agent}. Name the folder that "pacman-gym train" saved to.`,
     );
   }
+  if (isModulePath(nameOrPath)) return importAgent(nameOrPath);
   if (extname(nameOrPath).toLowerCase() === '.onnx')
     return (await import('./onnx.js')).loadOnnxAgent(nameOrPath);
   return openAgentFile(nameOrPath);

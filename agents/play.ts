@@ -1,10 +1,13 @@
+import { PacmanGymError, show } from '../env/errors.js';
 import { type Env, type EnvOptions, type Info, make, type ParallelEnv, type Seed } from '../env/index.js';
 import type { Agent, Turn } from './agent.js';
+import { checkAgent } from './check-agent.js';
 import { checkSpace, chooseGame, type GameChoice, withViewOf } from './game-choice.js';
 import { chanceFor } from './turn.js';
 
 /** A game that the agent can read: by default the one that it was trained on, or else Classic. */
 export function makeFor(agent: Agent, id?: string, options?: EnvOptions): Env {
+  checkAgent(agent);
   return makeOn(agent, chooseGame([agent], id, options));
 }
 
@@ -34,6 +37,10 @@ export interface Moment {
 
 /** Plays one episode, pausing at the start and after each step. The seed `eval/0/k` gives an evaluation's episode k. */
 export async function* playEpisode(agent: Agent, env: Env, seed?: Seed): AsyncGenerator<Moment, void> {
+  checkAgent(agent);
+  if (typeof env?.reset !== 'function') {
+    throw new PacmanGymError(`playEpisode takes an env, not ${show(env)}. makeFor(agent, id) makes one.`);
+  }
   checkSpace(agent, env);
   const start = env.reset({ seed });
   const turnAt = turnsOf(env);

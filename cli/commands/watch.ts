@@ -1,4 +1,5 @@
-import { readFileSync, statSync } from 'node:fs';
+import { mkdirSync, readFileSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { Command } from 'commander';
 import writeFileAtomic from 'write-file-atomic';
 import { loadAgent } from '../../agents/load.js';
@@ -33,7 +34,7 @@ export const command = addEnvFlags(new Command('watch'))
   .description('Show an agent or a replay in the terminal, or write a GIF of it.')
   .argument(
     '<agent or replay>',
-    'a built-in or shipped agent, a training folder, an .onnx file, or a replay file',
+    'a built-in or shipped agent, a training folder, an .onnx or .js file, or a replay file',
   )
   .option('--seed <seed>', "which of eval's sets of games to play from (default: 0)", seedFlag)
   .option('--episode <n>', 'which game of that set (default: 0)', wholeFlag(0))
@@ -43,7 +44,7 @@ export const command = addEnvFlags(new Command('watch'))
   .option('--save-replay <file>', 'keep the episode, to watch it again')
   .option('--json', 'print how the episode ended, in place of the animation')
   .action(async (source: string, flags: Flags) => {
-    if (flags.saveReplay !== undefined) checkOutputPath(flags.saveReplay, source);
+    if (flags.saveReplay !== undefined) prepareToWrite(flags.saveReplay, source);
     const gif = startGif(source, flags);
     const replay = readReplay(source);
     const episode = replay === undefined ? agentEpisode(source, flags) : replayEpisode(replay, flags);
@@ -58,13 +59,18 @@ export const command = addEnvFlags(new Command('watch'))
 
 function startGif(source: string, { gif, saveReplay, speed, tileSize }: Flags): GifRecorder | undefined {
   if (gif === undefined) return undefined;
-  checkOutputPath(gif, source, saveReplay);
+  prepareToWrite(gif, source, saveReplay);
   if (speed > MAX_FRAMES_PER_SECOND) {
     throw new PacmanGymError(
       `A GIF cannot play that fast. Give a --speed of at most ${MAX_FRAMES_PER_SECOND}.`,
     );
   }
   return new GifRecorder({ tileSize, stepsPerSecond: speed });
+}
+
+function prepareToWrite(path: string, ...others: (string | undefined)[]): void {
+  mkdirSync(dirname(path), { recursive: true });
+  checkOutputPath(path, ...others);
 }
 
 function readReplay(path: string): string | undefined {

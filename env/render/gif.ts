@@ -44,7 +44,13 @@ function shades(from: Color, to: Color, count: number): number[][] {
 /** A looping GIF of the scenes of one episode, one scene a step. */
 export function renderGif(scenes: Iterable<Scene>, settings: GifSettings = {}): Uint8Array {
   const recorder = new GifRecorder(settings);
-  for (const scene of scenes) recorder.add(scene);
+  const notScenes = (): PacmanGymError =>
+    new PacmanGymError('renderGif takes scenes: a list of env.scene(), or replayScenes(replay).');
+  if (typeof scenes?.[Symbol.iterator] !== 'function') throw notScenes();
+  for (const scene of scenes) {
+    if (!scene?.maze) throw notScenes();
+    recorder.add(scene);
+  }
   return recorder.finish();
 }
 

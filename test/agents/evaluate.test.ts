@@ -103,6 +103,10 @@ describe('a trained agent', () => {
 test('what is not an agent, or not an action, is refused', async () => {
   await expect(evaluate('greedy')).rejects.toThrow('use loadAgent');
   await expect(evaluate({ name: 'lost', act: () => 'up' })).rejects.toThrow('Bad action "up"');
+  await expect(evaluate(Promise.resolve(idle))).rejects.toThrow('await it');
+  await expect(evaluate(idle, { episodes: 5 })).rejects.toThrow("takes a game's id and then its settings");
+  expect(() => makeFor('greedy')).toThrow('use loadAgent');
+  await expect(playEpisode(idle, SMALL).next()).rejects.toThrow('makeFor(agent, id) makes one');
   expect(() => builtInAgent('gredy')).toThrow('Did you mean "greedy"?');
 });
 

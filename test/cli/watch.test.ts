@@ -51,6 +51,30 @@ test('it writes a GIF with two frames a step, and reports as JSON', () => {
   expect([gif.width, gif.numFrames()]).toEqual([19 * 8, 2 * replay.actions.length + 1]);
 });
 
+test.each([
+  ['lefty.mjs', 'export default'],
+  ['lefty.cjs', 'module.exports ='],
+])('the agent that %s exports is watched and evaluated', (file, exporting) => {
+  writeFileSync(
+    join(folder, file),
+    `${exporting} { name: 'lefty', envId: 'PacMan-Small-v0', act: () => 3 };`,
+  );
+  run('watch', file, '--gif', `${file}.gifs/game.gif`, '--save-replay', `${file}.replays/game.json`);
+  const saved = JSON.parse(read(`${file}.replays/game.json`).toString());
+  expect(saved).toMatchObject({ envId: 'PacMan-Small-v0', actions: expect.stringMatching(/^3+$/) });
+  expect(new GifReader(read(`${file}.gifs/game.gif`)).numFrames()).toBe(2 * saved.actions.length + 1);
+  const { agents } = JSON.parse(run('eval', file, '--episodes', '1', '--json').stdout);
+  expect(agents).toMatchObject([{ name: 'lefty', score: { mean: verifyReplay(saved).score } }]);
+});
+
+test("an error in an agent's file points into that file", () => {
+  writeFileSync(join(folder, 'broken.mjs'), '\nmissing();');
+  expect(run('watch', 'broken.mjs')).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('broken.mjs:2'),
+  });
+});
+
 test('it plays the replay of a parallel game that is not over', () => {
   const game = makeParallel('PacMan-Duel-v0');
   game.reset({ seed: 1000 });
@@ -83,8 +107,10 @@ describe('mistakes', () => {
   };
   writeFileSync(join(folder, 'edited.json'), JSON.stringify(edited));
   writeFileSync(join(folder, 'cut.json'), JSON.stringify(replay).slice(0, 90));
+  writeFileSync(join(folder, 'named.mjs'), 'export const agent = {};');
 
   test.each([
+    [['named.mjs'], 'must have an agent as its default export'],
     [['gredy'], 'Did you mean "greedy"?'],
     [['edited.json', '--gif', 'never.gif'], 'diverged at step 1 '],
     [['cut.json'], 'not valid JSON'],

@@ -37,6 +37,8 @@ test('a fast GIF drops the frames between steps that browsers would slow down', 
 
 test('what cannot be a GIF is refused', () => {
   expect(() => renderGif([])).toThrow('at least one scene');
+  expect(() => renderGif({ actions: '12' })).toThrow('replayScenes(replay)');
+  expect(() => renderGif([renderRgb(SCENE)])).toThrow('env.scene()');
   expect(() => renderGif([SCENE, stillOf(builtInMaze('tiny'))])).toThrow('of one size');
   expect(() => renderGif(SCENES, { stepsPerSecond: 0 })).toThrow('"stepsPerSecond"');
 });
