@@ -1,7 +1,14 @@
 import { readdirSync, rmdirSync } from 'node:fs';
+import { checkTrainingOptions } from '../agents/training/options.js';
 import { makePlan } from '../agents/training/plan.js';
 import { createNewFolder, findLatestRun } from '../agents/training/run-folder.js';
-import { type Started, train, type TrainOptions, type TrainResult } from '../agents/training/train.js';
+import {
+  type Started,
+  TRAIN_OPTIONS,
+  type TrainOptions,
+  type TrainResult,
+  trainWith,
+} from '../agents/training/train.js';
 import { showProgress } from './progress.js';
 
 const RUNS = 'runs';
@@ -9,6 +16,7 @@ const STOP_SIGNALS = { SIGINT: 130, SIGTERM: 143 };
 
 /** Trains into `out` or a new folder in runs/, with progress on stderr. Ctrl-C saves and sets the exit code. */
 export async function trainInTerminal(options: TrainOptions): Promise<TrainResult & { out: string }> {
+  checkTrainingOptions(TRAIN_OPTIONS, options);
   const out = options.out ?? (options.resume ? findLatestRun(RUNS) : createNewFolder(RUNS, nameRun(options)));
   const stopping = new AbortController();
   // npm passes Ctrl-C on, so it can arrive twice. The handler stays until the run is saved.
@@ -17,13 +25,10 @@ export async function trainInTerminal(options: TrainOptions): Promise<TrainResul
 
   const display = showProgress();
   try {
-    const result = await train({
-      ...options,
-      out,
-      signal: stopping.signal,
-      onStart: (run) => announce(run, out),
-      onProgress: display.update,
-    });
+    const result = await trainWith(
+      { ...options, out, signal: stopping.signal, onProgress: display.update },
+      { onStart: (run) => announce(run, out) },
+    );
     if (result.interrupted) process.exitCode = stopping.signal.reason as number;
     return { ...result, out };
   } catch (error) {

@@ -1,23 +1,24 @@
 // What `pacman-gym/agents/tfjs` gives a browser: training and agent files, with nothing from Node.
 import * as tf from '@tensorflow/tfjs';
 import { unknownName } from '../../env/errors.js';
+import { record } from '../../env/validate.js';
 import type { Agent } from '../agent.js';
 import { formatAgentFile, parseAgentFile, readAgent } from '../training/agent-file.js';
-import { makePlan, type PlanOptions } from '../training/plan.js';
+import { checkTrainingOptions } from '../training/options.js';
+import { makePlan, PLAN_OPTIONS, type PlanOptions } from '../training/plan.js';
 import { type Metrics, Training } from '../training/training.js';
 import { dqn } from './dqn.js';
-import type { ModelFactory } from './networks.js';
+import { type ModelFactory, OWN_CODE_OPTIONS, type OwnCode } from './own-code.js';
 import { ppo } from './ppo.js';
 
+export type { RewardFunction } from '../training/own-reward.js';
 export { inputShapeOf, toTensor } from './observations.js';
 export { useWasm } from './wasm.js';
 export type { Metrics, ModelFactory };
 
-export interface TrainerOptions extends PlanOptions {
+export interface TrainerOptions extends PlanOptions, OwnCode {
   /** Default: 'ppo'. */
   algo?: 'ppo' | 'dqn';
-  /** Makes your own network, in place of the built-in MLP or CNN. */
-  model?: ModelFactory;
 }
 
 /** A run that the caller drives, so that a page or a worker can do other things between rounds. */
@@ -31,11 +32,13 @@ export interface Trainer {
 }
 
 /** Sets up PPO or DQN on whichever backend TF.js is using. */
-export function createTrainer({ model, ...options }: TrainerOptions = {}): Trainer {
-  const plan = makePlan(options);
+export function createTrainer(options: TrainerOptions = {}): Trainer {
+  checkTrainingOptions(record({ ...PLAN_OPTIONS.shape, ...OWN_CODE_OPTIONS }), options);
+  const { model, reward, ...planOptions } = options;
+  const plan = makePlan(planOptions);
   if (plan.algo !== 'ppo' && plan.algo !== 'dqn')
     throw unknownName('network algo', plan.algo, ['ppo', 'dqn']);
-  const training = new Training({ ppo, dqn }[plan.algo](model), plan);
+  const training = new Training({ ppo, dqn }[plan.algo]({ model, reward }), plan);
   return {
     learn() {
       if (training.progress < 1) training.learn();

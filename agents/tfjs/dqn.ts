@@ -15,6 +15,7 @@ import {
 import { readNetworkPolicy } from './network-policy.js';
 import * as networks from './networks.js';
 import { checkStoreSize, rowsToTensor, toTensor } from './observations.js';
+import type { OwnCode } from './own-code.js';
 import { ReplayBuffer, type ReplayState } from './replay-buffer.js';
 import { readTensors } from './scope.js';
 
@@ -85,11 +86,11 @@ class DqnLearner extends NetworkLearner<DqnHyperparameters> implements Learner<D
   private readonly buffer: ReplayBuffer;
   private readonly target: tf.LayersModel;
 
-  constructor(task: Task, model?: networks.ModelFactory) {
-    super(DQN, task, model);
+  constructor(task: Task, own: OwnCode) {
+    super(DQN, task, own);
     const { observationSpace: space, hyperparameters: settings } = this;
     this.buffer = new ReplayBuffer(space, settings.games, depthOf(settings));
-    this.target = networks.createNetwork(space, DQN.heads, settings, task.seed, model);
+    this.target = networks.createNetwork(space, DQN.heads, settings, task.seed, own.model);
   }
 
   /** Steps every game once, then learns from one batch of remembered moves, and does so again and again. */
@@ -190,9 +191,9 @@ class DqnLearner extends NetworkLearner<DqnHyperparameters> implements Learner<D
 }
 
 /** A user's `model` has one output: five Q-values. */
-export function dqn(model?: networks.ModelFactory): Algorithm {
+export function dqn(own: OwnCode = {}): Algorithm {
   return {
-    createLearner: (task) => new DqnLearner(task, model),
+    createLearner: (task) => new DqnLearner(task, own),
     readPolicy: (saved, space) => readNetworkPolicy(saved, space, DQN.heads),
   };
 }

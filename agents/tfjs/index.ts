@@ -1,30 +1,33 @@
 // `import 'pacman-gym/agents/tfjs'` in Node.
-import { type TrainOptions, type TrainResult, trainWith } from '../training/train.js';
+import { z } from 'zod';
+import { record } from '../../env/validate.js';
+import { checkTrainingOptions } from '../training/options.js';
+import { TRAIN_OPTIONS, type TrainOptions, type TrainResult, trainWith } from '../training/train.js';
 import { dqn, type DqnHyperparameters } from './dqn.js';
-import type { ModelFactory } from './networks.js';
+import { OWN_CODE_OPTIONS, type OwnCode } from './own-code.js';
 import { ppo, type PpoHyperparameters } from './ppo.js';
 
+export type { RewardFunction } from '../training/own-reward.js';
 export { type Backend, useBackend } from './backend.js';
 export { inputShapeOf, toTensor } from './observations.js';
-export type { DqnHyperparameters, ModelFactory, PpoHyperparameters };
+export type { ModelFactory } from './own-code.js';
+export type { DqnHyperparameters, PpoHyperparameters };
 
-export interface NetworkTrainOptions<Hyperparameters> extends Omit<TrainOptions<Hyperparameters>, 'algo'> {
-  /** Makes your own network, in place of the built-in MLP or CNN. */
-  model?: ModelFactory;
-}
+export interface NetworkTrainOptions<Hyperparameters>
+  extends Omit<TrainOptions<Hyperparameters>, 'algo'>, OwnCode {}
 
 /** Trains with PPO. A `model` of your own has two outputs: five logits, and one value. */
-export function trainPpo({
-  model,
-  ...options
-}: NetworkTrainOptions<PpoHyperparameters> = {}): Promise<TrainResult> {
-  return trainWith(ppo(model), { ...options, algo: 'ppo' });
+export function trainPpo(options: NetworkTrainOptions<PpoHyperparameters> = {}): Promise<TrainResult> {
+  return trainNetwork('ppo', options);
 }
 
 /** Trains with double DQN. A `model` of your own has one output: five Q-values. */
-export function trainDqn({
-  model,
-  ...options
-}: NetworkTrainOptions<DqnHyperparameters> = {}): Promise<TrainResult> {
-  return trainWith(dqn(model), { ...options, algo: 'dqn' });
+export function trainDqn(options: NetworkTrainOptions<DqnHyperparameters> = {}): Promise<TrainResult> {
+  return trainNetwork('dqn', options);
+}
+
+async function trainNetwork(algo: 'ppo' | 'dqn', options: TrainOptions & OwnCode): Promise<TrainResult> {
+  const fields = { ...TRAIN_OPTIONS.shape, ...OWN_CODE_OPTIONS, algo: z.literal(algo).optional() };
+  checkTrainingOptions(record(fields), options);
+  return trainWith({ ...options, algo }, { variant: { ppo, dqn }[algo](options) });
 }

@@ -7,6 +7,7 @@ import type { Task } from '../training/learner.js';
 import { Adam, type AdamState } from './adam.js';
 import { saveNetworkPolicy } from './network-policy.js';
 import * as networks from './networks.js';
+import type { OwnCode } from './own-code.js';
 
 /** The hyperparameters that PPO and DQN both have. */
 export interface NetworkHyperparameters extends networks.NetworkSettings {
@@ -48,7 +49,7 @@ export abstract class NetworkLearner<Hyperparameters extends NetworkHyperparamet
   private readonly seed: string;
   private rounds = 0;
 
-  constructor(recipe: Recipe<Hyperparameters>, task: Task, custom?: networks.ModelFactory) {
+  constructor(recipe: Recipe<Hyperparameters>, task: Task, { model: custom, reward }: OwnCode) {
     const space = make(task.envId, task.envOptions).observationSpace;
     const defaults = { ...recipe.defaults(space), ...networks.defaultNetwork(space, custom) };
     const settings = validate(recipe.schema, { ...defaults, ...task.hyperparameters }, 'hyperparameter');
@@ -57,7 +58,7 @@ export abstract class NetworkLearner<Hyperparameters extends NetworkHyperparamet
     this.observationSpace = space;
     this.hyperparameters = settings;
     this.seed = task.seed;
-    this.games = new TrainingGames(task, settings.games, recipe.autoresetMode, settings.discount);
+    this.games = new TrainingGames(task, settings.games, recipe.autoresetMode, settings.discount, reward);
     this.model = networks.createNetwork(space, recipe.heads, settings, task.seed, custom);
     this.adam = new Adam(this.model, settings.maxGradientNorm);
   }

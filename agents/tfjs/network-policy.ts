@@ -53,7 +53,14 @@ export async function readNetworkPolicy(
     predict(model, () => toTensor(observations, space));
 
   return {
-    act: ({ observation, actionMask }) => bestAction(run(observation)[0], actionMask, 0),
+    act({ observation, actionMask }) {
+      if (observation === undefined || actionMask === undefined) {
+        throw new PacmanGymError(
+          'act() takes a turn, such as { observation, actionMask: env.actionMask() }.',
+        );
+      }
+      return bestAction(run(observation)[0], actionMask, 0);
+    },
 
     actAll({ count, observations, actionMasks }) {
       const [scores] = run(observations);
@@ -82,6 +89,12 @@ async function loadModel({ weightData, ...rest }: SavedModel): Promise<tf.Layers
     };
     return await tf.loadLayersModel(tf.io.fromMemory(artifacts));
   } catch (error) {
-    throw new PacmanGymError(`TF.js cannot load its model: ${(error as Error).message.split('\n')[0]}`);
+    const [reason] = (error as Error).message.split('\n');
+    const layer = /^Unknown layer: (\w+)/.exec(reason)?.[1];
+    throw new PacmanGymError(
+      layer
+        ? `Its model has a ${layer} layer. Call tf.serialization.registerClass(${layer}) before loading it.`
+        : `TF.js cannot load its model: ${reason}`,
+    );
   }
 }

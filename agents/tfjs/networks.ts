@@ -5,10 +5,8 @@ import { createRandom } from '../../env/seed.js';
 import type { Space } from '../../env/spaces.js';
 import { record } from '../../env/validate.js';
 import { inputShapeOf } from './observations.js';
+import { makeOwnModel, type ModelFactory } from './own-code.js';
 import { readTensors } from './scope.js';
-
-/** Makes a user's own network for inputs of this shape, without the batch axis. DQN calls it twice. */
-export type ModelFactory = (inputShape: number[]) => tf.LayersModel;
 
 /** One output of a network. A small `gain` starts it near zero. */
 export interface Head {
@@ -70,10 +68,17 @@ export function createNetwork(
         : 'This run uses a model of your own. Pass it as `model` to trainPpo or trainDqn.',
     );
   }
+  if (custom && settings.hidden.length + settings.convolutions.length > 0) {
+    throw new PacmanGymError(
+      'A model was given, so "hidden" and "convolutions" would do nothing. Leave out them or the model.',
+    );
+  }
   if (settings.network === 'cnn' && !isImage(space)) {
     throw new PacmanGymError('A CNN needs the "grid", "local" or "pixels" observation. Use one, or an MLP.');
   }
-  const model = custom ? custom(inputShapeOf(space)) : buildNetwork(space, heads, settings, seed);
+  const model = custom
+    ? makeOwnModel(custom, inputShapeOf(space))
+    : buildNetwork(space, heads, settings, seed);
   checkShapes(model, space, heads);
   return model;
 }

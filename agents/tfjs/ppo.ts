@@ -10,6 +10,7 @@ import { type NetworkHyperparameters, NetworkLearner, type Recipe } from './netw
 import { readNetworkPolicy } from './network-policy.js';
 import * as networks from './networks.js';
 import { checkStoreSize, rowsToTensor, toTensor } from './observations.js';
+import type { OwnCode } from './own-code.js';
 import { Rollout } from './rollout.js';
 
 export interface PpoHyperparameters extends NetworkHyperparameters {
@@ -69,8 +70,8 @@ type Losses = Record<'policyLoss' | 'valueLoss' | 'entropy' | 'divergence' | 'gr
 class PpoLearner extends NetworkLearner<PpoHyperparameters> implements Learner {
   private readonly rollout: Rollout;
 
-  constructor(task: Task, model?: networks.ModelFactory) {
-    super(PPO, task, model);
+  constructor(task: Task, own: OwnCode) {
+    super(PPO, task, own);
     this.rollout = new Rollout(this.observationSpace, this.games.count, this.hyperparameters.rolloutSteps);
   }
 
@@ -165,9 +166,9 @@ class PpoLearner extends NetworkLearner<PpoHyperparameters> implements Learner {
 }
 
 /** A user's `model` has two outputs: five logits, and one value. */
-export function ppo(model?: networks.ModelFactory): Algorithm {
+export function ppo(own: OwnCode = {}): Algorithm {
   return {
-    createLearner: (task) => new PpoLearner(task, model),
+    createLearner: (task) => new PpoLearner(task, own),
     readPolicy: (saved, space) => readNetworkPolicy(saved, space, PPO.heads),
   };
 }

@@ -1,5 +1,7 @@
+import { PacmanGymError } from '../../env/errors.js';
 import { makeVec, type VecEnv, type VecStep } from '../../env/index.js';
 import type { Episode, Task } from './learner.js';
+import { ownRewards, type RewardFunction } from './own-reward.js';
 
 interface Tallies {
   /** For each game's current episode. */
@@ -16,6 +18,8 @@ export interface GamesState {
   tallies: Tallies;
   /** The last step's outcome, which a restored batch does not repeat. */
   last: Pick<VecStep, 'rewards' | 'terminated' | 'truncated'>;
+  /** Present if the run has a reward function, which no file can hold. */
+  hasOwnReward?: true;
 }
 
 /** The batch of games that a learner trains on, with a tally of their episodes and rewards. */
@@ -31,6 +35,7 @@ export class TrainingGames {
     readonly count: number,
     autoresetMode: 'same-step' | 'next-step',
     private readonly discount: number,
+    private readonly reward?: RewardFunction,
   ) {
     this.envs = makeVec(task.envId, count, { ...task.envOptions, autoresetMode });
     this.now = this.envs.reset({ seed: task.seed });
@@ -50,7 +55,7 @@ export class TrainingGames {
 
   step(actions: Uint8Array): VecStep {
     const { tallies } = this;
-    const { rewards, terminated, truncated, infos, finalInfos } = (this.now = this.envs.step(actions));
+    const { rewards, terminated, truncated, infos, finalInfos } = (this.now = this.play(actions));
     for (let game = 0; game < this.count; game++) {
       tallies.rewards[game] += rewards[game];
       tallies.steps[game]++;
@@ -60,6 +65,17 @@ export class TrainingGames {
     }
     tallies.samples += this.count;
     return this.now;
+  }
+
+  private play(actions: Uint8Array): VecStep {
+    if (!this.reward) return this.envs.step(actions);
+    const before = {
+      observations: this.now.observations.slice(),
+      actions,
+      isResetting: (game: number) => this.tallies.steps[game] < 0,
+    };
+    const after = this.envs.step(actions);
+    return { ...after, rewards: ownRewards(this.reward, this.envs.observationSpace, before, after) };
   }
 
   private finish(game: number, { score, cleared }: VecStep['infos']): void {
@@ -83,10 +99,18 @@ export class TrainingGames {
   saveState(): GamesState {
     const { rewards, terminated, truncated } = this.now;
     const last = { rewards, terminated, truncated };
-    return structuredClone({ snapshot: this.envs.snapshot(), tallies: this.tallies, last });
+    const state = structuredClone({ snapshot: this.envs.snapshot(), tallies: this.tallies, last });
+    return this.reward ? { ...state, hasOwnReward: true } : state;
   }
 
   loadState(state: GamesState): void {
+    if (Boolean(state.hasOwnReward) !== Boolean(this.reward)) {
+      throw new PacmanGymError(
+        this.reward
+          ? 'This run began with no `reward` function, so it cannot resume with one. Leave it out, or start a new run.'
+          : 'This run uses a reward of your own. Pass it as `reward` to trainPpo or trainDqn.',
+      );
+    }
     const { snapshot, tallies, last } = structuredClone(state);
     this.now = { ...this.envs.restore(snapshot), ...last };
     this.tallies = tallies;

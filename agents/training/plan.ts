@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { PacmanGymError, show } from '../../env/errors.js';
 import type { EnvOptions, Seed } from '../../env/index.js';
-import { record, validate } from '../../env/validate.js';
+import { record } from '../../env/validate.js';
 import { ALGORITHM_NAMES, type AlgorithmName } from './algorithms.js';
+import { checkTrainingOptions } from './options.js';
 
 const UNITS = ['steps', 'seconds', 'episodes'] as const;
 
@@ -54,7 +55,7 @@ export const PLAN_OPTIONS = record({
 }).partial();
 
 export function makePlan(options: PlanOptions): Plan {
-  validate(PLAN_OPTIONS, options, 'training option');
+  checkTrainingOptions(PLAN_OPTIONS, options);
   return {
     algo: options.algo ?? 'ppo',
     env: options.env ?? 'PacMan-Classic-v0',

@@ -2,12 +2,13 @@ import { basename, resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { z } from 'zod';
 import { PacmanGymError } from '../../env/errors.js';
-import { record, validate } from '../../env/validate.js';
+import { record } from '../../env/validate.js';
 import type { Agent } from '../agent.js';
 import { formatAgentFile, parseAgentFile, readAgent } from './agent-file.js';
 import { ALGORITHMS } from './algorithms.js';
 import type { Checkpoint } from './checkpoint.js';
 import type { Algorithm } from './learner.js';
+import { checkTrainingOptions } from './options.js';
 import { makePlan, type Plan, PLAN_OPTIONS, type PlanOptions, resumePlan } from './plan.js';
 import { readCheckpoint, refuseUsedFolder, RunFolder } from './run-folder.js';
 import { type Metrics, Training } from './training.js';
@@ -33,8 +34,6 @@ export interface TrainOptions<
   checkpointSeconds?: number;
   /** Ends training early. What was learned is saved and returned. */
   signal?: AbortSignal;
-  /** @internal Called once all is checked and ready. */
-  onStart?: (run: Started) => void;
   /** Called up to ten times a second. */
   onProgress?: (metrics: Metrics) => void;
 }
@@ -52,7 +51,7 @@ export const BACKEND_CHOICES = ['auto', 'native', 'wasm'] as const;
 
 const callback = z.custom((value) => typeof value === 'function', 'Expected a function');
 
-const TRAIN_OPTIONS = record({
+export const TRAIN_OPTIONS = record({
   ...PLAN_OPTIONS.shape,
   backend: z.enum(BACKEND_CHOICES),
   out: z.string().min(1),
@@ -60,7 +59,6 @@ const TRAIN_OPTIONS = record({
   overwrite: z.boolean(),
   checkpointSeconds: z.number().min(0),
   signal: z.instanceof(AbortSignal),
-  onStart: callback,
   onProgress: callback,
 }).partial();
 
@@ -70,13 +68,23 @@ const LOG_SECONDS = 10;
 const PROGRESS_SECONDS = 0.1;
 
 /** Trains an agent with any of the built-in algorithms. */
-export function train(options: TrainOptions = {}): Promise<TrainResult> {
-  return trainWith(undefined, options);
+export async function train(options: TrainOptions = {}): Promise<TrainResult> {
+  checkTrainingOptions(TRAIN_OPTIONS, options);
+  return trainWith(options);
 }
 
-/** `variant` stands in for the algorithm that the options name, such as PPO with a user's model. */
-export async function trainWith(variant: Algorithm | undefined, options: TrainOptions): Promise<TrainResult> {
-  validate(TRAIN_OPTIONS, options, 'training option');
+interface Hooks {
+  /** Stands in for the algorithm that the options name, such as PPO with a user's model. */
+  variant?: Algorithm;
+  /** Called once all is checked and ready. */
+  onStart?: (run: Started) => void;
+}
+
+/** As `train`, for options that have been checked. */
+export async function trainWith(
+  options: TrainOptions,
+  { variant, onStart }: Hooks = {},
+): Promise<TrainResult> {
   const { out } = options;
   const saved = checkFolder(options);
   const planOptions = Object.fromEntries(
@@ -95,7 +103,7 @@ export async function trainWith(variant: Algorithm | undefined, options: TrainOp
       history: saved?.history ?? [],
     });
     const folder = out === undefined ? undefined : new RunFolder(out, start(), training.agentFile(backend));
-    options.onStart?.({ plan: training.plan, backend, metrics: training.metrics() });
+    onStart?.({ plan: training.plan, backend, metrics: training.metrics() });
     await spendBudget(training, backend, folder, options);
 
     // Going through the text makes this agent the very one that `loadAgent` would give.

@@ -87,6 +87,11 @@ test.each([
     'TF.js cannot load its model',
   ],
   [
+    'with a layer that is not registered',
+    () => rewritten((file) => (file.policy.model.modelTopology.config.layers[1].class_name = 'Mine')),
+    'registerClass(Mine)',
+  ],
+  [
     'whose model reads another size',
     () => rewritten((file) => (file.observationSpace.shape = [7])),
     'It must map [7] to [5] and [1]',

@@ -176,11 +176,79 @@ describe.each(LEARNERS)('$name', ({ name, algorithm, train, model, quick, change
     expect(resumed.agent.explain!(turn)).not.toEqual(explanation);
   });
 
+  test('a reward function that restates the weights trains the same agent, resumed or not', async () => {
+    const options = { env: SMALL, backend, hyperparameters: quick, steps: 2000 };
+    const rewards = { dot: 1, powerPellet: 0, ghost: 0, fruit: 0, death: -8, clear: 0, step: -0.25 };
+    const weighted = await train({ ...options, envOptions: { maxSteps: 40, rewards } });
+
+    const reward = ({ info }) => info.dotsEaten - 8 * info.deaths - 0.25;
+    const out = path(`${name}-reward`);
+    const stopping = new AbortController();
+    const begun = { ...options, envOptions: { maxSteps: 40 }, out, signal: stopping.signal };
+    const rewardThenStop = (step) => (step.truncated && stopping.abort(), reward(step));
+    expect(await train({ ...begun, reward: rewardThenStop })).toMatchObject({ interrupted: true });
+    await expect(train({ out, resume: true })).rejects.toThrow('This run uses a reward of your own');
+    const own = await train({ out, resume: true, reward });
+
+    expect(own.episodes).toBeGreaterThan(20);
+    expect(own.meanReward).toBe(weighted.meanReward);
+    const turn = firstTurn(own.agent);
+    expect(own.agent.explain!(turn)).toEqual(weighted.agent.explain!(turn));
+  });
+
+  test('a reward function is shown the steps that one env gives', () => {
+    const envOptions = { maxSteps: 6 };
+    const seen = [];
+    const reward = (step) => seen.push(structuredClone(step));
+    const hyperparameters = { ...quick, games: 1 };
+    policyAfter(
+      1,
+      algorithm({ reward }).createLearner({ envId: SMALL, envOptions, seed: 's', hyperparameters }),
+    );
+
+    const env = make(SMALL, envOptions);
+    let { observation } = env.reset({ seed: 's/0' });
+    expect(seen.length).toBeGreaterThan(12);
+    for (const { previousObservation, action, ...outcome } of seen) {
+      expect([...previousObservation]).toEqual([...observation]);
+      const step = env.step(action);
+      expect({ ...outcome, observation: [...outcome.observation] }).toEqual({
+        ...step,
+        observation: [...step.observation],
+      });
+      ({ observation } = step.truncated ? env.reset() : step);
+    }
+  });
+
+  test('a run with no reward function cannot resume with one', async () => {
+    const out = path(`${name}-plain`);
+    const { agent } = await train({ env: SMALL, backend, hyperparameters: quick, steps: 1, out });
+    await expect(train({ out, resume: true, reward: () => 1 })).rejects.toThrow('began with no `reward`');
+    expect(() => agent.act(new Float32Array(62))).toThrow('act() takes a turn');
+  });
+
   test('refuses what it cannot train', async () => {
     const refusal = (options) => expect(train({ env: SMALL, steps: 1, backend, ...options })).rejects;
     await refusal({ model: modelWith(4) }).toThrow(
       /The model maps \[\d+\] to \[4\]\. It must map \[\d+\] to \[5\]/,
     );
+    await refusal({ reward: ({ info }) => 2 * info.dots }).toThrow('`reward` function returned NaN');
+    await refusal({ reward: async () => 1 }).toThrow('returned a promise');
+    await refusal({ reward: { dot: 1 } }).toThrow('Expected a function');
+    await refusal({ model: model([62]) }).toThrow('Expected a function, such as (inputShape)');
+    await refusal({ model: async (shape) => model(shape) }).toThrow('must return a new tf.model');
+    await refusal({ model, hyperparameters: { hidden: [8] } }).toThrow('would do nothing');
+    const endingIn = (last) => (inputShape) =>
+      tf.sequential({ layers: [tf.layers.dense({ inputShape, units: 5 }), last] });
+    await refusal({ model: endingIn(tf.layers.softmax()) }).toThrow('ends in a softmax');
+    await refusal({ model: endingIn(tf.layers.dense({ units: 5, activation: 'softmax' })) }).toThrow(
+      'ends in a softmax',
+    );
+    class Mine extends tf.layers.Layer {
+      static className = 'Mine';
+    }
+    await refusal({ model: endingIn(new Mine({})) }).toThrow('registerClass(Mine)');
+    await expect(train(SMALL)).rejects.toThrow('one object of options');
     await refusal({ hyperparameters: { network: 'cnn' } }).toThrow(
       'A CNN needs the "grid", "local" or "pixels"',
     );
@@ -203,4 +271,11 @@ describe.each(LEARNERS)('$name', ({ name, algorithm, train, model, quick, change
     const agent = await loadAgent(out);
     expect(Number.isFinite(agent.explain!(firstTurn(agent)).value)).toBe(true);
   });
+});
+
+test('DQN refuses one model as both its networks', async () => {
+  const only = modelWith(5)([62]);
+  await expect(trainDqn({ env: SMALL, steps: 1, backend, model: () => only })).rejects.toThrow(
+    'at each call',
+  );
 });

@@ -2,7 +2,7 @@ import { appendFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } f
 import * as tf from '@tensorflow/tfjs';
 import { toTensor } from '../../../agents/tfjs/index.js';
 import { drawLearningCurve } from '../../../agents/training/curve.js';
-import { train } from '../../../agents/training/train.js';
+import { train, trainWith } from '../../../agents/training/train.js';
 import { make } from '../../../env/index.js';
 import { useTemporaryFolder } from '../temporary-folder.js';
 
@@ -161,7 +161,7 @@ test('a run stops writing once another takes over its folder', async () => {
   const out = path('shared');
   let second;
   const onStart = () => void (second = train({ out, resume: true, steps: 256 }));
-  await expect(train({ ...QUICK, steps: 1e7, out, onStart, checkpointSeconds: 0 })).rejects.toThrow(
+  await expect(trainWith({ ...QUICK, steps: 1e7, out, checkpointSeconds: 0 }, { onStart })).rejects.toThrow(
     'Another training run has taken over',
   );
   expect(await second).toMatchObject({ steps: 256 });
@@ -185,6 +185,11 @@ test('a damaged or newer checkpoint is refused, and left as it is', async () => 
 });
 
 test.each([
+  [{ learningRate: 1 }, 'Put it in `hyperparameters`'],
+  [{ frameSkip: 2 }, 'Put it in `envOptions`'],
+  [{ rewards: {} }, 'Give weights as `envOptions: { rewards }`'],
+  [{ envOptions: { rewards: () => 1 } }, 'a function as `reward`'],
+  [{ model: () => 1 }, 'Give it to trainPpo'],
   [{ steps: 0 }, 'Bad training option "steps": 0'],
   [{ steps: 1.5 }, 'Bad training option "steps": 1.5'],
   [{ steps: 10, seconds: 10 }, 'Got both steps and seconds'],
