@@ -1,0 +1,8 @@
+import pytest
+
+from snippets import pages, run_page
+
+
+@pytest.mark.parametrize("page", pages(with_trainers=False))
+def test_the_python_of_a_page_runs(page, tmp_path, serve):
+    assert run_page(page, tmp_path, serve).endswith("the end of the page\n")
