@@ -58,12 +58,17 @@ export function roam(game: Game, ghost: GhostAt): void {
 }
 
 /** One step of the eyes' shortest path. Returns whether they are now home. */
-export function stepHome(game: Game, ghost: GhostAt): boolean {
+function stepHome(game: Game, ghost: GhostAt): boolean {
   const { state, board } = game;
   const way = board.wayHome(indexOf(ghost), state[ghost + Ghost.Tile]);
   if (way === Direction.None) return true;
   stepGhost(game, ghost, way);
   return board.wayHome(indexOf(ghost), state[ghost + Ghost.Tile]) === Direction.None;
+}
+
+/** Moves the eyes, and returns whether the ghost revives. At home it waits for Pac-Man to leave the tile. */
+export function moveEyes(game: Game, ghost: GhostAt): boolean {
+  return stepHome(game, ghost) && game.state[ghost + Ghost.Tile] !== game.state[Field.Tile];
 }
 
 /** Spends a tile of the ghost's progress on a step, if it has that much. */

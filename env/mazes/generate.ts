@@ -1,3 +1,4 @@
+import { scramble } from '../engine/chance.js';
 import { Cell, MAX_MAZE_SIDE, type Maze } from '../engine/maze.js';
 import { PacmanGymError, show } from '../errors.js';
 import { type Dice, planStreets, type StreetPlan } from './street-plan.js';
@@ -47,13 +48,6 @@ function checkRange(name: string, value: number, min: number, max: number): void
       `Bad ${name} for a generated maze: ${show(value)}. Give a whole number from ${min} to ${max}.`,
     );
   }
-}
-
-/** Spreads every bit of a 32-bit number over all the others. */
-function scramble(value: number): number {
-  value = Math.imul(value ^ (value >>> 16), 0x85ebca6b);
-  value = Math.imul(value ^ (value >>> 13), 0xc2b2ae35);
-  return value ^ (value >>> 16);
 }
 
 /** A scrambled counter. Seeding seedrandom would take longer than making the maze. */

@@ -48,8 +48,11 @@ def _read_key(argument: str, path: FilePath, field: str, suffix: str) -> bytes:
         content = json.loads(Path(path).read_bytes())
         if content["version"] == _KEY_FILE_VERSION and _Z85_KEY.fullmatch(content[field]):
             return str(content[field]).encode()
+        is_newer = content["version"] > _KEY_FILE_VERSION
     except OSError as error:
         raise InputError(f"Cannot read {argument}: {error.strerror}. {wanted}") from None
     except (ValueError, LookupError, TypeError):
-        pass
+        is_newer = False
+    if is_newer:
+        raise InputError(f"{argument} has a newer format than this pacman-gym reads. Upgrade pacman-gym.")
     raise InputError(f"{argument} is not the right kind of key file. {wanted}")

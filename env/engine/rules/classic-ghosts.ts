@@ -2,7 +2,7 @@
 import { Mark } from '../board.js';
 import { happens, pickExit } from '../chance.js';
 import { Direction, type Exits, allows, isSingle, lastOf, onward, opposite, without } from '../direction.js';
-import { askMindUnlessFrightened, choose, hasStepDue, stepGhost, stepHome, touch } from '../ghosts.js';
+import { askMindUnlessFrightened, choose, hasStepDue, moveEyes, stepGhost, touch } from '../ghosts.js';
 import type { Game } from '../game.js';
 import { Distance, Event, type Events, Field, Ghost, type GhostAt, Mode, Order, ghostAt } from '../state.js';
 import { ARCADE_DOTS, type Strides, levelOf } from './classic-levels.js';
@@ -60,9 +60,7 @@ function decide(game: Game, ghost: GhostAt, choices: Exits): Direction {
 function takeStep(game: Game, ghost: GhostAt): void {
   const { state } = game;
   if (state[ghost + Ghost.Mode] === Mode.Eaten) {
-    // Eyes that are home wait for Pac-Man to leave the tile, so that a ghost never revives under him.
-    const revives = stepHome(game, ghost) && state[ghost + Ghost.Tile] !== state[Field.Tile];
-    if (revives) state[ghost + Ghost.Mode] = huntingMode(game, ghost);
+    if (moveEyes(game, ghost)) state[ghost + Ghost.Mode] = huntingMode(game, ghost);
   } else {
     const choices = ghostChoices(game, ghost);
     if (choices !== 0) stepGhost(game, ghost, choose(game, ghost, choices, decide));

@@ -3,12 +3,12 @@ import { Direction, type Exits, allows } from '../direction.js';
 import type { Game, RuleSet, Rules } from '../game.js';
 import {
   hasStepDue,
+  moveEyes,
   onwardChoices,
   playGhosts,
   roam,
   steeredDirection,
   stepGhost,
-  stepHome,
   touch,
 } from '../ghosts.js';
 import { Mark } from '../board.js';
@@ -118,9 +118,7 @@ function takeStep(game: DuelGame, ghost: GhostAt): void {
   const { state, board } = game;
   const heading = state[ghost + Ghost.Heading];
   if (state[ghost + Ghost.Mode] === Mode.Eaten) {
-    // Eyes do not revive under Pac-Man.
-    if (stepHome(game, ghost) && state[ghost + Ghost.Tile] !== state[Field.Tile])
-      enter(game, ghost, Mode.Scatter, game.rules.scatterTicks);
+    if (moveEyes(game, ghost)) enter(game, ghost, Mode.Scatter, game.rules.scatterTicks);
   } else if (!isSecondPlayer(game, ghost)) roam(game, ghost);
   else if (allows(board.ghostExits[state[ghost + Ghost.Tile]], heading)) stepGhost(game, ghost, heading);
 }

@@ -1,7 +1,7 @@
 // The Pac-Man kata of Coding Dojo Silesia. Everyone moves one tile a tick.
 import { Direction } from '../direction.js';
 import type { Game, RuleSet } from '../game.js';
-import { onwardChoices, playGhosts, roam, setModes, stepHome, touch } from '../ghosts.js';
+import { moveEyes, onwardChoices, playGhosts, roam, setModes, touch } from '../ghosts.js';
 import { MINDS } from '../minds.js';
 import { advance, clearBoard, eat, emptiedBoard, loseLife, placeActors, turnIfOpen } from '../phases.js';
 import { Event, type Events, Field, Ghost, type GhostAt, Mode, Outcome, ghostsEatenIn } from '../state.js';
@@ -45,9 +45,7 @@ function currentMode({ state }: KataGame): Mode {
 
 function takeTurn(game: KataGame, ghost: GhostAt): Events {
   if (game.state[ghost + Ghost.Mode] === Mode.Eaten) {
-    // Eyes do not revive under Pac-Man.
-    if (stepHome(game, ghost) && game.state[ghost + Ghost.Tile] !== game.state[Field.Tile])
-      game.state[ghost + Ghost.Mode] = currentMode(game);
+    if (moveEyes(game, ghost)) game.state[ghost + Ghost.Mode] = currentMode(game);
     return Event.None;
   }
   roam(game, ghost);
