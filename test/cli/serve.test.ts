@@ -1,6 +1,6 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Client } from '../bridge/client.js';
@@ -44,10 +44,12 @@ test('keys writes a private pair and a public file, and never replaces them', ()
 
 test('a mistake in the flags of serve gets one line', () => {
   cli('keys', 'me');
+  writeFileSync(join(folder, 'newer.pub'), '{ "version": 2 }');
   for (const [flags, message] of [
     ['--bind 5555', 'tcp://HOST:PORT'],
     ['--key me.key', 'go together'],
     ['--key me.pub --allow me.pub', 'only a public key'],
+    ['--key me.key --allow newer.pub', 'Upgrade pacman-gym'],
     ['--key me.key --allow absent.pub', 'absent.pub'],
     ['--max-games lots', 'whole number'],
   ]) {

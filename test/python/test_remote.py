@@ -43,7 +43,9 @@ def test_only_a_listed_key_gets_in(serve, keys):
             make(*refused)
     assert play(pickle.loads(pickle.dumps(remote)), ACTIONS) == play(remote, ACTIONS) == play(local, ACTIONS)
 
+    (keys / "newer.pub").write_text('{"version": 2}')
     for mistake, message in [
+        (("newer.pub", "friend.key"), "newer format.*Upgrade"),
         (("server.pub", None), "go together"),
         (("server.pub", "friend.pub"), "client_key is not the right kind"),
         (("absent.pub", "friend.key"), "Cannot read server_key"),

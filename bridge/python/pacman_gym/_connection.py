@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
 import threading
 import time
 from collections import deque
@@ -14,19 +13,18 @@ import zmq
 
 from pacman_gym._keys import Keys
 from pacman_gym._private_server import PrivateServer
+from pacman_gym._stay_awake import StayAwake
 from pacman_gym.errors import InputError, PacmanGymError, ServerError
 
 PROTOCOL_VERSION = 1
 
 _POLL_MS = 100  # How often a wait looks up to see whether the server is still there.
 _CLOSE_SECONDS = 1
-_WATCH_SECONDS = 0.002
 _MAX_UNANSWERED = 32  # Well under the replies that the server will queue for one client.
 _ENVELOPE = b'{"v":%d,"id":%%d,%%b}' % PROTOCOL_VERSION
 # As plain ints, since arithmetic on pyzmq's enums is slow.
 _LAST = int(zmq.DONTWAIT)
 _MORE = int(zmq.DONTWAIT | zmq.SNDMORE)
-_EVENTS, _READABLE = int(zmq.EVENTS), int(zmq.POLLIN)
 _BREAKS = (
     zmq.EVENT_DISCONNECTED
     | zmq.EVENT_HANDSHAKE_FAILED_AUTH
@@ -59,10 +57,10 @@ class Connection:
         self._message_limit = 0  # Known once the server has greeted us.
         self._in_mid_message = False
         self._unresponsive = False
-        self._watches = address.startswith("ipc://") and hasattr(os, "sched_yield")
 
         self._context: zmq.Context[zmq.Socket[bytes]] = zmq.Context()
         self._socket = self._context.socket(zmq.DEALER)
+        self._stay_awake = StayAwake(self._socket, address)
         self._socket.rcvtimeo = _POLL_MS
         self._socket.ipv6 = "[" in address
         if keys:
@@ -174,7 +172,7 @@ class Connection:
         while True:
             with self._lock:
                 reply = self._replies[request_id]
-                if reply is None and not self.failure and self._read(started + _WATCH_SECONDS):
+                if reply is None and not self.failure and self._read(started):
                     reply = self._replies[request_id]
                 if reply is not None:
                     return reply
@@ -184,12 +182,11 @@ class Connection:
                     self._unresponsive = True
                     raise ServerError(self._silence(timeout))
 
-    def _read(self, watch_until: float) -> bool:
+    def _read(self, asked_at: float) -> bool:
         """Files the next reply under its id, if one comes soon."""
         if self._in_mid_message:
             self._resynchronise()
-        if self._watches:
-            self._watch(watch_until)
+        self._stay_awake.until_readable(asked_at)
         self._in_mid_message = True
         try:
             first = self._socket.recv(0, False)
@@ -210,12 +207,6 @@ class Connection:
         except (ValueError, LookupError, TypeError):
             self.close(f"What answers at {self.address} is not a pacman-gym server.")
         return True
-
-    def _watch(self, until: float) -> None:
-        """Stays awake for a quick reply, giving way to other work. Sleeping would double a round trip."""
-        get: Any = self._socket.get
-        while not get(_EVENTS) & _READABLE and time.monotonic() < until:
-            os.sched_yield()
 
     def _resynchronise(self) -> None:
         """After Ctrl-C between frames: skips the rest of a reply, and spoils a half-sent request."""
