@@ -5,6 +5,7 @@ import { ACTIONS } from './actions.js';
 import type { Agent } from './agent.js';
 import { checkAgent } from './check-agent.js';
 import { checkSpace, chooseGame, type GameChoice, withViewOf } from './game-choice.js';
+import { checkTableMaze } from './tabular/table-maze.js';
 import { type Chance, chanceFor } from './turn.js';
 
 export interface EvaluateSettings extends RunSettings {
@@ -38,6 +39,7 @@ export async function evaluateOn(
     batchSize: batchSize ?? (agent.actAll ? 64 : 1),
   });
   checkSpace(agent, run.envs);
+  checkTableMaze(agent, { id, options });
   const chances = new WeakMap<Seat, Chance>();
   while (!run.done) {
     const before = run.finished;

@@ -3,6 +3,7 @@ import { type Env, type EnvOptions, type Info, make, type ParallelEnv, type Seed
 import type { Agent, Turn } from './agent.js';
 import { checkAgent } from './check-agent.js';
 import { checkSpace, chooseGame, type GameChoice, withViewOf } from './game-choice.js';
+import { checkTableMaze } from './tabular/table-maze.js';
 import { chanceFor } from './turn.js';
 
 /** A game that the agent can read: by default the one that it was trained on, or else Classic. */
@@ -16,6 +17,7 @@ export function makeOn(agent: Agent, game: GameChoice): Env {
   const { id, options } = withViewOf(agent, game);
   const env = make(id, options);
   checkSpace(agent, env);
+  checkTableMaze(agent, { id, options });
   return env;
 }
 

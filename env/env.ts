@@ -3,7 +3,7 @@ import { type Info, infoAt } from './info.js';
 import { type Observation, OneGame } from './one-game.js';
 import type { EnvOptions } from './options.js';
 import { Setup } from './setup.js';
-import type { Space } from './spaces.js';
+import type { SpaceOf } from './spaces.js';
 
 export interface Reset<Obs extends Observation = Observation> {
   observation: Obs;
@@ -21,12 +21,12 @@ export interface Step<Obs extends Observation = Observation> extends Reset<Obs> 
 /** One game with a Gym interface. Every call returns fresh objects, and one that throws changes nothing. */
 export class Env<Obs extends Observation = Observation> extends OneGame<Reset<Obs>> {
   readonly options: EnvOptions;
-  readonly observationSpace: Space;
+  readonly observationSpace: SpaceOf<Obs>;
 
   constructor(id: string, options?: EnvOptions) {
     super(new Setup(id, options), []);
     this.options = this.batch.setup.options;
-    this.observationSpace = this.batch.views[0].plan.space;
+    this.observationSpace = this.batch.views[0].plan.space as SpaceOf<Obs>;
   }
 
   /** The actions are 0 no-op, 1 up, 2 right, 3 left and 4 down. */

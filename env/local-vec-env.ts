@@ -17,14 +17,14 @@ import { VEC_OPTIONS, type VecOptions } from './options.js';
 import type { Seed } from './seed.js';
 import { Setup } from './setup.js';
 import { restoreSnapshot, takeSnapshot } from './snapshot.js';
-import type { ObservationArray, Space } from './spaces.js';
+import type { ObservationArray, SpaceOf } from './spaces.js';
 import { VecEnv, type VecRestoreOptions } from './vec-env.js';
 
 /** A `VecEnv` whose games are all in the calling thread. */
 export class LocalVecEnv<
   Observations extends ObservationArray = ObservationArray,
 > extends VecEnv<Observations> {
-  readonly observationSpace: Space;
+  readonly observationSpace: SpaceOf<Observations>;
   readonly memoryBytes: number;
   private readonly batch: Batch;
 
@@ -33,7 +33,7 @@ export class LocalVecEnv<
     const setup = new Setup(id, options, VEC_OPTIONS);
     super(setup, numEnvs);
     this.batch = new Batch(setup, numEnvs, { autoresetMode: this.autoresetMode, share });
-    this.observationSpace = this.batch.views[0].plan.space;
+    this.observationSpace = this.batch.views[0].plan.space as SpaceOf<Observations>;
     this.memoryBytes = this.batch.memoryBytes;
   }
 

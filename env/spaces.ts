@@ -22,6 +22,9 @@ export type Space = BoxSpace | DiscreteSpace;
 /** Observations of a batch, one after another. `discrete` ones are an Int32Array with one entry a game. */
 export type ObservationArray = Float32Array | Uint8Array | Int32Array;
 
+/** The kind of space that goes with a type of observation. */
+export type SpaceOf<Observation> = Observation extends number | Int32Array ? DiscreteSpace : BoxSpace;
+
 export const ACTION_NAMES = ['noop', 'up', 'right', 'left', 'down'] as const;
 export const ACTION_SPACE: DiscreteSpace = Object.freeze({ type: 'discrete', n: ACTION_NAMES.length });
 

@@ -13,7 +13,7 @@ import type { AutoresetMode, VecOptions } from './options.js';
 import { type PacManState, stateOf } from './pacman-state.js';
 import { type Scene, sceneOf } from './render/scene.js';
 import type { Setup } from './setup.js';
-import { ACTION_SPACE, type ObservationArray, type Space } from './spaces.js';
+import { ACTION_SPACE, type ObservationArray, type SpaceOf } from './spaces.js';
 
 export interface VecRestoreOptions {
   /** Which game a snapshot of one game replaces. */
@@ -31,7 +31,7 @@ export abstract class VecEnv<Observations extends ObservationArray = Observation
   readonly numEnvs: number;
   readonly options: VecOptions;
   /** The spaces of one game. */
-  abstract readonly observationSpace: Space;
+  abstract readonly observationSpace: SpaceOf<Observations>;
   readonly actionSpace = ACTION_SPACE;
   readonly autoresetMode: AutoresetMode;
   readonly maxSteps: number;

@@ -1,8 +1,8 @@
 // Many games at once, played by a policy that reads the named features.
-import { type BoxSpace, makeVec } from 'pacman-gym';
+import { makeVec } from 'pacman-gym';
 
 const envs = makeVec('PacMan-Classic-v0', 256);
-const { names = [] } = envs.observationSpace as BoxSpace;
+const { names = [] } = envs.observationSpace;
 const weights = Object.entries({ open: 10, dot: 1, escape: 4, danger: -8 });
 const terms = ['up', 'right', 'left', 'down'].map((way) =>
   weights.map(([name, weight]) => ({ at: names.indexOf(`${way}.${name}`), weight })),

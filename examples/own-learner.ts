@@ -1,6 +1,6 @@
 // A learner and a reward of your own, with no TF.js: train, save, load, compare with a baseline, and make a GIF.
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { type BoxSpace, createRandom, makeVec, renderGif, replayScenes } from 'pacman-gym';
+import { createRandom, makeVec, renderGif, replayScenes } from 'pacman-gym';
 import { type Agent, evaluate, loadAgent } from 'pacman-gym/agents';
 
 const envId = 'PacMan-Small-v0';
@@ -29,7 +29,7 @@ function learn(steps: number): number[] {
   const random = createRandom(0);
   // Without `copy`, a step would overwrite the observations from before it.
   const envs = makeVec(envId, 32, { rewards: { death: -10 }, copy: true });
-  const [size] = (envs.observationSpace as BoxSpace).shape;
+  const [size] = envs.observationSpace.shape;
   let before = envs.reset({ seed: 'train/0' });
   const viewOf = (results: typeof before, game: number): [Float32Array, Uint8Array] => [
     results.observations.subarray(game * size, (game + 1) * size),

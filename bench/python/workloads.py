@@ -1,4 +1,4 @@
-"""The things that `npm run bench` times. Each runs in its own process, since the peers have their own environment.
+"""What `npm run bench` times in Python. Each has its own process, since the peers have their own environment.
 
 A workload sets itself up and returns a function that does some work and says how many steps that was.
 Every step writes its observations, and the resets between episodes are included.
@@ -67,7 +67,8 @@ def sb3_ppo(sizes: dict[str, Any]) -> Work:
     from pacman_gym.sb3 import make_vec_env
 
     torch.set_num_threads(1)
-    games, horizon = sizes["games"], sizes["rolloutSteps"]
+    games: int = sizes["games"]
+    horizon: int = sizes["rolloutSteps"]
     model = PPO(
         "MlpPolicy",
         make_vec_env(CLASSIC.partition(":")[2], games),

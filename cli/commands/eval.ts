@@ -1,5 +1,5 @@
-import { existsSync, mkdirSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { Command } from 'commander';
 import writeFileAtomic from 'write-file-atomic';
 import type { Agent } from '../../agents/agent.js';
@@ -20,7 +20,7 @@ import {
 } from '../entrants.js';
 import { addEnvFlags, envFromFlags } from '../env-flags.js';
 import { seedFlag, wholeFlag } from '../flags.js';
-import { checkOutputPath } from '../output-path.js';
+import { prepareToWrite } from '../output-path.js';
 import { printable, printJson, showStatus } from '../output.js';
 import { formatEvaluation } from '../results-table.js';
 
@@ -36,7 +36,7 @@ export const command = addEnvFlags(new Command('eval'))
   .description('Evaluate agents on games that training never uses, and compare them.')
   .argument(
     '<agent...>',
-    `${BUILT_IN_AGENTS.join(', ')}, a shipped agent, a training folder, an .onnx file, or saved results`,
+    `${BUILT_IN_AGENTS.join(', ')}, a shipped agent, a training folder, an .onnx or .js file, or saved results`,
   )
   .option('--episodes <n>', `games for each agent (default: ${DEFAULT_EPISODES})`, wholeFlag(1))
   .option('--seed <seed>', 'which set of games to play (default: 0)', seedFlag)
@@ -86,11 +86,6 @@ function planSaves(entrants: Entrant[], path: string): string[] {
   }
   if (entrants.length === 1) return [path];
   throw new PacmanGymError(`${path} can hold one agent's results. For several, give --save a folder.`);
-}
-
-function prepareToWrite(path: string, others: string[] = []): void {
-  mkdirSync(dirname(path), { recursive: true });
-  checkOutputPath(path, ...others);
 }
 
 /** An agent's file ends in .json too, and must not be lost to a slip. */

@@ -7,7 +7,7 @@ import { renderRgb } from '../../env/render/rgb.js';
 import { stillOf } from '../../env/render/still.js';
 import { positiveFlag } from '../flags.js';
 import { readMazeFile } from '../maze-file.js';
-import { checkOutputPath } from '../output-path.js';
+import { prepareToWrite } from '../output-path.js';
 import { printJson, useColor } from '../output.js';
 import { encodePng } from '../png.js';
 
@@ -34,7 +34,7 @@ export const command = new Command('maze')
     const ghosts = maze.ghosts.length;
     for (const warning of warnings) console.error(`warning: ${warning}`);
     if (flags.png !== undefined) {
-      checkOutputPath(flags.png, file);
+      prepareToWrite(flags.png, file);
       const picture = renderRgb(stillOf(maze), { tileSize: flags.tileSize, status: false });
       writeFileAtomic.sync(flags.png, encodePng(picture));
     }

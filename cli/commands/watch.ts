@@ -1,5 +1,4 @@
-import { mkdirSync, readFileSync, statSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { readFileSync, statSync } from 'node:fs';
 import { Command } from 'commander';
 import writeFileAtomic from 'write-file-atomic';
 import { loadAgent } from '../../agents/load.js';
@@ -13,7 +12,7 @@ import { GifRecorder, MAX_FRAMES_PER_SECOND } from '../../env/render/gif.js';
 import { kindOfFile } from '../../env/stored.js';
 import { addEnvFlags, envFromFlags } from '../env-flags.js';
 import { positiveFlag, seedFlag, wholeFlag } from '../flags.js';
-import { checkOutputPath } from '../output-path.js';
+import { prepareToWrite } from '../output-path.js';
 import { printJson, showStatus } from '../output.js';
 import { fitToTerminal, TerminalPlayer } from '../terminal-player.js';
 
@@ -66,11 +65,6 @@ function startGif(source: string, { gif, saveReplay, speed, tileSize }: Flags): 
     );
   }
   return new GifRecorder({ tileSize, stepsPerSecond: speed });
-}
-
-function prepareToWrite(path: string, ...others: (string | undefined)[]): void {
-  mkdirSync(dirname(path), { recursive: true });
-  checkOutputPath(path, ...others);
 }
 
 function readReplay(path: string): string | undefined {

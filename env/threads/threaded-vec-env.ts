@@ -19,7 +19,7 @@ import { MAX_HEAP_BYTES, checkMemory, estimateBytes, heapBytesFor } from '../mem
 import { PACMAN } from '../observations/encoder.js';
 import { VEC_OPTIONS, type VecOptions } from '../options.js';
 import { Setup } from '../setup.js';
-import type { ObservationArray, Space } from '../spaces.js';
+import type { ObservationArray, SpaceOf } from '../spaces.js';
 import { VecEnv, type VecRestoreOptions } from '../vec-env.js';
 import { createMemory } from '../wasm/heap.js';
 import { Crew } from './crew.js';
@@ -41,7 +41,7 @@ export class ThreadedVecEnv<
 > extends VecEnv<Observations> {
   declare readonly options: ThreadedOptions;
   readonly threads: number;
-  readonly observationSpace: Space;
+  readonly observationSpace: SpaceOf<Observations>;
   readonly memoryBytes: number;
   private readonly shared: SharedBatch;
   private readonly crew: Crew;
@@ -60,7 +60,7 @@ export class ThreadedVecEnv<
     const { threads = availableParallelism(), ...options } = this.options;
     this.threads = Math.min(threads, numEnvs);
     const plan = setup.planObservation(PACMAN);
-    this.observationSpace = plan.space;
+    this.observationSpace = plan.space as SpaceOf<Observations>;
 
     const bytesFor = (count: number): number =>
       estimateBytes(setup, [plan], count, this.autoresetMode === 'same-step');

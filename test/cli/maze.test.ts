@@ -54,7 +54,7 @@ test.each([
   [['smal'], 'Did you mean "small"?'],
   [['wide.lay', '--format', 'lvl'], 'no known wall mark'],
   [['wide.lay', '--png', 'wide.lay'], 'would replace'],
-  [['tiny', '--png', 'none/tiny.png'], 'there is no folder none'],
+  [['tiny', '--png', '.'], 'is a folder'],
 ])('%j is refused in one line', (args, message) => {
   const { status, stdout, stderr } = maze(...args);
   expect([status, stdout]).toEqual([1, '']);

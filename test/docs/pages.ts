@@ -14,13 +14,15 @@ export const blocksOf = (page: string, language: string): string[] =>
     .filter(([, said]) => said === language)
     .map(([, , code]) => code);
 
-/** A reader's project, with the package installed and the one file that the pages ask them to bring. */
+/** A reader's project, with the package installed and a maze under each name that the pages ask them to bring. */
 export function makeProject(folder: string): string {
   mkdirSync(join(folder, 'node_modules'), { recursive: true });
   symlinkSync(resolve('.'), join(folder, 'node_modules/pacman-gym'), 'junction');
   for (const scope of ['@tensorflow', '@types'])
     symlinkSync(resolve('node_modules', scope), join(folder, 'node_modules', scope), 'junction');
   writeFileSync(join(folder, 'package.json'), '{ "type": "module" }');
-  writeFileSync(join(folder, 'mine.lay'), '%%%%%%%\n%P...G%\n% %%% %\n%     %\n%%%%%%%\n');
+  mkdirSync(join(folder, 'layouts'));
+  for (const name of ['mine.lay', 'week1.lay', 'layouts/smallClassic.lay'])
+    writeFileSync(join(folder, name), '%%%%%%%\n%P...G%\n% %%% %\n%     %\n%%%%%%%\n');
   return folder;
 }

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { builtInAgent } from '../../../agents/built-in.js';
+import { evaluate } from '../../../agents/evaluate.js';
 import { makeFor, playEpisode } from '../../../agents/play.js';
 import { solve } from '../../../agents/solve/solve.js';
 import { train } from '../../../agents/training/train.js';
@@ -123,5 +124,8 @@ test('a table is measured only on the walls and dots that it learned', async () 
   const valueOn = (row: string) =>
     solve(BERKELEY, { discount: 0.5, options: { maze: mazeOf(row) } }).exactValue(agent);
   await expect(valueOn('%.  P%')).rejects.toThrow('on another maze');
+  const options = { maze: mazeOf('%.  P%') };
+  await expect(evaluate(agent, BERKELEY, { options })).rejects.toThrow('on another maze');
+  expect(() => makeFor(agent, BERKELEY, options)).toThrow('on another maze');
   expect(await valueOn('% P .%')).toBe(-1 + 0.5 * 509);
 });

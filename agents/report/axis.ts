@@ -1,1 +1,0 @@
-export { roundStep } from '../../env/evaluation/report/axis.js';

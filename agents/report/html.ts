@@ -1,1 +1,0 @@
-export { markup } from '../../env/evaluation/report/html.js';

@@ -1,1 +1,0 @@
-export { renderReport } from '../../env/evaluation/report/page.js';
