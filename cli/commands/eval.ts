@@ -53,7 +53,7 @@ export const command = addEnvFlags(new Command('eval'))
     const saves = flags.save === undefined ? [] : planSaves(entrants, flags.save);
     const outputs = flags.report === undefined ? saves : [...saves, flags.report];
     for (const path of saves) await prepareToSave(path);
-    if (flags.report !== undefined) prepareToWrite(flags.report, [...sources, ...saves]);
+    if (flags.report !== undefined) prepareToWrite(flags.report, ...sources, ...saves);
 
     const all: Results[] = [];
     for (const [index, { name, agent, saved }] of entrants.entries()) {
