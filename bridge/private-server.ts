@@ -4,9 +4,12 @@ import { MEBIBYTE } from './limits.js';
 import { serve } from './server.js';
 import { createStayAwake } from './stay-awake.js';
 
+const stayAwake = await createStayAwake();
+for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, stop);
+
 // Its only client is its owner, so the limits are there just to turn a slip into an error.
 const starting = serve({
-  stayAwake: await createStayAwake(),
+  stayAwake,
   limits: {
     messageBytes: 1024 * MEBIBYTE,
     sessions: 65_536,
@@ -23,6 +26,5 @@ function stop(): void {
 // However the owner ends, even by SIGKILL, the system closes its end of these pipes.
 process.stdin.on('end', stop).on('error', stop).resume();
 process.stdout.on('error', stop);
-for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, stop);
 
 console.log(JSON.stringify({ address: (await starting).address }));

@@ -41,12 +41,8 @@ class ClientRouter extends Router {
 }
 
 /** Serves games over ZeroMQ until it is closed. */
-export async function serve({
-  bind,
-  curve,
-  limits: overrides,
-  stayAwake,
-}: ServeOptions = {}): Promise<Server> {
+export async function serve(options: ServeOptions = {}): Promise<Server> {
+  const { bind, curve, limits: overrides, stayAwake } = options;
   const limits = resolveLimits(overrides);
   const endpoint = bind === undefined ? undefined : parseEndpoint(bind);
   if (endpoint) checkExposure(endpoint, curve !== undefined);

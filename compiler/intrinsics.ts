@@ -36,7 +36,7 @@ export const INTEGER_INTRINSICS: Record<string, (...args: string[]) => string> =
     `(v128.any_true (i8x16.sub_sat_u ${sixteen(out, at)} ${plus(sixteen(bytes, from), extra)}))`,
 };
 
-/** Those of env/wasm/intrinsics.ts, which give nothing. Their arguments must have no side effects. */
+/** Those of env/wasm/intrinsics.ts that give nothing. Their arguments must have no side effects. */
 export const VOID_INTRINSICS: Record<string, (...args: string[]) => string> = {
   copyPair: (pairs, pair, out, at) =>
     `(f64.store align=4 ${element(out, at, 2)} (f64.load ${element(pairs, pair, 3)}))`,

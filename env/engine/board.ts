@@ -66,6 +66,7 @@ export class Board {
     });
 
     // The tables share a buffer, since a generated maze's board lasts one episode and each buffer is slow to collect.
+    // So compiled code cannot read their `length`.
     const buffer = new ArrayBuffer(8 * cells.length);
     const table = (index: number): Uint8Array =>
       new Uint8Array(buffer, (4 + index) * cells.length, cells.length);

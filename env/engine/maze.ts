@@ -34,7 +34,7 @@ export interface Maze {
   readonly height: number;
   /** A `Cell` for each tile, at `y * width + x`. */
   readonly cells: Uint8Array;
-  /** Walls between cells: for each tile, a bit for each blocked `Direction`, set on both sides of the wall. */
+  /** Walls between cells: for each tile, the sum of 1 up, 2 right, 4 left and 8 down, set on both sides of the wall. */
   readonly barriers?: Uint8Array;
   /** Whether open tiles that face each other across the border form a tunnel, where the rules have tunnels. */
   readonly wraps: boolean;

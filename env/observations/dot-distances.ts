@@ -1,4 +1,4 @@
-// The path distance from every tile to the nearest dot, mended as dots go in place of searched for each step.
+// The path distance from every tile to the nearest dot, mended as dots are eaten, so that no step needs a search.
 import type { Board } from '../engine/board.js';
 import { firstOf } from '../engine/direction.js';
 import type { Game } from '../engine/game.js';

@@ -14,7 +14,7 @@ export const blocksOf = (page: string, language: string): string[] =>
     .filter(([, said]) => said === language)
     .map(([, , code]) => code);
 
-/** A reader's project, with the package installed and a maze under each name that the pages ask them to bring. */
+/** A reader's project, with the package installed and each file that the pages ask them to bring. */
 export function makeProject(folder: string): string {
   mkdirSync(join(folder, 'node_modules'), { recursive: true });
   symlinkSync(resolve('.'), join(folder, 'node_modules/pacman-gym'), 'junction');
@@ -24,5 +24,6 @@ export function makeProject(folder: string): string {
   mkdirSync(join(folder, 'layouts'));
   for (const name of ['mine.lay', 'week1.lay', 'layouts/smallClassic.lay'])
     writeFileSync(join(folder, name), '%%%%%%%\n%P...G%\n% %%% %\n%     %\n%%%%%%%\n');
+  writeFileSync(join(folder, 'mine.js'), "export default { name: 'mine', act: () => 3 };");
   return folder;
 }

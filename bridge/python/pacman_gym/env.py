@@ -15,6 +15,8 @@ from pacman_gym._render import render_metadata
 from pacman_gym._translate import Seed, wire_reset_options, wire_seed
 from pacman_gym.errors import InputError
 
+__all__ = ["PacManEnv"]
+
 
 class PacManEnv(OneGame, gym.Env[Any, Any]):
     """What `gym.make("PacMan-Classic-v0", **options)` wraps.

@@ -1,5 +1,7 @@
 """What can go wrong. Each message names the cause and the fix."""
 
+__all__ = ["InputError", "PacmanGymError", "ServerError"]
+
 
 class PacmanGymError(Exception):
     """The base of this package's errors."""

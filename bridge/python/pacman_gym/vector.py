@@ -23,6 +23,8 @@ if not hasattr(gym.vector, "AutoresetMode"):
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
+__all__ = ["PacManVectorEnv"]
+
 Step = tuple[Array, Array, Array, Array, dict[str, Any]]
 
 _WIRE_MODES = {
