@@ -40,6 +40,8 @@ export const INTEGER_INTRINSICS: Record<string, (...args: string[]) => string> =
 export const VOID_INTRINSICS: Record<string, (...args: string[]) => string> = {
   copyPair: (pairs, pair, out, at) =>
     `(f64.store align=4 ${element(out, at, 2)} (f64.load ${element(pairs, pair, 3)}))`,
+  copyQuad: (quads, quad, out, at) =>
+    `(v128.store ${element(out, at, 2)} (v128.load ${element(quads, quad, 4)}))`,
   lowerSixteen: (out, at, bytes, from, extra) =>
     `(v128.store ${element(out, at, 0)} (i8x16.min_u ${sixteen(out, at)} ${plus(sixteen(bytes, from), extra)}))`,
   fillSixteen: (out, at, value) => `(v128.store ${element(out, at, 0)} (i8x16.splat ${value}))`,

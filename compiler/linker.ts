@@ -60,12 +60,11 @@ export class Linker {
     this.holders.set(name, [...(this.holders.get(name) ?? []), node]);
   }
 
-  /** The function that a property must hold, if only one is allowed in it. Calling it directly lets it be inlined. */
-  onlyIn(name: string): FunctionNode | undefined {
-    const nodes = this.holders.get(name);
-    if (nodes?.length !== 1) return undefined;
-    this.calledDirectly.add(nodes[0]);
-    return nodes[0];
+  /** The functions that a property may hold, for a caller that picks among them. They need no place in the table. */
+  holdersOf(name: string): readonly FunctionNode[] {
+    const nodes = this.holders.get(name) ?? [];
+    for (const node of nodes) this.calledDirectly.add(node);
+    return nodes;
   }
 
   /** Exports a function, and says what its arguments are. */

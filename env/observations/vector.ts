@@ -1,5 +1,5 @@
 // The raw state as floats: Pac-Man, the clocks, each ghost, then a value for each dot.
-import { DX, DY, Direction } from '../engine/direction.js';
+import { DX, DY } from '../engine/direction.js';
 import type { Game } from '../engine/game.js';
 
 import type { Tile } from '../engine/grid.js';
@@ -7,7 +7,7 @@ import { hasDot } from '../engine/phases.js';
 import type { LonelyRules } from '../engine/rules/lonely.js';
 import { Distance, Field, Ghost, type GhostAt, Mode, Order, type Real } from '../engine/state.js';
 import { record, validate } from '../validate.js';
-import { copyPair } from '../wasm/intrinsics.js';
+import { copyPair, copyQuad } from '../wasm/intrinsics.js';
 import { type Encoder, type ObservationContext, type ObservationKind, PACMAN } from './encoder.js';
 import { Full, fraction } from './scales.js';
 
@@ -40,18 +40,18 @@ const enum GhostEntry {
 }
 const GHOST_NAMES = [...ACTOR_NAMES, 'scatter', 'frightened', 'eaten', 'waiting'];
 
-/** Neighbouring entries, ready to copy, which is several times quicker than making them. Headings come first. */
-const enum Pair {
-  ScatterFrightened = Direction.None + 1,
-  EatenWaiting = ScatterFrightened + 4,
-}
-const MODES = [Mode.Chase, Mode.Scatter, Mode.Frightened, Mode.Eaten];
-const PAIRS = Float32Array.from(
-  [
-    ...Array.from(DX, (dx, heading) => [dx, DY[heading]]),
-    ...MODES.map((mode) => [mode === Mode.Scatter, mode === Mode.Frightened]),
-    ...MODES.flatMap((mode) => [false, true].map((isWaiting) => [mode === Mode.Eaten, isWaiting])),
-  ].flat(),
+// Entries ready to copy, which is several times quicker than making them.
+const HEADINGS = Float32Array.from(Array.from(DX, (dx, heading) => [dx, DY[heading]]).flat());
+/** Four flags for each `mode * 2 + isWaiting`. */
+const MODE_FLAGS = Float32Array.from(
+  [Mode.Chase, Mode.Scatter, Mode.Frightened, Mode.Eaten].flatMap((mode) =>
+    [false, true].flatMap((isWaiting) => [
+      mode === Mode.Scatter,
+      mode === Mode.Frightened,
+      mode === Mode.Eaten,
+      isWaiting,
+    ]),
+  ),
   Number,
 );
 
@@ -110,10 +110,11 @@ export class VectorEncoder implements Encoder {
     const { out } = this;
     const { state, ghostsEnd } = game;
     const places = this.places[slot];
-    const pairs = PAIRS;
+    const headings = HEADINGS;
+    const modeFlags = MODE_FLAGS;
     let at = slot * this.size;
     copyPair(places, state[Field.Tile], out, at + Actor.X);
-    copyPair(pairs, state[Field.Heading], out, at + Actor.Dx);
+    copyPair(headings, state[Field.Heading], out, at + Actor.Dx);
     out[at + Actor.Progress] = state[Field.Progress] * this.perTick;
     out[at + Head.Fright] = fraction(state[Field.FrightLeft], Full.FrightTicks);
     out[at + Head.Phase] = fraction(state[Field.PhaseLeft], Full.PhaseTicks);
@@ -127,10 +128,9 @@ export class VectorEncoder implements Encoder {
       const mode = state[ghost + Ghost.Mode];
       const isWaiting = state[ghost + Ghost.Order] === waitOrder ? 1 : 0;
       copyPair(places, state[ghost + Ghost.Tile], out, at + Actor.X);
-      copyPair(pairs, state[ghost + Ghost.Heading], out, at + Actor.Dx);
+      copyPair(headings, state[ghost + Ghost.Heading], out, at + Actor.Dx);
       out[at + Actor.Progress] = fraction(state[ghost + Ghost.Progress], Distance.Tile);
-      copyPair(pairs, Pair.ScatterFrightened + mode, out, at + GhostEntry.Scatter);
-      copyPair(pairs, Pair.EatenWaiting + mode * 2 + isWaiting, out, at + GhostEntry.Eaten);
+      copyQuad(modeFlags, mode * 2 + isWaiting, out, at + GhostEntry.Scatter);
     }
   }
 

@@ -6,6 +6,11 @@ export function copyPair(pairs: Float32Array, pair: number, out: Float32Array, a
   out[at + 1] = pairs[2 * pair + 1];
 }
 
+/** The same for four floats. */
+export function copyQuad(quads: Float32Array, quad: number, out: Float32Array, at: number): void {
+  for (let index = 0; index < 4; index++) out[at + index] = quads[4 * quad + index];
+}
+
 /** Lowers 16 bytes of `out` from `at` to those of `bytes` from `from`, plus `extra`. Sums must stay below 256. */
 export function lowerSixteen(
   out: Uint8Array,
