@@ -2,8 +2,10 @@
 
 /** How long to look out for the next request before going to sleep. */
 const AWAKE_MS = 0.25;
-/** On a busy machine, giving way costs a whole time slice. So after one is lost, the server sleeps for a while instead. */
+// On a busy machine, giving way costs a whole time slice. So when that happens in two waits close together,
+// the server sleeps for a while instead. A quiet machine loses one now and then too.
 const SLICE_MS = 1;
+const CLOSE_WAITS = 8;
 const REST_PER_MS_LOST = 50;
 const LONGEST_REST_MS = 1000;
 
@@ -22,12 +24,17 @@ export async function createStayAwake(): Promise<StayAwake | undefined> {
     const giveWay = wasi.wasiImport.sched_yield as () => number;
     giveWay();
     let restUntil = 0;
+    let waitsSinceLoss = CLOSE_WAITS;
     return (isReady) => {
       const start = performance.now();
       if (start < restUntil) return;
       let waited = 0;
       for (; waited < AWAKE_MS && !isReady(); waited = performance.now() - start) giveWay();
-      if (waited > SLICE_MS) restUntil = start + Math.min(REST_PER_MS_LOST * waited, LONGEST_REST_MS);
+      waitsSinceLoss++;
+      if (waited <= SLICE_MS) return;
+      if (waitsSinceLoss <= CLOSE_WAITS)
+        restUntil = start + Math.min(REST_PER_MS_LOST * waited, LONGEST_REST_MS);
+      waitsSinceLoss = 0;
     };
   } catch {
     return undefined;
