@@ -35,6 +35,11 @@ export default defineConfig(
       '@typescript-eslint/no-misused-promises': 'error',
     },
   },
+  {
+    // Some of its functions use their arguments only once compiled.
+    files: ['env/wasm/intrinsics.ts'],
+    rules: { '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_' }] },
+  },
   forbid(['cli/**'], TFJS, ZEROMQ),
   forbid(['bridge/**'], TFJS, layers('agents', ...ABOVE_LIBRARIES)),
   forbid(['agents/**'], TFJS, ZEROMQ, layers('bridge', ...ABOVE_LIBRARIES)),
