@@ -1,6 +1,4 @@
-import { type Allocate, allocatePlain } from './buffers.js';
-
-const CACHE_LINE = 64;
+import { type Allocate, CACHE_LINE, allocatePlain } from './buffers.js';
 
 /**
  * Hands out one stretch of memory as arrays, and takes them all back at once. That spares the garbage collector,
@@ -15,19 +13,14 @@ export class Arena {
     this.buffer = bytes.buffer;
   }
 
-  /** An array that does not fit gets a buffer of its own. */
+  /** Each array takes whole cache lines. One that does not fit gets a buffer of its own. */
   readonly allocate: Allocate = (Class, length) => {
     const start = this.used;
-    const end = start + Arena.roomFor(length * Class.BYTES_PER_ELEMENT);
+    const end = start + Math.ceil((length * Class.BYTES_PER_ELEMENT) / CACHE_LINE) * CACHE_LINE;
     if (end > this.bytes.length) return allocatePlain(Class, length);
     this.used = end;
     return new Class(this.buffer, this.bytes.byteOffset + start, length);
   };
-
-  /** Each array takes whole cache lines. */
-  static roomFor(bytes: number): number {
-    return Math.ceil(bytes / CACHE_LINE) * CACHE_LINE;
-  }
 
   /** The arrays handed out so far must not be used again. */
   clear(): void {

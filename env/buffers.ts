@@ -16,6 +16,8 @@ export interface VecStep<Observations extends ObservationArray = ObservationArra
   readonly finalInfos: Infos | null;
 }
 
+export const CACHE_LINE = 64;
+
 export interface TypedArrayClass<Array> {
   readonly BYTES_PER_ELEMENT: number;
   new (buffer: ArrayBufferLike, byteOffset: number, length: number): Array;

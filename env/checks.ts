@@ -56,7 +56,7 @@ export function checkLength(list: unknown, count: number, what: string): asserts
   );
 }
 
-/** Adding 3 to a byte of more than 4 reaches 8. Four to a turn is twice as quick as one. */
+/** Adding 3 to a byte of more than 4 reaches 8. Every step checks every game's, so this has no jump for each. */
 function areAllActions(bytes: Uint8Array): boolean {
   let bits = 0;
   let at = bytes.length;

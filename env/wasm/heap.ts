@@ -1,12 +1,11 @@
 // A stretch of WebAssembly's memory that one batch hands out to itself.
-import type { Allocate, TypedArrayClass } from '../buffers.js';
+import { type Allocate, CACHE_LINE, type TypedArrayClass } from '../buffers.js';
 
 /** Each block has its size in bytes in the word before it, which compiled code reads as `length`. */
 const HEADER_BYTES = 4;
 /** The optimiser takes it that nothing lives in the first kilobyte. */
 const FIRST_ADDRESS = 1024;
 const PAGE_BYTES = 65_536;
-const CACHE_LINE = 64;
 
 export function createMemory(bytes: number, shared = false): WebAssembly.Memory {
   const pages = Math.ceil(bytes / PAGE_BYTES);

@@ -1,6 +1,7 @@
 // A thousand boards are too many for the cache. So before some games are drawn, this lists the addresses
 // that they will need, and reads them in one tight loop. The processor then waits for them together, not in turn.
 // That makes generated mazes 1.3 times as fast. It changes no result, and is run only compiled.
+import { CACHE_LINE } from '../buffers.js';
 import { firstOf, opposite, without } from '../engine/direction.js';
 import { Field, Ghost, type GhostAt } from '../engine/state.js';
 import { laneOf } from '../observations/corridors.js';
@@ -11,9 +12,8 @@ import { addressIn, byteAt } from './intrinsics.js';
 /** The games whose tables fit the cache together. */
 export const GAMES_AT_ONCE = 32;
 
-const LINE_BYTES = 64;
 /** An atlas's objects lie together in about this much. */
-const OBJECT_BYTES = 3 * LINE_BYTES;
+const OBJECT_BYTES = 3 * CACHE_LINE;
 /** A power of two. Any more take the places of the first. */
 const MOST_ADDRESSES = 2048;
 const wanted = new Int32Array(MOST_ADDRESSES);
@@ -42,7 +42,7 @@ export function prefetchAtlases(
 ): void {
   let count = 0;
   for (let slot = first; slot < end; slot++) {
-    for (let at = 0; at < OBJECT_BYTES; at += LINE_BYTES)
+    for (let at = 0; at < OBJECT_BYTES; at += CACHE_LINE)
       count = want(count, addressIn(shelf.atlases[slot], at));
   }
   fetch(count);
@@ -59,7 +59,7 @@ export function prefetchAtlases(
       count = want(count, addressIn(legs, 16 * state[ghost + Ghost.Tile]));
       count = want(count, addressIn(board.exits, state[ghost + Ghost.Tile]));
     }
-    for (let at = 0; at < 4 * travel.lanes; at += LINE_BYTES)
+    for (let at = 0; at < 4 * travel.lanes; at += CACHE_LINE)
       count = want(want(count, addressIn(runs, at)), addressIn(returns, at));
   }
   fetch(count);

@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import json
 import subprocess
-from pathlib import Path
 from typing import Any, Literal
 
-from pacman_gym._private_server import find_node
+from pacman_gym._private_server import find_node, find_script
 from pacman_gym._translate import pythonise_message
 from pacman_gym.errors import InputError, ServerError
 
-_PACKAGE = Path(__file__).resolve().parent
 # The answer has a line of its own, since whatever NODE_OPTIONS preloads may print too.
 _MARK = "answer:"
 _PROGRAM = f"""
@@ -23,8 +21,9 @@ console.log('\\n{_MARK}' + JSON.stringify(answer(await json(process.stdin))));
 
 def ask_node(task: Literal["load", "compare", "report"], results: list[str]) -> Any:
     """`results` holds the text of a results file for each agent."""
+    module = find_script("results.js", "env/evaluation/requests.js")
     done = subprocess.run(
-        [find_node(), "--input-type=module", "--eval", _PROGRAM, _find_module().as_uri()],
+        [find_node(), "--input-type=module", "--eval", _PROGRAM, module.as_uri()],
         input=json.dumps({"task": task, "results": results}),
         capture_output=True,
         encoding="utf-8",
@@ -37,11 +36,3 @@ def ask_node(task: Literal["load", "compare", "report"], results: list[str]) -> 
     if "error" in reply:
         raise InputError(pythonise_message(reply["error"]))
     return reply["value"]
-
-
-def _find_module() -> Path:
-    """A wheel carries it beside the server. In a checkout it is the compiler's output."""
-    for module in ("server/lib/results.js", "../../../dist/env/evaluation/requests.js"):
-        if (_PACKAGE / module).is_file():
-            return (_PACKAGE / module).resolve()
-    raise ServerError('pacman-gym is not built. Run "npm run build" in the checkout, or reinstall it.')

@@ -130,7 +130,7 @@ function followCorridors(game: ClassicGame, first: GhostAt, strides: Strides, fi
     const heading = state[ghost + Ghost.Heading];
     const stride = strideIn(mode, marks[tile], strides, hunting);
     let progress = (state[ghost + Ghost.Progress] += stride);
-    // The usual speed is spared the round trip through a float, which is a twentieth of the whole step.
+    // The usual speed is spared the round trip through a float, for a gain of about 2%.
     if (isScaled) progress = state[ghost + Ghost.Progress] += ((stride * ghostSpeed) | 0) - stride;
 
     const ways = without(ghostExits[tile], opposite(heading));
