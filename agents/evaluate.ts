@@ -4,8 +4,8 @@ import { sizeOf } from '../env/spaces.js';
 import { ACTIONS } from './actions.js';
 import type { Agent } from './agent.js';
 import { checkAgent } from './check-agent.js';
-import { checkSpace, chooseGame, type GameChoice, withViewOf } from './game-choice.js';
-import { checkTableMaze } from './tabular/table-maze.js';
+import { checkFit } from './check-fit.js';
+import { chooseGame, type GameChoice, withViewOf } from './game-choice.js';
 import { type Chance, chanceFor } from './turn.js';
 
 export interface EvaluateSettings extends RunSettings {
@@ -38,8 +38,7 @@ export async function evaluateOn(
     options,
     batchSize: batchSize ?? (agent.actAll ? 64 : 1),
   });
-  checkSpace(agent, run.envs);
-  checkTableMaze(agent, { id, options });
+  checkFit(agent, { id, options }, run.envs.observationSpace);
   const chances = new WeakMap<Seat, Chance>();
   while (!run.done) {
     const before = run.finished;

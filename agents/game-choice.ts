@@ -1,6 +1,4 @@
-import { PacmanGymError, show } from '../env/errors.js';
 import type { EnvOptions } from '../env/options.js';
-import { sizeOf, type Space } from '../env/spaces.js';
 import type { Agent } from './agent.js';
 
 const DEFAULT_ID = 'PacMan-Classic-v0';
@@ -33,43 +31,4 @@ export function withViewOf(agent: Trained, { id, options }: GameChoice): GameCho
     id,
     options: { ...(observation && { observation }), ...(frameStack && { frameStack }), ...options },
   };
-}
-
-/** Refuses a game whose observations the agent cannot read. */
-export function checkSpace(agent: Agent, env: { id: string; observationSpace: Space }): void {
-  const problem = findMismatch(agent, env.observationSpace);
-  if (!problem) return;
-  const home = agent.envId ? ` (${agent.envId})` : '';
-  throw new PacmanGymError(
-    `The agent ${show(agent.name)} cannot play ${env.id} with these options: it reads ${problem}. ` +
-      `Use the game${home}, maze and observation that it was trained on, or train an agent on this one.`,
-  );
-}
-
-/** What the agent reads that the game does not give. */
-function findMismatch(
-  { observationSpace: own, observationShape: shape }: Agent,
-  given: Space,
-): string | undefined {
-  const unlike = (reads: string): string => `${reads}, but this game gives ${describeSpace(given)}`;
-  if (own)
-    return describeSpace(own) === describeSpace(given) ? findRenamed(own, given) : unlike(describeSpace(own));
-  if (!shape) return undefined;
-  const fits =
-    shape.length > 1
-      ? given.type === 'box' && given.shape.join() === shape.join()
-      : (shape[0] ?? 1) === sizeOf(given);
-  return fits ? undefined : unlike(`[${shape.join(', ')}]`);
-}
-
-function describeSpace(space: Space): string {
-  return space.type === 'box' ? `${space.dtype} [${space.shape.join(', ')}]` : `one of ${space.n} states`;
-}
-
-/** Two spaces of one shape may still hold different things. */
-function findRenamed(own: Space, given: Space): string | undefined {
-  if (own.type !== 'box' || given.type !== 'box' || !own.names || !given.names) return undefined;
-  const { names } = given;
-  const index = own.names.findIndex((name, at) => name !== names[at]);
-  return index < 0 ? undefined : `${show(own.names[index])} where this game gives ${show(names[index])}`;
 }

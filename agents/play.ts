@@ -2,8 +2,8 @@ import { PacmanGymError, show } from '../env/errors.js';
 import { type Env, type EnvOptions, type Info, make, type ParallelEnv, type Seed } from '../env/index.js';
 import type { Agent, Turn } from './agent.js';
 import { checkAgent } from './check-agent.js';
-import { checkSpace, chooseGame, type GameChoice, withViewOf } from './game-choice.js';
-import { checkTableMaze } from './tabular/table-maze.js';
+import { checkFit } from './check-fit.js';
+import { chooseGame, type GameChoice, withViewOf } from './game-choice.js';
 import { chanceFor } from './turn.js';
 
 /** A game that the agent can read: by default the one that it was trained on, or else Classic. */
@@ -16,8 +16,7 @@ export function makeFor(agent: Agent, id?: string, options?: EnvOptions): Env {
 export function makeOn(agent: Agent, game: GameChoice): Env {
   const { id, options } = withViewOf(agent, game);
   const env = make(id, options);
-  checkSpace(agent, env);
-  checkTableMaze(agent, { id, options });
+  checkFit(agent, env, env.observationSpace);
   return env;
 }
 
@@ -43,7 +42,7 @@ export async function* playEpisode(agent: Agent, env: Env, seed?: Seed): AsyncGe
   if (typeof env?.reset !== 'function') {
     throw new PacmanGymError(`playEpisode takes an env, not ${show(env)}. makeFor(agent, id) makes one.`);
   }
-  checkSpace(agent, env);
+  checkFit(agent, env, env.observationSpace);
   const start = env.reset({ seed });
   const turnAt = turnsOf(env);
   let moment: Moment = {

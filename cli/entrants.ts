@@ -7,6 +7,7 @@ import { makeOn } from '../agents/play.js';
 import { loadResults } from '../agents/results-file.js';
 import { checkSameGames } from '../env/evaluation/compare.js';
 import type { Results } from '../env/evaluation/index.js';
+import { tellApart } from '../env/evaluation/namesakes.js';
 import { DEFAULT_EPISODES } from '../env/evaluation/run.js';
 import { kindOfFile } from '../env/stored.js';
 
@@ -35,14 +36,8 @@ export async function loadEntrants(sources: string[]): Promise<Entrant[]> {
   // Namesakes go by their paths, and then by their places.
   const given = entrants.map(({ name }) => name);
   const byPath = tellApart(given, (_, index) => sources[index]);
-  const names = tellApart(byPath, (name, index) => `${name} (${index + 1})`);
+  const names = tellApart(byPath);
   return entrants.map((entrant, index) => ({ ...entrant, name: names[index] }));
-}
-
-/** Renames those of `names` that occur more than once. */
-export function tellApart(names: string[], rename: (name: string, index: number) => string): string[] {
-  const isShared = (name: string): boolean => names.indexOf(name) !== names.lastIndexOf(name);
-  return names.map((name, index) => (isShared(name) ? rename(name, index) : name));
 }
 
 export async function holdsResults(path: string): Promise<boolean> {

@@ -8,9 +8,10 @@ import { Setup } from '../../env/setup.js';
 import { allocateObservations, allocatePlain } from '../../env/buffers.js';
 import { ACTIONS } from '../actions.js';
 import type { Agent, Fork } from '../agent.js';
+import { checkAgent } from '../check-agent.js';
+import { checkFit } from '../check-fit.js';
 import { GameFork } from '../fork.js';
-import { checkSpace, type GameChoice, withViewOf } from '../game-choice.js';
-import { checkTableMaze } from '../tabular/table-maze.js';
+import { type GameChoice, withViewOf } from '../game-choice.js';
 import { END, type Model } from './model.js';
 
 /** The probability of each action, in each state that the agent can reach. */
@@ -49,9 +50,7 @@ function interviewer(
   choice: GameChoice,
   start: Game,
 ): (state: Int32Array) => Promise<Float64Array> {
-  if (typeof agent?.act !== 'function') {
-    throw new PacmanGymError('exactValue takes an agent: an object with a name and an act function.');
-  }
+  checkAgent(agent);
   const { id, options } = withViewOf(agent, choice);
   if ((options.frameStack ?? 1) > 1) {
     throw new PacmanGymError(
@@ -59,8 +58,7 @@ function interviewer(
     );
   }
   const { space, createEncoder } = new Setup(id, options).planObservation(PACMAN);
-  checkSpace(agent, { id, observationSpace: space });
-  checkTableMaze(agent, { id, options });
+  checkFit(agent, { id, options }, space);
   const observations = allocateObservations(space, 1, allocatePlain);
   const encoder = createEncoder(observations, 1);
   const game = cloneGame(start);

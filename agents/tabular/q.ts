@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { PacmanGymError } from '../../env/errors.js';
+import { CannotNumberStates } from '../../env/observations/discrete.js';
 import { PACMAN } from '../../env/observations/encoder.js';
 import { Setup } from '../../env/setup.js';
 import { record, validate } from '../../env/validate.js';
@@ -54,10 +55,9 @@ function checkTableFits(setup: Setup): void {
   try {
     setup.planObservation(PACMAN);
   } catch (error) {
-    const reason = /cannot number this game's states: (.+?)\. /.exec(String(error))?.[1];
-    if (reason === undefined) throw error;
+    if (!(error instanceof CannotNumberStates)) throw error;
     throw new PacmanGymError(
-      `Tabular Q cannot number the states of this ${setup.id} game: ${reason}. ` +
+      `Tabular Q cannot number the states of this ${setup.id} game: ${error.reason}. ` +
         'Use one maze with a few dots, in PacMan-Berkeley-v0 or PacMan-Tiny-v0. Or use linear-q, which plays any game.',
     );
   }

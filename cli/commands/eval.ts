@@ -8,16 +8,10 @@ import { evaluateOn } from '../../agents/evaluate.js';
 import { saveResults } from '../../agents/results-file.js';
 import { PacmanGymError } from '../../env/errors.js';
 import { compareAll, type Results } from '../../env/evaluation/index.js';
+import { tellApart } from '../../env/evaluation/namesakes.js';
 import { reportPage } from '../../env/evaluation/report/page.js';
 import { DEFAULT_EPISODES } from '../../env/evaluation/run.js';
-import {
-  type Contest,
-  type Entrant,
-  holdsResults,
-  loadEntrants,
-  planContest,
-  tellApart,
-} from '../entrants.js';
+import { type Contest, type Entrant, holdsResults, loadEntrants, planContest } from '../entrants.js';
 import { addEnvFlags, envFromFlags } from '../env-flags.js';
 import { seedFlag, wholeFlag } from '../flags.js';
 import { prepareToWrite } from '../output-path.js';

@@ -8,7 +8,7 @@ import { solve, SOLVE_DEFAULTS } from '../../agents/solve/solve.js';
 import { parseAgentFile } from '../../agents/training/agent-file.js';
 import { RUN_FILES } from '../../agents/training/run-folder.js';
 import { PacmanGymError } from '../../env/errors.js';
-import { tellApart } from '../entrants.js';
+import { tellApart } from '../../env/evaluation/namesakes.js';
 import { addEnvFlags, envFromFlags } from '../env-flags.js';
 import { numberFlag, wholeFlag } from '../flags.js';
 import { formatTable, printJson } from '../output.js';

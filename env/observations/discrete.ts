@@ -23,11 +23,13 @@ const word = (at: number, base: number): Digit => ({ base, read: (state) => Math
 const greatestCommonDivisor = (a: number, b: number): number =>
   b === 0 ? a : greatestCommonDivisor(b, a % b);
 
-function refusal(reason: string): PacmanGymError {
-  return new PacmanGymError(
-    `The "discrete" observation cannot number this game's states: ${reason}. ` +
-      'Use it on one small maze, as in PacMan-Tiny-v0, or choose "features".',
-  );
+export class CannotNumberStates extends PacmanGymError {
+  constructor(readonly reason: string) {
+    super(
+      `The "discrete" observation cannot number this game's states: ${reason}. ` +
+        'Use it on one small maze, as in PacMan-Tiny-v0, or choose "features".',
+    );
+  }
 }
 
 /** What else decides the future under each rule set, besides the tiles, the ghosts' headings, dots and lives. */
@@ -66,13 +68,13 @@ function ruleDigits({ ruleSet, rules }: ObservationContext, board: Board, ghosts
       });
     }
     default:
-      throw refusal(`the clocks and speeds of the ${ruleSet.name} rules give too many`);
+      throw new CannotNumberStates(`the clocks and speeds of the ${ruleSet.name} rules give too many`);
   }
 }
 
 function digitsOf(context: ObservationContext): Digit[] {
   const board = context.onlyBoard;
-  if (board === null) throw refusal('its maze changes between episodes');
+  if (board === null) throw new CannotNumberStates('its maze changes between episodes');
   let floor = 0;
   const floorNumbers = Int32Array.from(board.maze.cells, (cell) => (cell === Cell.Wall ? 0 : floor++));
   const tile = (at: number): Digit => ({ base: floor, read: (state) => floorNumbers[state[at]] });
@@ -91,7 +93,7 @@ export const discrete: ObservationKind = (settings, context) => {
   validate(record({}), settings, 'option', ['observation']);
   const digits = digitsOf(context);
   const n = digits.reduce((states, { base }) => states * base, 1);
-  if (n > MAX_STATES) throw refusal(`there are more than ${MAX_STATES.toLocaleString('en')}`);
+  if (n > MAX_STATES) throw new CannotNumberStates(`there are more than ${MAX_STATES.toLocaleString('en')}`);
   return {
     space: { type: 'discrete', n },
     cacheBytes: () => 0,

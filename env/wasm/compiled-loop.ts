@@ -3,6 +3,7 @@
 import type { Encoder } from '../observations/encoder.js';
 import { FeaturesEncoder } from '../observations/features.js';
 import { type Round, nextEnded, paint, playAll, writeMasks } from '../step-loop.js';
+import { fromBase64 } from '../stored.js';
 import { PROGRAM } from './compiled.js';
 import { CALLABLE, type ENTRY_POINTS } from './entry.js';
 import { type Heap, HeapFull } from './heap.js';
@@ -30,9 +31,7 @@ type Exports = Record<keyof typeof ENTRY_POINTS, (...args: number[]) => number> 
 const modules = new Map<string, WebAssembly.Module>();
 
 function moduleOf(base64: string): WebAssembly.Module {
-  const module =
-    modules.get(base64) ??
-    new WebAssembly.Module(Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0)));
+  const module = modules.get(base64) ?? new WebAssembly.Module(fromBase64(base64));
   modules.set(base64, module);
   return module;
 }

@@ -1,5 +1,6 @@
 import { PacmanGymError } from '../../errors.js';
 import { compareAll, type Comparison, type Results } from '../index.js';
+import { tellApart } from '../namesakes.js';
 import { comparisonTable, deathsTable, describeGames, summaryTable, type Table } from '../tables.js';
 import { deathMap } from './death-map.js';
 import { gamePlayer } from './game.js';
@@ -11,12 +12,9 @@ import { STYLE } from './style.js';
 /** One HTML page that needs no other file and no network. All the results must be from the same games. */
 export function renderReport(all: readonly Results[]): string {
   if (all.length === 0) throw new PacmanGymError('A report needs the results of at least one agent.');
-  // Two models of one class have the same default name, so namesakes go by their places.
-  const named = all.map((results, index) =>
-    all.some(({ name }, other) => other !== index && name === results.name)
-      ? { ...results, name: `${results.name} (${index + 1})` }
-      : results,
-  );
+  // Two models of one class have the same default name.
+  const names = tellApart(all.map(({ name }) => name));
+  const named = all.map((results, index) => ({ ...results, name: names[index] }));
   return reportPage(named, compareAll(named));
 }
 

@@ -4,6 +4,7 @@ import { evaluate } from '../../../agents/evaluate.js';
 import { makeFor, playEpisode } from '../../../agents/play.js';
 import { solve } from '../../../agents/solve/solve.js';
 import { train } from '../../../agents/training/train.js';
+import { make } from '../../../env/index.js';
 
 const BERKELEY = 'PacMan-Berkeley-v0';
 const { optimalValue } = JSON.parse(readFileSync('test/fixtures/berkeley/values.json', 'utf8'));
@@ -112,7 +113,7 @@ test('agents that cannot be measured are refused', async () => {
     'one of 3 states',
   );
   await expect(exactValue({ ...idle, act: () => 9 })).rejects.toThrow(/action/);
-  await expect(exactValue(idle.act)).rejects.toThrow('an object with a name and an act function');
+  await expect(exactValue(idle.act)).rejects.toThrow('An agent is an object with');
   let turns = 0;
   await expect(exactValue({ ...idle, act: () => turns++ % 5 })).rejects.toThrow('two different moves');
   await expect(solve().exactValue(agent)).rejects.toThrow('only the game that was solved');
@@ -127,5 +128,7 @@ test('a table is measured only on the walls and dots that it learned', async () 
   const options = { maze: mazeOf('%.  P%') };
   await expect(evaluate(agent, BERKELEY, { options })).rejects.toThrow('on another maze');
   expect(() => makeFor(agent, BERKELEY, options)).toThrow('on another maze');
+  const elsewhere = make(BERKELEY, { ...options, observation: 'discrete' });
+  await expect(playEpisode(agent, elsewhere).next()).rejects.toThrow('on another maze');
   expect(await valueOn('% P .%')).toBe(-1 + 0.5 * 509);
 });
