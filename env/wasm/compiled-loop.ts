@@ -85,6 +85,7 @@ export class CompiledLoop implements StepLoop {
   }
 
   playAll(_round: Round, first: number, end: number): number {
+    if (this.rooms.length > 0) this.exports.prefetchBoards(this.roundAt, first, end);
     return this.exports.playAll(this.roundAt, first, end);
   }
 

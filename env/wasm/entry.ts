@@ -5,9 +5,9 @@ import { FeaturesEncoder } from '../observations/features.js';
 import { GridEncoder } from '../observations/grid.js';
 import { VectorEncoder } from '../observations/vector.js';
 import { nextEnded, paint, playAll, writeMasks } from '../step-loop.js';
-import { prefetchAtlases } from './prefetch.js';
+import { prefetchAtlases, prefetchBoards } from './prefetch.js';
 
-export const ENTRY_POINTS = { nextEnded, playAll, paint, writeMasks, prefetchAtlases };
+export const ENTRY_POINTS = { nextEnded, playAll, paint, writeMasks, prefetchBoards, prefetchAtlases };
 
 /** The functions that an object's property may hold. An object that holds any other stays in JavaScript. */
 export const CALLABLE: readonly unknown[] = [

@@ -1,6 +1,6 @@
-// A thousand boards are too many for the cache. So before some games are drawn, this lists the addresses
+// A thousand boards are too many for the cache. So before some games are played or drawn, this lists the addresses
 // that they will need, and reads them in one tight loop. The processor then waits for them together, not in turn.
-// That makes generated mazes 1.3 times as fast. It changes no result, and is run only compiled.
+// That makes generated mazes about 1.25 times as fast. It changes no result, and is run only compiled.
 import { CACHE_LINE } from '../buffers.js';
 import { firstOf, opposite, without } from '../engine/direction.js';
 import { Field, Ghost, type GhostAt } from '../engine/state.js';
@@ -12,8 +12,8 @@ import { addressIn, byteAt } from './intrinsics.js';
 /** The games whose tables fit the cache together. */
 export const GAMES_AT_ONCE = 32;
 
-/** An atlas's objects lie together in about this much. */
-const OBJECT_BYTES = 3 * CACHE_LINE;
+/** A board's objects, and then its atlas's, lie together in about this much. */
+const OBJECT_BYTES = 6 * CACHE_LINE;
 /** A power of two. Any more take the places of the first. */
 const MOST_ADDRESSES = 2048;
 const wanted = new Int32Array(MOST_ADDRESSES);
@@ -34,6 +34,33 @@ function fetch(count: number): void {
   checksum[0] = sum;
 }
 
+/** What a tick reads. */
+export function prefetchBoards({ games }: Round, first: number, end: number): void {
+  let count = 0;
+  for (let slot = first; slot < end; slot++) {
+    for (let at = 0; at < OBJECT_BYTES; at += CACHE_LINE)
+      count = want(count, addressIn(games[slot].board, at));
+  }
+  fetch(count);
+
+  count = 0;
+  for (let slot = first; slot < end; slot++) {
+    const { state, ghostsEnd, board } = games[slot];
+    const tile = state[Field.Tile];
+    // A list's length lies just before it.
+    count = want(count, addressIn(board.dotTiles, -1));
+    count = want(count, addressIn(board.exits, tile));
+    for (let way = 0; way < 4; way++)
+      count = want(count, addressIn(board.dotAt, 4 * board.next[tile * 4 + way]));
+    for (let ghost: GhostAt = Field.Ghosts; ghost < ghostsEnd; ghost += Ghost.Size) {
+      count = want(count, addressIn(board.ghostExits, state[ghost + Ghost.Tile]));
+      count = want(count, addressIn(board.marks, state[ghost + Ghost.Tile]));
+    }
+  }
+  fetch(count);
+}
+
+/** What `features` reads, once the actors have moved. */
 export function prefetchAtlases(
   { games }: Round,
   { shelf, dots }: FeaturesEncoder,
@@ -42,25 +69,17 @@ export function prefetchAtlases(
 ): void {
   let count = 0;
   for (let slot = first; slot < end; slot++) {
-    for (let at = 0; at < OBJECT_BYTES; at += CACHE_LINE)
-      count = want(count, addressIn(shelf.atlases[slot], at));
-  }
-  fetch(count);
-
-  count = 0;
-  for (let slot = first; slot < end; slot++) {
     const { state, ghostsEnd, board } = games[slot];
     const { corridors, travel } = shelf.atlases[slot];
     if (!travel.isSmall) return;
-    const { legs, returns, runs } = corridors;
+    const { legs, runs } = corridors;
     count = want(count, addressIn(legs, 16 * state[Field.Tile]));
     count = want(count, addressIn(dots[slot], 2 * state[Field.Tile]));
     for (let ghost: GhostAt = Field.Ghosts; ghost < ghostsEnd; ghost += Ghost.Size) {
       count = want(count, addressIn(legs, 16 * state[ghost + Ghost.Tile]));
       count = want(count, addressIn(board.exits, state[ghost + Ghost.Tile]));
     }
-    for (let at = 0; at < 4 * travel.lanes; at += CACHE_LINE)
-      count = want(want(count, addressIn(runs, at)), addressIn(returns, at));
+    for (let at = 0; at < 4 * travel.lanes; at += CACHE_LINE) count = want(count, addressIn(runs, at));
   }
   fetch(count);
 
@@ -69,13 +88,19 @@ export function prefetchAtlases(
     const { state, ghostsEnd, board } = games[slot];
     const { corridors, travel } = shelf.atlases[slot];
     const { times, rowBytes } = travel;
-    for (let edge = state[Field.Tile] * 4; edge < state[Field.Tile] * 4 + 4; edge++)
-      count = want(count, addressIn(times, laneOf(corridors.legs[edge]) * rowBytes));
+    for (let open = board.exits[state[Field.Tile]]; open !== 0; open &= open - 1) {
+      const lane = laneOf(corridors.legs[state[Field.Tile] * 4 + firstOf(open)]);
+      count = want(want(count, addressIn(times, lane * rowBytes)), addressIn(corridors.returns, 4 * lane));
+    }
     for (let ghost: GhostAt = Field.Ghosts; ghost < ghostsEnd; ghost += Ghost.Size) {
       const tile = state[ghost + Ghost.Tile];
       const ways = without(board.ghostExits[tile], opposite(state[ghost + Ghost.Heading]));
-      const row = laneOf(corridors.legs[tile * 4 + (firstOf(ways) & 3)]) * rowBytes;
-      count = want(want(count, addressIn(times, row)), addressIn(times, row + rowBytes - 1));
+      for (let open = ways; open !== 0; open &= open - 1) {
+        const lane = laneOf(corridors.legs[tile * 4 + firstOf(open)]);
+        const row = lane * rowBytes;
+        count = want(want(count, addressIn(times, row)), addressIn(times, row + rowBytes - 1));
+        count = want(count, addressIn(corridors.returns, 4 * lane));
+      }
     }
   }
   fetch(count);
