@@ -114,6 +114,7 @@ async function answerRequests(router: Router, service: Service, stayAwake?: Stay
   let yieldedAt = performance.now();
   for await (const [routingId, ...frames] of router) {
     if (router.closed) return;
+    const askedAt = performance.now();
     const client = routingId.toString('latin1');
     if (frames.length === 1 && frames[0].length === 0) {
       service.forget(client);
@@ -129,6 +130,6 @@ async function answerRequests(router: Router, service: Service, stayAwake?: Stay
       await yieldToEventLoop();
       yieldedAt = performance.now();
     }
-    stayAwake?.(hasRequest);
+    stayAwake?.(hasRequest, performance.now() - askedAt);
   }
 }

@@ -1,7 +1,9 @@
 // A client in a stepping loop asks again within microseconds, and waking a sleeping core takes longer than that.
 
-/** How long to look out for the next request before going to sleep. */
-const AWAKE_MS = 0.25;
+// The server looks out for the next request for as long as the last one took, within these bounds,
+// since a reply that is slow to make is also slow to send and unpack.
+const LEAST_AWAKE_MS = 0.25;
+const MOST_AWAKE_MS = 2;
 // On a busy machine, giving way costs a whole time slice. So when that happens in two waits close together,
 // the server sleeps for a while instead. A quiet machine loses one now and then too.
 const SLICE_MS = 1;
@@ -10,7 +12,7 @@ const REST_PER_MS_LOST = 50;
 const LONGEST_REST_MS = 1000;
 
 /** Returns once `isReady`, or after a moment. */
-export type StayAwake = (isReady: () => boolean) => void;
+export type StayAwake = (isReady: () => boolean, workedMs: number) => void;
 
 /**
  * The wait must give way to ZeroMQ's own threads, or on few cores it holds up the request that it waits for.
@@ -25,16 +27,21 @@ export async function createStayAwake(): Promise<StayAwake | undefined> {
     giveWay();
     let restUntil = 0;
     let waitsSinceLoss = CLOSE_WAITS;
-    return (isReady) => {
-      const start = performance.now();
-      if (start < restUntil) return;
-      let waited = 0;
-      for (; waited < AWAKE_MS && !isReady(); waited = performance.now() - start) giveWay();
+    return (isReady, workedMs) => {
+      let now = performance.now();
+      if (now < restUntil) return;
       waitsSinceLoss++;
-      if (waited <= SLICE_MS) return;
-      if (waitsSinceLoss <= CLOSE_WAITS)
-        restUntil = start + Math.min(REST_PER_MS_LOST * waited, LONGEST_REST_MS);
-      waitsSinceLoss = 0;
+      const end = now + Math.min(Math.max(workedMs, LEAST_AWAKE_MS), MOST_AWAKE_MS);
+      while (now < end && !isReady()) {
+        giveWay();
+        const lost = performance.now() - now;
+        now += lost;
+        if (lost <= SLICE_MS) continue;
+        if (waitsSinceLoss <= CLOSE_WAITS)
+          restUntil = now + Math.min(REST_PER_MS_LOST * lost, LONGEST_REST_MS);
+        waitsSinceLoss = 0;
+        return;
+      }
     };
   } catch {
     return undefined;

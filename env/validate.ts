@@ -16,7 +16,9 @@ export function validate<Schema extends z.ZodType>(
   noun: string,
   within: readonly string[] = [],
 ): z.output<Schema> {
-  const result = schema.safeParse(value, { reportInput: true });
+  // Asking for the input is slow, and the server checks every step, so only a failure does.
+  const quick = schema.safeParse(value);
+  const result = quick.success ? quick : schema.safeParse(value, { reportInput: true });
   if (result.success) return result.data;
   throw new PacmanGymError(explain(result.error.issues[0], noun, within));
 }

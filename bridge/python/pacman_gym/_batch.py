@@ -49,7 +49,7 @@ class Batch:
         self.max_steps: int = description["maxSteps"]
         self._action_count: int = description["actionSpace"]["n"]
         self._reader = ObservationReader(description["observationSpace"])
-        self._info_keys = [snake(key) for key in description["infoKeys"]]
+        self.info_keys = [snake(key) for key in description["infoKeys"]]
         self._boolean_keys = [snake(key) for key in description["booleanInfoKeys"]]
         self._masks: bytes | None = None
 
@@ -115,8 +115,8 @@ class Batch:
 
     def _columns(self, frame: memoryview) -> Columns:
         """In the types that Gymnasium's own vector envs give to Python ints and bools."""
-        table = np.frombuffer(frame, np.int32).reshape(len(self._info_keys), -1).astype(int)
-        columns = dict(zip(self._info_keys, table, strict=True))
+        table = np.frombuffer(frame, np.int32).reshape(len(self.info_keys), -1).astype(int)
+        columns = dict(zip(self.info_keys, table, strict=True))
         for key in self._boolean_keys:
             columns[key] = columns[key].astype(np.bool_)
         return columns

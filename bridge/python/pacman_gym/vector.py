@@ -74,7 +74,7 @@ class PacManVectorEnv(VectorEnv[Any, Any, Array]):
         if isinstance(seed, int):
             super().reset(seed=seed)
         if mask is None:
-            return step.observations, self._for_all(step.infos)
+            return step.observations, step.infos | self._full_masks()
         return step.observations, _for_some({key: column[mask] for key, column in step.infos.items()}, mask)
 
     def step(self, actions: Any) -> Step:
@@ -87,8 +87,9 @@ class PacManVectorEnv(VectorEnv[Any, Any, Array]):
 
     def recv(self) -> Step:
         """The second half of `step`."""
+        masks = self._full_masks()  # Made while the server plays.
         observations, rewards, terminated, truncated, columns, finals = self._batch.recv()
-        infos = self._for_all(columns)
+        infos: dict[str, Any] = columns | masks
         if finals:
             ended = terminated | truncated
             last_observations = np.full(self.num_envs, None, dtype=object)
@@ -111,7 +112,7 @@ class PacManVectorEnv(VectorEnv[Any, Any, Array]):
     ) -> tuple[Array, dict[str, Any]]:
         """Returns the observations and infos of the whole batch."""
         step = self._batch.restore(snapshot, index, seed)
-        return step.observations, self._for_all(step.infos)
+        return step.observations, step.infos | self._full_masks()
 
     def state(self, index: int) -> dict[str, Any]:
         """One game as a `PacManState` dict."""
@@ -129,9 +130,11 @@ class PacManVectorEnv(VectorEnv[Any, Any, Array]):
         if hasattr(self, "_batch"):
             self._batch.session.close()
 
-    def _for_all(self, columns: Columns) -> dict[str, Any]:
-        present = np.ones((len(columns), self.num_envs), np.bool_)
-        return columns | {f"_{key}": row for key, row in zip(columns, present, strict=True)}
+    def _full_masks(self) -> Columns:
+        """Gymnasium's `_key` masks, where every game has every info."""
+        keys = self._batch.info_keys
+        present = np.ones((len(keys), self.num_envs), np.bool_)
+        return {f"_{key}": row for key, row in zip(keys, present, strict=True)}
 
     def _check_mask(self, mask: Any) -> Array:
         array = np.asarray(mask)
