@@ -1,4 +1,4 @@
-// What TF.js's WASM backend lacks for training: one gradient is missing, and three are very slow.
+// What TF.js's WASM backend lacks for training: one gradient is missing, three are very slow, and clones copy.
 // Gains are for a batch of 1,024 by 64, or 256 images of 11x11x8 through 16 filters of 3x3.
 import * as tf from '@tensorflow/tfjs';
 import type { BackendWasm } from '@tensorflow/tfjs-backend-wasm';
@@ -9,6 +9,8 @@ export function tuneWasmKernels(): void {
   replaceKernel(tf.BatchMatMul, matMul);
   replaceKernel(tf.Sum, sumRows);
   replaceKernel(tf.Conv2DBackpropInput, convolutionInputGradient);
+  tf.unregisterKernel(tf.Identity, 'wasm');
+  tf.registerKernel({ kernelName: tf.Identity, backendName: 'wasm', kernelFunc: share });
   tf.registerKernel({
     kernelName: tf.Conv2DBackpropFilter,
     backendName: 'wasm',
@@ -30,6 +32,13 @@ function view(tensor: tf.TensorInfo): Float32Array {
 
 function allocate(shape: number[]): tf.Tensor {
   return tf.engine().makeTensorFromTensorInfo((tf.backend() as BackendWasm).makeOutput(shape, 'float32'));
+}
+
+/** Each tensor that a gradient needs is cloned, and the stock kernel copies it. Gain: 3% of PPO's whole loop. */
+function share({ inputs }: KernelArguments): tf.TensorInfo {
+  const { dataId, shape, dtype } = inputs.x as tf.TensorInfo;
+  tf.backend().incRef(dataId);
+  return { dataId, shape, dtype };
 }
 
 /** Every dense gradient asks for a transposed product, which takes the stock kernel off its SIMD path. Gain: over 6x. */
