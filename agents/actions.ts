@@ -1,4 +1,4 @@
-import { ACTION_SPACE } from '../env/spaces.js';
+import { ACTION_SPACE } from '../env/core/spaces.js';
 
 /** How many actions there are. */
 export const ACTIONS = ACTION_SPACE.n;

@@ -1,7 +1,7 @@
 // An agent that is the default export of a user's own file.
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { PacmanGymError } from '../env/errors.js';
+import { PacmanGymError } from '../env/core/errors.js';
 import type { Agent } from './agent.js';
 import { AGENT_SHAPE, isAgent } from './check-agent.js';
 

@@ -1,7 +1,7 @@
-import type { Turns } from '../env/evaluation/run.js';
-import type { EnvOptions } from '../env/options.js';
-import type { OutcomeName, PacManState } from '../env/pacman-state.js';
-import type { ObservationArray, Space } from '../env/spaces.js';
+import type { Turns } from '../evaluation/run.js';
+import type { EnvOptions } from '../env/config/options.js';
+import type { OutcomeName, PacManState } from '../env/engine/pacman-state.js';
+import type { ObservationArray, Space } from '../env/core/spaces.js';
 
 export type { Turns };
 

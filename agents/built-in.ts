@@ -1,4 +1,4 @@
-import { unknownName } from '../env/errors.js';
+import { unknownName } from '../env/core/errors.js';
 import type { Agent } from './agent.js';
 import { expectimaxAgent } from './planners/expectimax.js';
 import { searchAgent } from './planners/search.js';

@@ -1,4 +1,4 @@
-import { PacmanGymError } from '../env/errors.js';
+import { PacmanGymError } from '../env/core/errors.js';
 import type { Agent } from './agent.js';
 
 export const AGENT_SHAPE = 'An agent is an object with a `name` and an `act(turn)`.';

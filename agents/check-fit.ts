@@ -1,7 +1,7 @@
 // Refuses a game whose observations an agent cannot read.
-import { PacmanGymError, show } from '../env/errors.js';
-import { Setup } from '../env/setup.js';
-import { sizeOf, type Space } from '../env/spaces.js';
+import { PacmanGymError, show } from '../env/core/errors.js';
+import { Setup } from '../env/config/setup.js';
+import { sizeOf, type Space } from '../env/core/spaces.js';
 import type { Agent } from './agent.js';
 import type { GameChoice } from './game-choice.js';
 

@@ -1,6 +1,6 @@
-import { PacmanGymError } from '../env/errors.js';
-import { EvaluationRun, type Results, type RunSettings, type Seat } from '../env/evaluation/index.js';
-import { sizeOf } from '../env/spaces.js';
+import { PacmanGymError } from '../env/core/errors.js';
+import { EvaluationRun, type Results, type RunSettings, type Seat } from '../evaluation/index.js';
+import { sizeOf } from '../env/core/spaces.js';
 import { ACTIONS } from './actions.js';
 import type { Agent } from './agent.js';
 import { checkAgent } from './check-agent.js';

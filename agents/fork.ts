@@ -1,9 +1,9 @@
-import { checkAction } from '../env/checks.js';
+import { checkAction } from '../env/api/checks.js';
 import { cloneGame, type Game, tick } from '../env/engine/game.js';
 import { openDirections } from '../env/engine/phases.js';
 import { Field, Outcome } from '../env/engine/state.js';
-import { PacmanGymError } from '../env/errors.js';
-import { OUTCOME_NAMES, type OutcomeName, type PacManState, stateOf } from '../env/pacman-state.js';
+import { PacmanGymError } from '../env/core/errors.js';
+import { OUTCOME_NAMES, type OutcomeName, type PacManState, stateOf } from '../env/engine/pacman-state.js';
 import { ACTIONS } from './actions.js';
 import type { Fork, Turn } from './agent.js';
 

@@ -1,4 +1,4 @@
-import type { EnvOptions } from '../env/options.js';
+import type { EnvOptions } from '../env/config/options.js';
 import type { Agent } from './agent.js';
 
 const DEFAULT_ID = 'PacMan-Classic-v0';

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, dirname, extname, join, resolve } from 'node:path';
-import { PacmanGymError, show, suggest } from '../env/errors.js';
+import { PacmanGymError, show, suggest } from '../env/core/errors.js';
 import { importAgent, isModulePath } from './agent-module.js';
 import type { Agent } from './agent.js';
 import { BUILT_IN_AGENTS, builtInAgent } from './built-in.js';

@@ -1,9 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import type { InferenceSession, Tensor } from 'onnxruntime-web';
-import { PacmanGymError, show } from '../env/errors.js';
-import type { EnvOptions } from '../env/options.js';
-import type { ObservationArray } from '../env/spaces.js';
+import { PacmanGymError, show } from '../env/core/errors.js';
+import type { EnvOptions } from '../env/config/options.js';
+import type { ObservationArray } from '../env/core/spaces.js';
 import { ACTIONS, bestActions } from './actions.js';
 import type { Agent, Turns } from './agent.js';
 import { readOnnxMetadata } from './onnx-metadata.js';

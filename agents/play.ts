@@ -1,4 +1,4 @@
-import { PacmanGymError, show } from '../env/errors.js';
+import { PacmanGymError, show } from '../env/core/errors.js';
 import { type Env, type EnvOptions, type Info, make, type ParallelEnv, type Seed } from '../env/index.js';
 import type { Agent, Turn } from './agent.js';
 import { checkAgent } from './check-agent.js';

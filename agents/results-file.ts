@@ -1,8 +1,8 @@
 import { mkdir, readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { PacmanGymError } from '../env/errors.js';
-import { parseResults, type Results } from '../env/evaluation/index.js';
+import { PacmanGymError } from '../env/core/errors.js';
+import { parseResults, type Results } from '../evaluation/index.js';
 
 /** Writes the file that `pacman-gym eval` compares with other agents. */
 export async function saveResults(results: Results, path: string): Promise<void> {

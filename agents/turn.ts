@@ -1,5 +1,5 @@
 import type { Game } from '../env/engine/game.js';
-import { createRandom } from '../env/seed.js';
+import { createRandom } from '../env/core/seed.js';
 import type { Turn } from './agent.js';
 import { GameFork } from './fork.js';
 

@@ -6,8 +6,8 @@ import { join } from 'node:path';
 import { Argument, Command } from 'commander';
 import { builtInAgent, evaluate, solve, train } from '../agents/index.js';
 import { exitOnMistake } from '../cli/output.js';
-import { PacmanGymError } from '../env/errors.js';
-import type { EnvOptions } from '../env/options.js';
+import { PacmanGymError } from '../env/core/errors.js';
+import type { EnvOptions } from '../env/config/options.js';
 import { report } from './marks.js';
 
 interface Flags {

@@ -1,7 +1,7 @@
 // CURVE alone admits anyone who knows the server's public key. The list of clients is enforced here, through ZAP.
 import { Reply as ReplySocket, type Router } from 'zeromq';
 import { z } from 'zod';
-import { PacmanGymError } from '../env/errors.js';
+import { PacmanGymError } from '../env/core/errors.js';
 import { type KeyPair, keySchema, toZ85 } from './keys.js';
 
 /** libzmq asks this address, within the socket's own context, about every new connection. */

@@ -3,7 +3,7 @@ import { chmodSync, lstatSync, mkdtempSync, rmSync, writeFileSync } from 'node:f
 import { connect } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { PacmanGymError, show } from '../env/errors.js';
+import { PacmanGymError, show } from '../env/core/errors.js';
 
 /** The shortest `sun_path` among the supported systems, which is macOS's. */
 const MAX_IPC_PATH_BYTES = 103;

@@ -2,8 +2,8 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { curveKeyPair } from 'zeromq';
 import { z } from 'zod';
-import { PacmanGymError } from '../env/errors.js';
-import { fieldsOf, refuseNewer } from '../env/stored.js';
+import { PacmanGymError } from '../env/core/errors.js';
+import { fieldsOf, refuseNewer } from '../env/core/stored.js';
 
 const KEY_FILE_VERSION = 1;
 const Z85_DIGITS = '0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ.-:+=^!/*?&<>()[]{}@%$#';

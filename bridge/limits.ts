@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { record, validate } from '../env/validate.js';
+import { record, validate } from '../env/core/validate.js';
 
 export const MEBIBYTE = 2 ** 20;
 

@@ -1,6 +1,6 @@
 // The shape of messages. docs/protocol.md describes them for people who write a client.
 import { z } from 'zod';
-import { PacmanGymError, show } from '../env/errors.js';
+import { PacmanGymError, show } from '../env/core/errors.js';
 
 const PROTOCOL_VERSION = 1;
 

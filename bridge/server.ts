@@ -1,7 +1,7 @@
 // The socket side of the server: one ROUTER, which takes its clients' requests in turn.
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { Context, type MessageLike, Router } from 'zeromq';
-import { PacmanGymError } from '../env/errors.js';
+import { PacmanGymError } from '../env/core/errors.js';
 import { type CurveSettings, requireKeys } from './curve.js';
 import { type Claim, checkExposure, claimEndpoint, claimPrivateEndpoint, parseEndpoint } from './endpoint.js';
 import { type Limits, resolveLimits } from './limits.js';

@@ -1,6 +1,6 @@
 // The server without its socket: frames in, frames out, and the table of who owns which games.
 import { randomUUID } from 'node:crypto';
-import { PacmanGymError, show, suggest } from '../env/errors.js';
+import { PacmanGymError, show, suggest } from '../env/core/errors.js';
 import { envIds } from '../env/index.js';
 import type { Limits } from './limits.js';
 import {

@@ -5,11 +5,11 @@ import { chooseGame, type GameChoice } from '../agents/game-choice.js';
 import { loadAgent } from '../agents/load.js';
 import { makeOn } from '../agents/play.js';
 import { loadResults } from '../agents/results-file.js';
-import { checkSameGames } from '../env/evaluation/compare.js';
-import type { Results } from '../env/evaluation/index.js';
-import { tellApart } from '../env/evaluation/namesakes.js';
-import { DEFAULT_EPISODES } from '../env/evaluation/run.js';
-import { kindOfFile } from '../env/stored.js';
+import { checkSameGames } from '../evaluation/compare.js';
+import type { Results } from '../evaluation/index.js';
+import { tellApart } from '../evaluation/namesakes.js';
+import { DEFAULT_EPISODES } from '../evaluation/run.js';
+import { kindOfFile } from '../env/core/stored.js';
 
 /** One argument: an agent to play, or results from earlier. */
 export type Entrant = { name: string } & (

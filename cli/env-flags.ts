@@ -1,9 +1,9 @@
 // The flags that choose a game, for every command that plays one.
 import { type Command, Option } from 'commander';
-import { PacmanGymError, show } from '../env/errors.js';
+import { PacmanGymError, show } from '../env/core/errors.js';
 import { BUILT_IN_MAZES } from '../env/mazes/built-in.js';
 import { parseMaze } from '../env/mazes/parse.js';
-import type { EnvOptions, MazeOption } from '../env/options.js';
+import type { EnvOptions, MazeOption } from '../env/config/options.js';
 import { parseValue } from './flags.js';
 import { readMazeFile } from './maze-file.js';
 

@@ -1,6 +1,6 @@
 // Parsers of flags' values, so that every command reads a number or a seed in the same way.
 import { InvalidArgumentError } from 'commander';
-import { PacmanGymError } from '../env/errors.js';
+import { PacmanGymError } from '../env/core/errors.js';
 
 /** Such as 0.5, .5, 2e6 or 5_000. */
 export function numberFlag(text: string): number {

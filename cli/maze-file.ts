@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { PacmanGymError, suggest } from '../env/errors.js';
+import { PacmanGymError, suggest } from '../env/core/errors.js';
 import { BUILT_IN_MAZES } from '../env/mazes/built-in.js';
 import { decodeText } from '../env/mazes/decode.js';
 import { checkSourceLength } from '../env/mazes/parse.js';

@@ -1,6 +1,6 @@
 import { mkdirSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { PacmanGymError } from '../env/errors.js';
+import { PacmanGymError } from '../env/core/errors.js';
 
 /** Before any work is done, makes a file's folder. It refuses a file that would replace a folder or one of `others`. */
 export function prepareToWrite(path: string, ...others: (string | undefined)[]): void {

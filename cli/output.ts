@@ -1,5 +1,5 @@
 import Table from 'cli-table3';
-import { PacmanGymError } from '../env/errors.js';
+import { PacmanGymError } from '../env/core/errors.js';
 
 /** What `--json` puts on stdout. */
 export function printJson(value: unknown): void {

@@ -1,11 +1,11 @@
-import type { Comparison, Results } from '../env/evaluation/index.js';
+import type { Comparison, Results } from '../evaluation/index.js';
 import {
   comparisonTable,
   deathsTable,
   describeGames,
   summaryTable,
   type Table,
-} from '../env/evaluation/tables.js';
+} from '../evaluation/tables.js';
 import { formatTable, printable } from './output.js';
 
 const format = ({ head, rows }: Table, textColumns = 1): string => formatTable(head, rows, textColumns);

@@ -11,7 +11,7 @@ import { type Evaluate, Linker, OUT_OF_LINE } from './linker.js';
 import { isModuleConstant, knownFunction, unsupported, unwrap } from './syntax.js';
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
-const ENTRY = join(ROOT, 'env/wasm/entry.ts');
+const ENTRY = join(ROOT, 'env/batch/entry.ts');
 
 const builtPath = (source: string): string =>
   join(ROOT, 'dist', relative(ROOT, source)).replace(/\.ts$/, '.js');

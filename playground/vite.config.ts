@@ -27,7 +27,16 @@ export default defineConfig({
     host: '127.0.0.1',
     port: 1234,
     strictPort: true,
-    fs: { allow: ['.', '../dist/env', '../dist/agents', '../agents/shipped', '../.cache/vite'] },
+    fs: {
+      allow: [
+        '.',
+        '../dist/env',
+        '../dist/evaluation',
+        '../dist/agents',
+        '../agents/shipped',
+        '../.cache/vite',
+      ],
+    },
   },
   build: {
     outDir: '../dist/playground',

@@ -5,7 +5,14 @@ import { compile } from './compile.mjs';
 import { isStale, readJson, ROOT } from './files.mjs';
 import { npm } from './run.mjs';
 
-const PLAYGROUND_SOURCES = ['playground', 'dist/env', 'dist/agents', 'agents/shipped', 'package-lock.json'];
+const PLAYGROUND_SOURCES = [
+  'playground',
+  'dist/env',
+  'dist/evaluation',
+  'dist/agents',
+  'agents/shipped',
+  'package-lock.json',
+];
 
 /** Optional packages do not count: tfjs-node cannot install everywhere. */
 function hasPackages() {

@@ -10,11 +10,11 @@ import { npm } from './run.mjs';
 // The compiler's output, since only that has the WebAssembly step loop. Each is loaded by its name here.
 const ENTRY_POINTS = {
   'private-server': 'dist/bridge/private-server.js',
-  results: 'dist/env/evaluation/requests.js',
+  results: 'dist/bridge/results-requests.js',
   supervisor: 'dist/env/threads/supervisor.js',
   worker: 'dist/env/threads/worker.js',
 };
-const SOURCES = ['env', 'bridge', 'compiler'];
+const SOURCES = ['env', 'evaluation', 'bridge', 'compiler'];
 const BUILD_TOOLS = /^(binaryen|esbuild|typescript|@types\/(?!jest).*)$/;
 
 // CommonJS packages expect these. zeromq looks for its binaries in `${__dirname}/../build`.

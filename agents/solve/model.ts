@@ -1,8 +1,8 @@
 import type { Game } from '../../env/engine/game.js';
 import { Event, type Events, Field, Outcome } from '../../env/engine/state.js';
-import { PacmanGymError } from '../../env/errors.js';
-import { rewardFor } from '../../env/rewards.js';
-import type { Setup } from '../../env/setup.js';
+import { PacmanGymError } from '../../env/core/errors.js';
+import { rewardFor } from '../../env/core/rewards.js';
+import type { Setup } from '../../env/config/setup.js';
 import { ACTIONS } from '../actions.js';
 import { forFewOutcomes } from '../planners/outcomes.js';
 import { StateTable } from './state-table.js';

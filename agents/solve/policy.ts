@@ -1,11 +1,11 @@
 import { cloneGame, type Game } from '../../env/engine/game.js';
-import { forkGame } from '../../env/episodes.js';
-import { PacmanGymError, show } from '../../env/errors.js';
-import { checkAction } from '../../env/checks.js';
+import { forkGame } from '../../env/api/episodes.js';
+import { PacmanGymError, show } from '../../env/core/errors.js';
+import { checkAction } from '../../env/api/checks.js';
 import { PACMAN } from '../../env/observations/encoder.js';
-import { createRandom } from '../../env/seed.js';
-import { Setup } from '../../env/setup.js';
-import { allocateObservations, allocatePlain } from '../../env/buffers.js';
+import { createRandom } from '../../env/core/seed.js';
+import { Setup } from '../../env/config/setup.js';
+import { allocateObservations, allocatePlain } from '../../env/core/buffers.js';
 import { ACTIONS } from '../actions.js';
 import type { Agent, Fork } from '../agent.js';
 import { checkAgent } from '../check-agent.js';

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { cloneGame } from '../../env/engine/game.js';
-import { PacmanGymError } from '../../env/errors.js';
+import { PacmanGymError } from '../../env/core/errors.js';
 import { type EnvOptions, make } from '../../env/index.js';
-import { COMMON_OPTIONS } from '../../env/options.js';
-import { Setup } from '../../env/setup.js';
-import { record, validate } from '../../env/validate.js';
+import { COMMON_OPTIONS } from '../../env/config/options.js';
+import { Setup } from '../../env/config/setup.js';
+import { record, validate } from '../../env/core/validate.js';
 import { ACTIONS, bestActions } from '../actions.js';
 import type { Agent } from '../agent.js';
 import { forkedGame } from '../fork.js';

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { PacmanGymError } from '../../env/errors.js';
+import { PacmanGymError } from '../../env/core/errors.js';
 import { type Env, make } from '../../env/index.js';
-import type { EnvOptions } from '../../env/options.js';
-import type { Space } from '../../env/spaces.js';
-import { validate } from '../../env/validate.js';
+import type { EnvOptions } from '../../env/config/options.js';
+import type { Space } from '../../env/core/spaces.js';
+import { validate } from '../../env/core/validate.js';
 import { bestActions, legalActions, pick } from '../actions.js';
 import type { Turn } from '../agent.js';
 import { turnsOf } from '../play.js';

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { PacmanGymError } from '../../env/errors.js';
+import { PacmanGymError } from '../../env/core/errors.js';
 import { CannotNumberStates } from '../../env/observations/discrete.js';
 import { PACMAN } from '../../env/observations/encoder.js';
-import { Setup } from '../../env/setup.js';
-import { record, validate } from '../../env/validate.js';
+import { Setup } from '../../env/config/setup.js';
+import { record, validate } from '../../env/core/validate.js';
 import { ACTIONS } from '../actions.js';
 import type { Turn } from '../agent.js';
 import type { Algorithm } from '../training/learner.js';

@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { PacmanGymError } from '../../env/errors.js';
+import { PacmanGymError } from '../../env/core/errors.js';
 import { readTensors } from './scope.js';
 
 const MEAN_DECAY = 0.9;

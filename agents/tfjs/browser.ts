@@ -1,7 +1,7 @@
 // What `pacman-gym/agents/tfjs` gives a browser: training and agent files, with nothing from Node.
 import * as tf from '@tensorflow/tfjs';
-import { unknownName } from '../../env/errors.js';
-import { record } from '../../env/validate.js';
+import { unknownName } from '../../env/core/errors.js';
+import { record } from '../../env/core/validate.js';
 import type { Agent } from '../agent.js';
 import { formatAgentFile, parseAgentFile, readAgent } from '../training/agent-file.js';
 import { checkTrainingOptions } from '../training/options.js';

@@ -1,8 +1,8 @@
 // Double DQN (van Hasselt et al., 2016), with masked actions and multi-step returns.
 import * as tf from '@tensorflow/tfjs';
 import { z } from 'zod';
-import { bytesOf } from '../../env/spaces.js';
-import { record } from '../../env/validate.js';
+import { bytesOf } from '../../env/core/spaces.js';
+import { record } from '../../env/core/validate.js';
 import { ACTIONS } from '../actions.js';
 import type { Algorithm, Learner, Round, Task } from '../training/learner.js';
 import { bestAction, drawAction } from './actions.js';

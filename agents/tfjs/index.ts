@@ -1,6 +1,6 @@
 // `import 'pacman-gym/agents/tfjs'` in Node.
 import { z } from 'zod';
-import { record } from '../../env/validate.js';
+import { record } from '../../env/core/validate.js';
 import { checkTrainingOptions } from '../training/options.js';
 import { TRAIN_OPTIONS, type TrainOptions, type TrainResult, trainWith } from '../training/train.js';
 import { dqn, type DqnHyperparameters } from './dqn.js';

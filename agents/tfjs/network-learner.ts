@@ -1,7 +1,7 @@
 import type * as tf from '@tensorflow/tfjs';
 import type { z } from 'zod';
 import { createRandom, type EnvOptions, make, type Space } from '../../env/index.js';
-import { validate } from '../../env/validate.js';
+import { validate } from '../../env/core/validate.js';
 import { type GamesState, TrainingGames } from '../training/games.js';
 import type { Task } from '../training/learner.js';
 import { Adam, type AdamState } from './adam.js';

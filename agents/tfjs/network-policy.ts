@@ -1,9 +1,9 @@
 import * as tf from '@tensorflow/tfjs';
 import { z } from 'zod';
-import { PacmanGymError } from '../../env/errors.js';
-import type { ObservationArray, Space } from '../../env/spaces.js';
-import { fromBase64, toBase64 } from '../../env/stored.js';
-import { validate } from '../../env/validate.js';
+import { PacmanGymError } from '../../env/core/errors.js';
+import type { ObservationArray, Space } from '../../env/core/spaces.js';
+import { fromBase64, toBase64 } from '../../env/core/stored.js';
+import { validate } from '../../env/core/validate.js';
 import { ACTIONS } from '../actions.js';
 import type { Policy } from '../training/learner.js';
 import { SAVED_MODEL, type SavedModel } from '../training/saved-model.js';

@@ -1,9 +1,9 @@
 import * as tf from '@tensorflow/tfjs';
 import { z } from 'zod';
-import { PacmanGymError, show } from '../../env/errors.js';
-import { createRandom } from '../../env/seed.js';
-import type { Space } from '../../env/spaces.js';
-import { record } from '../../env/validate.js';
+import { PacmanGymError, show } from '../../env/core/errors.js';
+import { createRandom } from '../../env/core/seed.js';
+import type { Space } from '../../env/core/spaces.js';
+import { record } from '../../env/core/validate.js';
 import { inputShapeOf } from './observations.js';
 import { makeOwnModel, type ModelFactory } from './own-code.js';
 import { readTensors } from './scope.js';

@@ -1,7 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
-import { allocateObservations, allocatePlain } from '../../env/buffers.js';
-import { PacmanGymError } from '../../env/errors.js';
-import { bytesOf, type ObservationArray, sizeOf, type Space } from '../../env/spaces.js';
+import { allocateObservations, allocatePlain } from '../../env/core/buffers.js';
+import { PacmanGymError } from '../../env/core/errors.js';
+import { bytesOf, type ObservationArray, sizeOf, type Space } from '../../env/core/spaces.js';
 
 const MAX_ONE_HOT = 16_384;
 const MAX_STORE_BYTES = 2 ** 30;

@@ -1,7 +1,7 @@
 // What a user may write for PPO and DQN, and the mistakes that would otherwise show only after training.
 import * as tf from '@tensorflow/tfjs';
 import { z } from 'zod';
-import { PacmanGymError } from '../../env/errors.js';
+import { PacmanGymError } from '../../env/core/errors.js';
 import type { RewardFunction } from '../training/own-reward.js';
 
 /** Makes a user's own network for inputs of this shape, without the batch axis. DQN calls it twice. */

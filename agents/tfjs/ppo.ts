@@ -1,8 +1,8 @@
 // Proximal policy optimisation (Schulman et al., 2017), with masked actions.
 import * as tf from '@tensorflow/tfjs';
 import { z } from 'zod';
-import { sizeOf } from '../../env/spaces.js';
-import { record } from '../../env/validate.js';
+import { sizeOf } from '../../env/core/spaces.js';
+import { record } from '../../env/core/validate.js';
 import { ACTIONS } from '../actions.js';
 import type { Algorithm, Learner, Round, Task } from '../training/learner.js';
 import { drawAction, softmaxInto } from './actions.js';

@@ -1,5 +1,5 @@
-import { allocateObservations, allocatePlain, type VecStep } from '../../env/buffers.js';
-import { type ObservationArray, sizeOf, type Space } from '../../env/spaces.js';
+import { allocateObservations, allocatePlain, type VecStep } from '../../env/core/buffers.js';
+import { type ObservationArray, sizeOf, type Space } from '../../env/core/spaces.js';
 import { ACTIONS } from '../actions.js';
 
 const PLAYING = 0;

@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
-import { allocateObservations, allocatePlain } from '../../env/buffers.js';
-import type { ObservationArray, Space } from '../../env/spaces.js';
+import { allocateObservations, allocatePlain } from '../../env/core/buffers.js';
+import type { ObservationArray, Space } from '../../env/core/spaces.js';
 import { ACTIONS } from '../actions.js';
 import { rowsToTensor } from './observations.js';
 

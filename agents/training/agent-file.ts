@@ -1,10 +1,10 @@
 // A trained agent as one JSON file, which reads the same in Node and in a browser.
 import crc32 from 'crc-32';
 import { z } from 'zod';
-import { PacmanGymError } from '../../env/errors.js';
+import { PacmanGymError } from '../../env/core/errors.js';
 import type { EnvOptions, Space } from '../../env/index.js';
-import { FORMATS, fieldsOf, refuseNewer } from '../../env/stored.js';
-import { validate } from '../../env/validate.js';
+import { FORMATS, fieldsOf, refuseNewer } from '../../env/core/stored.js';
+import { validate } from '../../env/core/validate.js';
 import type { Agent } from '../agent.js';
 import { ALGORITHM_NAMES, ALGORITHMS, type AlgorithmName } from './algorithms.js';
 

@@ -1,7 +1,7 @@
 // A checkpoint is a line "pacman-gym-checkpoint VERSION SHA-256", a line of JSON, and the bytes of the typed arrays.
 import { createHash } from 'node:crypto';
-import { PacmanGymError } from '../../env/errors.js';
-import { refuseNewer } from '../../env/stored.js';
+import { PacmanGymError } from '../../env/core/errors.js';
+import { refuseNewer } from '../../env/core/stored.js';
 import type { Plan } from './plan.js';
 import type { Metrics, TrainingState } from './training.js';
 

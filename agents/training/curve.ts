@@ -1,6 +1,6 @@
 // The learning curve: clear rate and score against steps, as one SVG picture.
-import { roundStep } from '../../env/evaluation/report/axis.js';
-import { markup } from '../../env/evaluation/report/html.js';
+import { roundStep } from '../../evaluation/report/axis.js';
+import { markup } from '../../evaluation/report/html.js';
 import type { Metrics } from './training.js';
 
 const WIDTH = 720;

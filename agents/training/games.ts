@@ -1,4 +1,4 @@
-import { PacmanGymError } from '../../env/errors.js';
+import { PacmanGymError } from '../../env/core/errors.js';
 import { makeVec, type VecEnv, type VecStep } from '../../env/index.js';
 import type { Episode, Task } from './learner.js';
 import { ownRewards, type RewardFunction } from './own-reward.js';

@@ -1,5 +1,5 @@
-import type { EnvOptions } from '../../env/options.js';
-import type { Space } from '../../env/spaces.js';
+import type { EnvOptions } from '../../env/config/options.js';
+import type { Space } from '../../env/core/spaces.js';
 import type { Agent } from '../agent.js';
 
 /** What a learner is asked to learn. */

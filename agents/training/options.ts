@@ -1,7 +1,7 @@
 import type { z } from 'zod';
-import { PacmanGymError, show } from '../../env/errors.js';
-import { COMMON_OPTIONS, SPECIAL_OPTIONS } from '../../env/options.js';
-import { validate } from '../../env/validate.js';
+import { PacmanGymError, show } from '../../env/core/errors.js';
+import { COMMON_OPTIONS, SPECIAL_OPTIONS } from '../../env/config/options.js';
+import { validate } from '../../env/core/validate.js';
 
 const COMMON_HYPERPARAMETERS = [
   'learningRate',

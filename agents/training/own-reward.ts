@@ -1,8 +1,8 @@
 // A reward that the user's code works out, in place of the game's.
-import { PacmanGymError, show } from '../../env/errors.js';
+import { PacmanGymError, show } from '../../env/core/errors.js';
 import type { VecStep } from '../../env/index.js';
-import { type Info, infoAt } from '../../env/info.js';
-import { type ObservationArray, sizeOf, type Space } from '../../env/spaces.js';
+import { type Info, infoAt } from '../../env/core/info.js';
+import { type ObservationArray, sizeOf, type Space } from '../../env/core/spaces.js';
 
 /** One step of one game. The arrays are read-only, and valid only during the call. */
 export interface Transition {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { PacmanGymError, show } from '../../env/errors.js';
+import { PacmanGymError, show } from '../../env/core/errors.js';
 import type { EnvOptions, Seed } from '../../env/index.js';
-import { record } from '../../env/validate.js';
+import { record } from '../../env/core/validate.js';
 import { ALGORITHM_NAMES, type AlgorithmName } from './algorithms.js';
 import { checkTrainingOptions } from './options.js';
 

@@ -3,7 +3,7 @@ import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSyn
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
-import { PacmanGymError } from '../../env/errors.js';
+import { PacmanGymError } from '../../env/core/errors.js';
 import { type AgentFile, formatAgentFile } from './agent-file.js';
 import { type Checkpoint, decodeCheckpoint, encodeCheckpoint, type LoggedMetrics } from './checkpoint.js';
 import { drawLearningCurve } from './curve.js';

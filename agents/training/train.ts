@@ -1,8 +1,8 @@
 import { basename, resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { z } from 'zod';
-import { PacmanGymError } from '../../env/errors.js';
-import { record } from '../../env/validate.js';
+import { PacmanGymError } from '../../env/core/errors.js';
+import { record } from '../../env/core/validate.js';
 import type { Agent } from '../agent.js';
 import { formatAgentFile, parseAgentFile, readAgent } from './agent-file.js';
 import { ALGORITHMS } from './algorithms.js';

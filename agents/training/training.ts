@@ -1,4 +1,4 @@
-import { PacmanGymError } from '../../env/errors.js';
+import { PacmanGymError } from '../../env/core/errors.js';
 import type { AgentFile } from './agent-file.js';
 import type { Algorithm, Episode, Learner } from './learner.js';
 import type { Plan } from './plan.js';

@@ -1,7 +1,7 @@
 // An evaluation whose actions come from the client. Its seeds, order of play and statistics are the same as in Node.
 import { z } from 'zod';
-import { EvaluationRun } from '../../env/evaluation/index.js';
-import { ACTION_SPACE } from '../../env/spaces.js';
+import { EvaluationRun } from '../../evaluation/index.js';
+import { ACTION_SPACE } from '../../env/core/spaces.js';
 import { type Reply, requirePayload, seedSchema } from '../protocol.js';
 import { fieldReader, MAKE_FIELDS, plain, readNothing, type SessionMaker } from './session.js';
 

@@ -1,7 +1,7 @@
 // What the kinds of session share. The games check their own input; the schemas here check only its wire form.
 import { z } from 'zod';
 import type { EnvOptions, PacManState } from '../../env/index.js';
-import { record, validate } from '../../env/validate.js';
+import { record, validate } from '../../env/core/validate.js';
 import { type Fields, type Reply, seedSchema } from '../protocol.js';
 
 export type Operation = (args: Fields, payload: Uint8Array | undefined) => Reply;

@@ -1,7 +1,7 @@
 // One game: with one player (`make`), or with ghosts that are players too (`makeParallel`).
 import { z } from 'zod';
 import { type Env, INFO_KEYS, make, makeParallel, type ParallelEnv } from '../../env/index.js';
-import type { ObservationArray } from '../../env/spaces.js';
+import type { ObservationArray } from '../../env/core/spaces.js';
 import { type Reply, requirePayload, seedSchema } from '../protocol.js';
 import {
   fieldReader,

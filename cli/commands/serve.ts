@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import { type CurveSettings, readKeyPair, readPublicKey, serve } from '../../bridge/index.js';
 import { DEFAULT_LIMITS, MEBIBYTE } from '../../bridge/limits.js';
-import { PacmanGymError } from '../../env/errors.js';
+import { PacmanGymError } from '../../env/core/errors.js';
 import { wholeFlag } from '../flags.js';
 import { stopSignal } from '../stop-signal.js';
 

@@ -1,4 +1,4 @@
-import { unknownName } from '../errors.js';
+import { unknownName } from '../core/errors.js';
 import { CELLS_BIG, CELLS_TINY } from './drawings/cells.js';
 import { BERKELEY, CLASSIC, KATA, PATROL, SMALL, TINY } from './drawings/lay.js';
 import { DUEL_1, DUEL_2, DUEL_3 } from './drawings/lvl.js';

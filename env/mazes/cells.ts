@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Cell, type Maze } from '../engine/maze.js';
-import { PacmanGymError } from '../errors.js';
-import { validate } from '../validate.js';
+import { PacmanGymError } from '../core/errors.js';
+import { validate } from '../core/validate.js';
 import { checkFood, checkSize, finishMaze, locateInJson } from './checks.js';
 import { pointSchema, readBarriers, sideSchema, tileAt, wallListSchema } from './json.js';
 

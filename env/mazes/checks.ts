@@ -1,6 +1,6 @@
 import { allows, type Direction, DX, DY } from '../engine/direction.js';
 import { Cell, MAX_GHOSTS, MAX_MAZE_SIDE, type Maze, type Point } from '../engine/maze.js';
-import { PacmanGymError } from '../errors.js';
+import { PacmanGymError } from '../core/errors.js';
 
 /** Says where a tile is in the source: "line 3, column 7" in a drawing, "[6, 2]" in JSON. */
 export type Locate = (at: Point) => string;

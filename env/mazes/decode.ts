@@ -1,4 +1,4 @@
-import { PacmanGymError } from '../errors.js';
+import { PacmanGymError } from '../core/errors.js';
 
 /** Room for the largest map as JSON with a number a line. */
 const MAX_LINES = 2_000_000;

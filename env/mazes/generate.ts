@@ -1,6 +1,6 @@
 import { scramble } from '../engine/chance.js';
 import { Cell, MAX_MAZE_SIDE, type Maze } from '../engine/maze.js';
-import { PacmanGymError, show } from '../errors.js';
+import { PacmanGymError, show } from '../core/errors.js';
 import { type Dice, planStreets, type StreetPlan } from './street-plan.js';
 
 export const DEFAULT_GENERATED_SIZE = { width: 28, height: 31 } as const;

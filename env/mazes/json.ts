@@ -2,7 +2,7 @@ import { printParseErrorCode, visit } from 'jsonc-parser';
 import { z } from 'zod';
 import { DIRECTION_NAMES, DX, DY, opposite } from '../engine/direction.js';
 import type { Point } from '../engine/maze.js';
-import { PacmanGymError } from '../errors.js';
+import { PacmanGymError } from '../core/errors.js';
 
 export const sideSchema = z.int().min(1);
 export const pointSchema = z.tuple([z.int(), z.int()]);

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { Cell, type Maze, type Point, type Start } from '../engine/maze.js';
-import { PacmanGymError } from '../errors.js';
-import { GHOST_NAMES } from '../pacman-state.js';
-import { validate } from '../validate.js';
+import { PacmanGymError } from '../core/errors.js';
+import { GHOST_NAMES } from '../engine/pacman-state.js';
+import { validate } from '../core/validate.js';
 import { checkFood, checkSize, finishMaze, listPlaces, locateInJson } from './checks.js';
 import { directionSchema, pointSchema, readBarriers, sideSchema, tileAt, wallListSchema } from './json.js';
 

@@ -1,5 +1,5 @@
 import { Cell, type Maze } from '../engine/maze.js';
-import { PacmanGymError, show, unknownName } from '../errors.js';
+import { PacmanGymError, show, unknownName } from '../core/errors.js';
 import { mazeFromCells } from './cells.js';
 import { countCells } from './checks.js';
 import { checkPlainText, decodeText, splitLines } from './decode.js';

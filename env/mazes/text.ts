@@ -1,5 +1,5 @@
 import { Cell, type Maze, type Point, type Start } from '../engine/maze.js';
-import { PacmanGymError, show } from '../errors.js';
+import { PacmanGymError, show } from '../core/errors.js';
 import { checkFood, finishMaze, listPlaces, type Locate, reachableTiles } from './checks.js';
 import { isKnownMark, isWall, type Legend, LEGENDS, type TextFormat } from './legends.js';
 import { applyNote, takeNotes } from './notes.js';

@@ -7,8 +7,8 @@ import type { KataRules } from '../engine/rules/kata-counters.js';
 import type { LonelyRules } from '../engine/rules/lonely.js';
 import { type PatrolRules, routeOf } from '../engine/rules/patrol.js';
 import { Distance, Field, Ghost, type GhostAt, Mode, ghostAt, strideOf } from '../engine/state.js';
-import { PacmanGymError } from '../errors.js';
-import { record, validate } from '../validate.js';
+import { PacmanGymError } from '../core/errors.js';
+import { record, validate } from '../core/validate.js';
 import type { ObservationContext, ObservationKind } from './encoder.js';
 
 const MAX_STATES = 2 ** 31 - 1;

@@ -1,8 +1,8 @@
-import type { Allocate } from '../buffers.js';
+import type { Allocate } from '../core/buffers.js';
 import type { Board } from '../engine/board.js';
 import type { Game, RuleSet, Rules } from '../engine/game.js';
 import type { Tile } from '../engine/grid.js';
-import type { ObservationArray, Space } from '../spaces.js';
+import type { ObservationArray, Space } from '../core/spaces.js';
 
 /** The largest of each thing over all the mazes that an env can draw. It fixes the observation's shape. */
 export interface Extent {

@@ -1,9 +1,9 @@
 // The last few frames as one observation, oldest first: end to end if flat, else along the channel axis.
-import { allocateObservations, allocatePlain } from '../buffers.js';
+import { allocateObservations, allocatePlain } from '../core/buffers.js';
 import type { Game } from '../engine/game.js';
 import type { Tile } from '../engine/grid.js';
-import { PacmanGymError } from '../errors.js';
-import { type BoxSpace, type ObservationArray, bytesOf, sizeOf } from '../spaces.js';
+import { PacmanGymError } from '../core/errors.js';
+import { type BoxSpace, type ObservationArray, bytesOf, sizeOf } from '../core/spaces.js';
 import type { Encoder, ObservationPlan } from './encoder.js';
 import { Field } from '../engine/state.js';
 

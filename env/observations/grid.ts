@@ -1,10 +1,10 @@
 // The whole maze as planes. A maze smaller than the extent sits at the top left, with wall around it.
-import { type Allocate, allocatePlain } from '../buffers.js';
+import { type Allocate, allocatePlain } from '../core/buffers.js';
 import type { Board } from '../engine/board.js';
 import type { Game } from '../engine/game.js';
 import type { Tile } from '../engine/grid.js';
 import { isBoardFull } from '../engine/phases.js';
-import { record, validate } from '../validate.js';
+import { record, validate } from '../core/validate.js';
 import type { Encoder, Extent, ObservationKind } from './encoder.js';
 import { Plane, PlaneLayout, channelsSetting, foodPlane, planeOf, tileOf } from './planes.js';
 

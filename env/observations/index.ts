@@ -1,8 +1,8 @@
-import { unknownName } from '../errors.js';
-import type { EnvOptions, ObservationType } from '../options.js';
+import { unknownName } from '../core/errors.js';
+import type { EnvOptions, ObservationType } from '../config/options.js';
 import { discrete } from './discrete.js';
 import type { ObservationContext, ObservationKind, ObservationPlan } from './encoder.js';
-import { features } from './features.js';
+import { features } from './features/features.js';
 import { stackFrames } from './frame-stack.js';
 import { grid } from './grid.js';
 import { local } from './local.js';

@@ -4,7 +4,7 @@ import type { Board } from '../engine/board.js';
 import type { Game } from '../engine/game.js';
 import type { Tile } from '../engine/grid.js';
 import { Field, Ghost, ghostAt } from '../engine/state.js';
-import { record, validate } from '../validate.js';
+import { record, validate } from '../core/validate.js';
 import { type Encoder, type ObservationKind, PACMAN, type Viewer } from './encoder.js';
 import { Plane, PlaneLayout, channelsSetting, planeOf, tileOf } from './planes.js';
 import { isInSight } from './sight.js';

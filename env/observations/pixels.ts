@@ -9,7 +9,7 @@ import { hasDot } from '../engine/phases.js';
 import { Distance, Field, Ghost, ghostAt, Mode } from '../engine/state.js';
 import { Axis, Raster } from '../render/raster.js';
 import { Ink, Motif, type PixelFormat } from '../render/stamps.js';
-import { record, validate } from '../validate.js';
+import { record, validate } from '../core/validate.js';
 import type { Encoder, ObservationContext, ObservationKind } from './encoder.js';
 import { channelsSetting } from './planes.js';
 import { Warning } from './scales.js';

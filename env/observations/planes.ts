@@ -6,7 +6,7 @@ import type { Tile } from '../engine/grid.js';
 import { Cell } from '../engine/maze.js';
 import { hasDot } from '../engine/phases.js';
 import { Field, Ghost, type GhostAt, Mode, ghostAt } from '../engine/state.js';
-import type { BoxSpace } from '../spaces.js';
+import type { BoxSpace } from '../core/spaces.js';
 import { type ObservationContext, PACMAN } from './encoder.js';
 import { Warning } from './scales.js';
 

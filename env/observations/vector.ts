@@ -6,7 +6,7 @@ import type { Tile } from '../engine/grid.js';
 import { hasDot } from '../engine/phases.js';
 import type { LonelyRules } from '../engine/rules/lonely.js';
 import { Distance, Field, Ghost, type GhostAt, Mode, Order, type Real } from '../engine/state.js';
-import { record, validate } from '../validate.js';
+import { record, validate } from '../core/validate.js';
 import { copyPair, copyQuad } from '../wasm/intrinsics.js';
 import { type Encoder, type ObservationContext, type ObservationKind, PACMAN } from './encoder.js';
 import { Full, fraction } from './scales.js';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { allows, Direction, DIRECTION_NAMES, type DirectionName, DX, DY } from '../engine/direction.js';
 import { Cell, type Maze } from '../engine/maze.js';
-import { record, validate } from '../validate.js';
+import { record, validate } from '../core/validate.js';
 import type { Figure, GhostFigure, Scene } from './scene.js';
 
 export interface AnsiSettings {

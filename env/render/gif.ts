@@ -1,7 +1,7 @@
 import * as imported from 'gifenc';
 import { z } from 'zod';
-import { PacmanGymError } from '../errors.js';
-import { record, validate } from '../validate.js';
+import { PacmanGymError } from '../core/errors.js';
+import { record, validate } from '../core/validate.js';
 import { type Color, GHOST_COLORS, PALETTE } from './palette.js';
 import { type Picture, renderRgb } from './rgb.js';
 import type { Scene } from './scene.js';

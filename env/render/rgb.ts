@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Cell, type Maze } from '../engine/maze.js';
-import { PacmanGymError } from '../errors.js';
-import { record, validate } from '../validate.js';
+import { PacmanGymError } from '../core/errors.js';
+import { record, validate } from '../core/validate.js';
 import { blankPicture, Brush, type Picture } from './brush.js';
 import { PALETTE } from './palette.js';
 import type { Scene } from './scene.js';

@@ -19,7 +19,7 @@ import {
   isMouthOpen,
   pacmanPosition,
   pointAhead,
-} from '../pacman-state.js';
+} from '../engine/pacman-state.js';
 
 /** Positions are in tiles from the top left, with fractions for an actor between two. */
 export interface Figure {

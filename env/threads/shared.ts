@@ -1,9 +1,9 @@
 // The memory that all threads of a batch see, and how they signal through it.
 import type { MessagePort } from 'node:worker_threads';
-import type { Share } from '../batch.js';
-import { type VecStep, allocateStep, mapStep } from '../buffers.js';
-import type { VecOptions } from '../options.js';
-import type { Space } from '../spaces.js';
+import type { Share } from '../batch/batch.js';
+import { type VecStep, allocateStep, mapStep } from '../core/buffers.js';
+import type { VecOptions } from '../config/options.js';
+import type { Space } from '../core/spaces.js';
 import { Heap } from '../wasm/heap.js';
 
 /** What a worker is doing. Each has one word for this, on a cache line of its own. */

@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { z } from 'zod';
-import type { VecStep } from '../buffers.js';
+import type { VecStep } from '../core/buffers.js';
 import {
   type VecResetOptions,
   checkCanStep,
@@ -10,19 +10,19 @@ import {
   readActions,
   seedsOf,
   slotsOf,
-} from '../checks.js';
+} from '../api/checks.js';
 import type { Game } from '../engine/game.js';
 import { MINDS } from '../engine/minds.js';
-import { PacmanGymError } from '../errors.js';
-import { LocalVecEnv } from '../local-vec-env.js';
-import { MAX_HEAP_BYTES, checkMemory, estimateBytes, heapBytesFor } from '../memory.js';
+import { PacmanGymError } from '../core/errors.js';
+import { LocalVecEnv } from '../api/local-vec-env.js';
+import { MAX_HEAP_BYTES, checkMemory, estimateBytes, heapBytesFor } from '../batch/memory.js';
 import { PACMAN } from '../observations/encoder.js';
-import { VEC_OPTIONS, type VecOptions } from '../options.js';
-import { Setup } from '../setup.js';
-import type { ObservationArray, SpaceOf } from '../spaces.js';
-import { VecEnv, type VecRestoreOptions } from '../vec-env.js';
+import { VEC_OPTIONS, type VecOptions } from '../config/options.js';
+import { Setup } from '../config/setup.js';
+import type { ObservationArray, SpaceOf } from '../core/spaces.js';
+import { VecEnv, type VecRestoreOptions } from '../api/vec-env.js';
 import { createMemory } from '../wasm/heap.js';
-import { Crew } from './crew.js';
+import { Crew } from './worker-pool.js';
 import { type Request, SharedBatch } from './shared.js';
 
 export interface ThreadedOptions extends VecOptions {

@@ -1,7 +1,7 @@
 // A worker thread: it steps its share of the batch whenever it is signalled.
 import { receiveMessageOnPort, workerData } from 'node:worker_threads';
-import { PacmanGymError } from '../errors.js';
-import { LocalVecEnv } from '../local-vec-env.js';
+import { PacmanGymError } from '../core/errors.js';
+import { LocalVecEnv } from '../api/local-vec-env.js';
 import { type Reply, type Request, SharedBatch, Signal, type WorkerData } from './shared.js';
 
 const { plan, thread, port } = workerData as WorkerData;

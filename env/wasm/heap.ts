@@ -1,5 +1,5 @@
 // A stretch of WebAssembly's memory that one batch hands out to itself.
-import { type Allocate, CACHE_LINE, type TypedArrayClass } from '../buffers.js';
+import { type Allocate, CACHE_LINE, type TypedArrayClass } from '../core/buffers.js';
 
 /** Each block has its size in bytes in the word before it, which compiled code reads as `length`. */
 const HEADER_BYTES = 4;

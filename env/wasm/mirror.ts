@@ -1,6 +1,6 @@
 // Copies JavaScript objects into the heap, in the layouts that compiled code expects.
 // A copy can be dropped at any time, so whatever must last is in arrays from `Heap.allocate`, which are not copied.
-import { CALLABLE } from './entry.js';
+import { CALLABLE } from '../batch/entry.js';
 import { Heap } from './heap.js';
 import { NULL_INTEGER, type Shape, type Struct } from './program.js';
 

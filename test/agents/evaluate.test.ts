@@ -4,7 +4,7 @@ import { buildSync } from 'esbuild';
 import { builtInAgent } from '../../agents/built-in.js';
 import { evaluate } from '../../agents/evaluate.js';
 import { makeFor, playEpisode } from '../../agents/play.js';
-import { evaluationSeed } from '../../env/evaluation/index.js';
+import { evaluationSeed } from '../../evaluation/index.js';
 import { make } from '../../env/index.js';
 
 const SMALL = 'PacMan-Small-v0';

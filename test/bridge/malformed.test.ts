@@ -1,6 +1,6 @@
 import type { MessageLike } from 'zeromq';
 import { makeVec } from '../../env/index.js';
-import { createRandom } from '../../env/seed.js';
+import { createRandom } from '../../env/core/seed.js';
 import { bytesOf, Client, SMALL, startServer } from './client.js';
 
 const MESSAGES = 10_000;

@@ -4,7 +4,7 @@ import { type Browser, chromium, type Page } from 'playwright-core';
 import { builtInAgent } from '../../agents/built-in.js';
 import { evaluate } from '../../agents/evaluate.js';
 import { saveResults } from '../../agents/results-file.js';
-import { replayScenes } from '../../env/replay.js';
+import { replayScenes } from '../../env/api/replay.js';
 import { useTemporaryFolder } from '../agents/temporary-folder.js';
 
 const NAME = `</title></script><img src=x onerror="document.title='hit'"> & "co"`;

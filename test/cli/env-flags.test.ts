@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { Command } from 'commander';
 import { addEnvFlags, envFromFlags } from '../../cli/env-flags.js';
-import { COMMON_OPTIONS, SPECIAL_OPTIONS } from '../../env/options.js';
+import { COMMON_OPTIONS, SPECIAL_OPTIONS } from '../../env/config/options.js';
 import { useTemporaryFolder } from '../agents/temporary-folder.js';
 import { refusal } from '../env/helpers.js';
 

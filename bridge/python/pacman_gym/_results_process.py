@@ -21,7 +21,7 @@ console.log('\\n{_MARK}' + JSON.stringify(answer(await json(process.stdin))));
 
 def ask_node(task: Literal["load", "compare", "report"], results: list[str]) -> Any:
     """`results` holds the text of a results file for each agent."""
-    module = find_script("results.js", "env/evaluation/requests.js")
+    module = find_script("results.js", "bridge/results-requests.js")
     done = subprocess.run(
         [find_node(), "--input-type=module", "--eval", _PROGRAM, module.as_uri()],
         input=json.dumps({"task": task, "results": results}),

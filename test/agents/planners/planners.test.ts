@@ -5,7 +5,7 @@ import { forkedGame, GameFork } from '../../../agents/fork.js';
 import { turnsOf } from '../../../agents/play.js';
 import { cloneGame, tick } from '../../../env/engine/game.js';
 import { envIds, make } from '../../../env/index.js';
-import { stateOf } from '../../../env/pacman-state.js';
+import { stateOf } from '../../../env/engine/pacman-state.js';
 
 const PLANNERS = ['expectimax', 'search'];
 const BERKELEY = 'PacMan-Berkeley-v0';

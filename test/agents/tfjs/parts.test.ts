@@ -5,7 +5,7 @@ import { inputShapeOf, toTensor, useBackend } from '../../../agents/tfjs/index.j
 import { getWeights } from '../../../agents/tfjs/networks.js';
 import { ReplayBuffer } from '../../../agents/tfjs/replay-buffer.js';
 import { Rollout } from '../../../agents/tfjs/rollout.js';
-import { createRandom } from '../../../env/seed.js';
+import { createRandom } from '../../../env/core/seed.js';
 import { backend } from './backend-under-test.js';
 
 const STATES = { type: 'discrete', n: 100 } as const;

@@ -1,5 +1,5 @@
 import { forEachOutcome } from '../../../env/engine/outcomes.js';
-import { stateOf } from '../../../env/pacman-state.js';
+import { stateOf } from '../../../env/engine/pacman-state.js';
 
 /** The exact chance of each way that a ghost may face after the next tick. */
 export function oddsOfHeadings(env, ghost = 0) {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { Cell } from '../../../env/engine/maze.js';
-import { PacmanGymError } from '../../../env/errors.js';
+import { PacmanGymError } from '../../../env/core/errors.js';
 import { MAZE_FORMATS, type MazeFormat, parseMaze } from '../../../env/mazes/parse.js';
 import { CELLS_BOARD, KATA_STATE, SAMPLES } from './samples.js';
 

@@ -1,5 +1,5 @@
 import { Cell } from '../../../env/engine/maze.js';
-import { PacmanGymError } from '../../../env/errors.js';
+import { PacmanGymError } from '../../../env/core/errors.js';
 import { mazeFromState } from '../../../env/mazes/kata.js';
 import { MAZE_FORMATS, type MazeFormat, parseMaze } from '../../../env/mazes/parse.js';
 import { CELLS_BOARD, KATA_STATE, SAMPLES, UNTIDY_FORMS } from './samples.js';

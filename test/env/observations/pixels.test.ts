@@ -1,6 +1,6 @@
 import { Cell } from '../../../env/engine/maze.js';
 import { type Env, type EnvOptions, make, makeParallel } from '../../../env/index.js';
-import { createRandom } from '../../../env/seed.js';
+import { createRandom } from '../../../env/core/seed.js';
 
 const GREY = {
   floor: 0,

@@ -1,10 +1,10 @@
-import { allocatePlain } from '../../../env/buffers.js';
+import { allocatePlain } from '../../../env/core/buffers.js';
 import { Board } from '../../../env/engine/board.js';
 import { generateMaze } from '../../../env/mazes/generate.js';
 import { parseMaze } from '../../../env/mazes/parse.js';
-import { Atlas } from '../../../env/observations/atlas.js';
-import { laneOf, stepsLeft } from '../../../env/observations/corridors.js';
-import { Scratch } from '../../../env/observations/scratch.js';
+import { Atlas } from '../../../env/observations/features/atlas.js';
+import { laneOf, stepsLeft } from '../../../env/observations/features/corridors.js';
+import { Scratch } from '../../../env/observations/features/scratch.js';
 
 const WAYS = [0, 1, 2, 3];
 const FAR = 63;

@@ -1,0 +1,49 @@
+import { catalogEntry } from '../config/catalog.js';
+import { PacmanGymError } from '../core/errors.js';
+import { PACMAN } from '../observations/encoder.js';
+import { OBSERVATION_TYPES } from '../observations/index.js';
+import type { EnvOptions, ObservationType } from '../config/options.js';
+import { agentsOf, setUpParallel } from './parallel-env.js';
+import { Setup } from '../config/setup.js';
+
+export interface EnvDescription {
+  readonly id: string;
+  readonly summary: string;
+  readonly ruleSet: string;
+  /** The value of each option when it is left out. */
+  readonly defaults: EnvOptions;
+  /** The observations that work on its default maze. */
+  readonly observations: ObservationType[];
+  /** The agents of `makeParallel`. */
+  readonly agents: string[];
+}
+
+export function describeEnv(id: string): EnvDescription {
+  const { summary, defaults } = catalogEntry(id);
+  const { ruleSet, rules, rewards, frameSkip, stickyActions, terminalOnLifeLoss } = new Setup(id);
+  const works = (observation: ObservationType): boolean => {
+    try {
+      return Boolean(new Setup(id, { observation }).planObservation(PACMAN));
+    } catch (error) {
+      if (error instanceof PacmanGymError) return false;
+      throw error;
+    }
+  };
+  return {
+    id,
+    summary,
+    ruleSet: ruleSet.name,
+    defaults: {
+      ...defaults,
+      observation: 'features',
+      rewards,
+      rules,
+      frameSkip,
+      stickyActions,
+      frameStack: 1,
+      terminalOnLifeLoss,
+    },
+    observations: OBSERVATION_TYPES.filter(works),
+    agents: agentsOf(setUpParallel(id)),
+  };
+}

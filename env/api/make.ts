@@ -1,0 +1,46 @@
+import { Env } from './env.js';
+import { LocalVecEnv } from './local-vec-env.js';
+import type { EnvOptions, ObservationType, VecOptions } from '../config/options.js';
+import { ParallelEnv, type ParallelOptions } from './parallel-env.js';
+import type { VecEnv } from './vec-env.js';
+
+interface ArrayOfType {
+  features: Float32Array;
+  vector: Float32Array;
+  grid: Uint8Array;
+  local: Uint8Array;
+  pixels: Uint8Array;
+  discrete: Int32Array;
+}
+
+/** Lets the compiler tell the type of an env's observations from its options. */
+export type Observing<Type extends ObservationType> = {
+  readonly observation?: Type | { readonly type: Type };
+};
+export type BatchOf<Type extends ObservationType> = ArrayOfType[Type];
+type OneOf<Type extends ObservationType> = Type extends 'discrete' ? number : ArrayOfType[Type];
+
+/** One game. */
+export function make<Type extends ObservationType = 'features'>(
+  id: string,
+  options?: EnvOptions & Observing<Type>,
+): Env<OneOf<Type>> {
+  return new Env(id, options);
+}
+
+/** `count` games that step together. */
+export function makeVec<Type extends ObservationType = 'features'>(
+  id: string,
+  count: number,
+  options?: VecOptions & Observing<Type>,
+): VecEnv<BatchOf<Type>> {
+  return new LocalVecEnv(id, count, options);
+}
+
+/** One game in which the ghosts are agents too. */
+export function makeParallel<Type extends ObservationType = 'features'>(
+  id: string,
+  options?: ParallelOptions & Observing<Type>,
+): ParallelEnv<OneOf<Type>> {
+  return new ParallelEnv(id, options);
+}

@@ -1,0 +1,129 @@
+import { Batch } from '../batch/batch.js';
+import { type ResetOptions, checkKeys, checkPlaying, checkStarted, keyOrNull } from './checks.js';
+import type { Game } from '../engine/game.js';
+import {
+  type RenderMode,
+  type RenderSettings,
+  type Rendering,
+  episodeSeedOf,
+  forkGame,
+  renderGame,
+  resetGames,
+  stepGames,
+} from './episodes.js';
+import type { Viewer } from '../observations/encoder.js';
+import { type PacManState, stateOf } from '../engine/pacman-state.js';
+import { Recording, type Replay, hashPosition } from './recording.js';
+import { type Scene, sceneOf } from '../render/scene.js';
+import type { Seed } from '../core/seed.js';
+import type { Setup } from '../config/setup.js';
+import { restoreSnapshot, takeSnapshot } from '../state/snapshot.js';
+import { ACTION_SPACE, type ObservationArray } from '../core/spaces.js';
+
+/** A flat array, or a number for `discrete`. */
+export type Observation = ObservationArray | number;
+
+/** What `Env` and `ParallelEnv` share: a batch of one game, and the record of its episode. */
+export abstract class OneGame<First> {
+  readonly id: string;
+  readonly actionSpace = ACTION_SPACE;
+  readonly maxSteps: number;
+  /** An estimate, which `memoryLimit` is checked against. */
+  readonly memoryBytes: number;
+  /** What was odd about the mazes. */
+  readonly warnings: readonly string[];
+  /** @internal */
+  protected readonly batch: Batch;
+
+  private recording = new Recording({});
+
+  /** @internal */
+  protected constructor(setup: Setup, ghostViewers: readonly Viewer[]) {
+    this.id = setup.id;
+    this.batch = new Batch(setup, 1, { ghostViewers });
+    this.maxSteps = setup.maxSteps;
+    this.memoryBytes = this.batch.memoryBytes;
+    this.warnings = setup.warnings;
+  }
+
+  reset(options: ResetOptions = {}): First {
+    checkKeys(options, 'reset', ['seed', 'state', 'mazeId']);
+    const { seed, state, mazeId } = options;
+    resetGames(this.batch, [0], [seed], options);
+    const name = seed == null ? this.episodeSeed() : String(seed);
+    this.recording = new Recording({ seed: name, mazeId, state: state && structuredClone(state) });
+    return this.first();
+  }
+
+  /** The game's exact state as bytes, its chance included. */
+  snapshot(): Uint8Array {
+    this.game();
+    return takeSnapshot(this.batch, [0]);
+  }
+
+  /** Goes back to a snapshot. A seed gives the game new chance from there on. */
+  restore(snapshot: Uint8Array, options: { seed?: Seed | null } = {}): First {
+    checkKeys(options, 'restore', ['seed']);
+    restoreSnapshot(this.batch, snapshot, [0], [keyOrNull(options.seed)]);
+    this.recording = new Recording({
+      snapshot: options.seed == null ? Uint8Array.from(snapshot) : this.snapshot(),
+    });
+    return this.first();
+  }
+
+  state(): PacManState {
+    return stateOf(this.game());
+  }
+
+  /** All that a renderer of your own needs. */
+  scene(): Scene {
+    return sceneOf(this.game());
+  }
+
+  render<Mode extends RenderMode>(mode: Mode, settings?: RenderSettings<Mode>): Rendering<Mode> {
+    return renderGame(this.game(), mode, settings);
+  }
+
+  /** A seed that starts this episode again, even if it was begun without one. */
+  episodeSeed(): string {
+    return episodeSeedOf(this.game());
+  }
+
+  /** The episode so far as plain JSON, which plays back exactly. */
+  replay(): Replay {
+    return this.recording.toReplay(this.id, this.batch.setup.options, this.stateHash());
+  }
+
+  /** @internal For planners: a private copy of the game, whose chance comes from this 32-bit seed. */
+  fork(seed: number): Game {
+    return forkGame(this.game(), seed);
+  }
+
+  /** @internal The live game, to be read only. */
+  game(): Game {
+    checkStarted(this.batch.status[0]);
+    return this.batch.games[0];
+  }
+
+  /** @internal */
+  stateHash(): number {
+    return hashPosition(this.game());
+  }
+
+  /** What `reset` and `restore` return. */
+  protected abstract first(): First;
+
+  /** @internal Plays a checked action. `ghostActions` has a digit for each ghost that is an agent. */
+  protected play(action: number, ghostActions = ''): void {
+    checkPlaying(this.batch.status[0]);
+    this.batch.actions[0] = action;
+    stepGames(this.batch);
+    this.recording.add(action, ghostActions, this.stateHash());
+  }
+
+  /** @internal A fresh copy of a view's observation. */
+  protected observe(view: number): Observation {
+    const { plan, observations } = this.batch.views[view];
+    return plan.space.type === 'discrete' ? observations[0] : observations.slice();
+  }
+}

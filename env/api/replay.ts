@@ -1,0 +1,133 @@
+// Reads replays and plays them back.
+import { z } from 'zod';
+import { Env } from './env.js';
+import { PacmanGymError } from '../core/errors.js';
+import type { EnvOptions } from '../config/options.js';
+import { ParallelEnv } from './parallel-env.js';
+import { REPLAY_VERSION, type Replay, checkOf, hashText } from './recording.js';
+import type { Scene } from '../render/scene.js';
+import type { Seed } from '../core/seed.js';
+import { FORMATS, fieldsOf, fromBase64, refuseNewer } from '../core/stored.js';
+import { validate } from '../core/validate.js';
+
+export type { Replay };
+
+const actionDigits = z.string().regex(/^[0-4]*$/, 'Expected a digit from 0 to 4 for each action');
+const REPLAY = z.object({
+  format: z.literal(FORMATS.replay),
+  version: z.literal(REPLAY_VERSION),
+  envId: z.string(),
+  options: z.looseObject({}),
+  seed: z.string().optional(),
+  mazeId: z.int().optional(),
+  state: z.looseObject({}).optional(),
+  snapshot: z.base64().optional(),
+  actions: actionDigits,
+  ghostActions: actionDigits.optional(),
+  checks: z.string(),
+  hash: z.string(),
+});
+
+/** Checks a replay, given as JSON text or as the data that it holds. */
+export function parseReplay(source: unknown): Replay {
+  const data = fieldsOf(source, (reason) => `The replay is not valid JSON (${reason}). Is the file whole?`);
+  if (data.format !== FORMATS.replay) {
+    throw new PacmanGymError(
+      `This is not a replay: it has no "format": "${FORMATS.replay}". env.replay() makes one.`,
+    );
+  }
+  refuseNewer('The replay', data.version, REPLAY_VERSION);
+  const replay = validate(REPLAY, data, 'replay field') as unknown as Replay;
+  if (replay.seed === undefined && replay.snapshot === undefined) {
+    throw new PacmanGymError(
+      'The replay has neither a seed nor a snapshot to start from. Is the file whole?',
+    );
+  }
+  const { actions, ghostActions, checks, options } = replay;
+  const ghosts = Array.isArray(options.players)
+    ? options.players.filter((agent) => agent !== 'pacman').length
+    : 0;
+  if (checks.length !== 2 * actions.length || (ghostActions?.length ?? 0) !== ghosts * actions.length) {
+    throw new PacmanGymError(
+      `The replay's ${actions.length} actions do not match its ${checks.length / 2} checks and ` +
+        `${ghostActions?.length ?? 0} ghostActions. It was edited or damaged, so record it again.`,
+    );
+  }
+  return replay;
+}
+
+/** The replay of an episode whose seed and actions are known, such as one from a batch. */
+export function recordReplay(episode: {
+  envId: string;
+  options?: EnvOptions;
+  seed: Seed;
+  actions: ArrayLike<number>;
+}): Replay {
+  const env = new Env(episode.envId, episode.options);
+  env.reset({ seed: episode.seed });
+  for (const action of Array.from(episode.actions)) env.step(action);
+  return env.replay();
+}
+
+/** A moment of a playback. `env` is the live game: read it, and do not step it. */
+export interface PlaybackStep {
+  readonly env: Env | ParallelEnv;
+  /** Pac-Man's reward for the step that led here. */
+  readonly reward: number;
+}
+
+/** The start, and then the game after each step. Throws at the first step that differs from the record. */
+export function* playReplay(source: Replay | string): Generator<PlaybackStep> {
+  const { envId, options, seed, mazeId, state, snapshot, actions, ghostActions, checks, hash } =
+    parseReplay(source);
+  const env = ghostActions === undefined ? new Env(envId, options) : new ParallelEnv(envId, options);
+  if (snapshot === undefined) env.reset({ seed, mazeId, state });
+  else env.restore(fromBase64(snapshot));
+  yield { env, reward: 0 };
+
+  const diverged = (step: number, how: string): PacmanGymError =>
+    new PacmanGymError(
+      `The replay diverged at step ${step} of ${actions.length}: ${how}. ` +
+        'It was edited, or made with other ghost minds of the same names.',
+    );
+  let isOver = false;
+  let ghostDigit = 0;
+  for (let step = 1; step <= actions.length; step++) {
+    if (isOver) throw diverged(step, 'the episode had already ended');
+    const action = Number(actions[step - 1]);
+    let reward: number;
+    if (env instanceof Env) {
+      const result = env.step(action);
+      [reward, isOver] = [result.reward, result.terminated || result.truncated];
+    } else {
+      const moves = env.agents.map((agent) => [
+        agent,
+        agent === 'pacman' ? action : Number(ghostActions?.[ghostDigit++] ?? 0),
+      ]);
+      const result = env.step(Object.fromEntries(moves));
+      [reward, isOver] = [
+        result.rewards.pacman ?? 0,
+        result.terminated[env.agents[0]] || result.truncated[env.agents[0]],
+      ];
+    }
+    if (checkOf(env.stateHash()) !== checks.slice(2 * step - 2, 2 * step)) {
+      throw diverged(step, 'the game is not in its recorded state');
+    }
+    yield { env, reward };
+  }
+  if (hashText(env.stateHash()) !== hash)
+    throw diverged(actions.length, 'the last state is not the recorded one');
+}
+
+/** The start, and then each step, as scenes. */
+export function* replayScenes(replay: Replay | string): Generator<Scene> {
+  for (const { env } of playReplay(replay)) yield env.scene();
+}
+
+/** Plays a replay through, and throws where it diverges. */
+export function verifyReplay(replay: Replay | string): { steps: number; score: number } {
+  let steps = -1;
+  let last: Env | ParallelEnv | undefined;
+  for (const { env } of playReplay(replay)) [steps, last] = [steps + 1, env];
+  return { steps, score: last?.scene().score ?? 0 };
+}

@@ -1,0 +1,146 @@
+// Turns an id and its options into all that its games share. Every option is checked here, once.
+import type { z } from 'zod';
+import { catalogEntry, poolFor } from './catalog.js';
+import { Board } from '../engine/board.js';
+import type { GhostMind, RuleSet, Rules } from '../engine/game.js';
+import { MAX_GHOSTS, type Maze, type Start } from '../engine/maze.js';
+import type { DuelRules } from '../engine/rules/duel.js';
+import { PATROL_SPEEDS } from '../engine/rules/patrol.js';
+import { PacmanGymError } from '../core/errors.js';
+import { resolveMinds } from './ghost-minds.js';
+import type { MazePool } from '../mazes/maze-pool.js';
+import type { Extent, ObservationPlan, Viewer } from '../observations/encoder.js';
+import { planObservation } from '../observations/index.js';
+import { COMMON_OPTIONS, type EnvOptions, SPECIAL_OPTIONS } from './options.js';
+import { type RewardWeights, resolveRewards } from '../core/rewards.js';
+import { resolveRules } from './rule-options.js';
+import { record, validate } from '../core/validate.js';
+
+/** A pool of generated mazes keeps its boards if they have no more tiles than this between them. */
+const CACHED_TILES = 1 << 20;
+
+/** A copy, so that the caller's later edits change nothing here. */
+function copyOptions(options: EnvOptions): EnvOptions {
+  try {
+    return JSON.parse(JSON.stringify(options)) as EnvOptions;
+  } catch {
+    throw new PacmanGymError('Options must be plain JSON data, with no bigint and no cycle in them.');
+  }
+}
+
+export class Setup {
+  /** The options as given. */
+  readonly options: EnvOptions;
+  readonly ruleSet: RuleSet;
+  readonly rules: Rules;
+  readonly minds: readonly GhostMind[];
+  readonly pool: MazePool;
+  readonly extent: Extent;
+  readonly rewards: RewardWeights | 'score';
+  readonly frameSkip: number;
+  readonly stickyActions: number;
+  readonly terminalOnLifeLoss: boolean;
+  readonly maxSteps: number;
+  /** Whether each game has a board of its own, built anew for each episode. */
+  readonly hasOwnBoards: boolean;
+  private readonly boards = new Map<number, Board>();
+
+  /** `moreOptions` are the caller's own. They are checked here too, so that one message can suggest any name. */
+  constructor(
+    readonly id: string,
+    given: unknown = {},
+    moreOptions: z.ZodRawShape = {},
+  ) {
+    const entry = catalogEntry(id);
+    const special = (entry.specialOptions ?? []).map((name) => [name, SPECIAL_OPTIONS[name]]);
+    const shape: z.ZodRawShape = { ...COMMON_OPTIONS, ...Object.fromEntries(special), ...moreOptions };
+    const checked = Object.entries(validate(record(shape).partial(), given, 'option'));
+    const defined = Object.fromEntries(checked.filter(([, value]) => value !== undefined));
+    const options = { ...entry.defaults, ...defined } as EnvOptions & { maxSteps: number };
+    const clash = entry.pool && 'maze' in defined && entry.specialOptions?.find((name) => name in defined);
+    if (clash)
+      throw new PacmanGymError(`The options maze and ${clash} cannot be used together. Leave one out.`);
+
+    this.ruleSet = entry.ruleSet;
+    this.rules = resolveRules(entry.ruleSet, options.rules ?? {});
+    if (options.difficulty && !(options.rules && 'ghostSpeed' in options.rules)) {
+      Object.assign(this.rules, { ghostSpeed: PATROL_SPEEDS[options.difficulty] });
+    }
+    this.rewards = resolveRewards(options.rewards ?? {}, entry.defaults.rewards);
+    this.frameSkip = options.frameSkip ?? 1;
+    this.stickyActions = options.stickyActions ?? 0;
+    this.terminalOnLifeLoss = options.terminalOnLifeLoss ?? false;
+    this.maxSteps = options.maxSteps;
+    this.pool = poolFor(entry, options);
+    this.options = copyOptions(defined);
+
+    const { examples, maxDots, size, isGenerated } = this.pool;
+    const most = (measure: (maze: Maze) => number): number => Math.max(...examples.map(measure));
+    this.extent = {
+      width: most((maze) => maze.width),
+      height: most((maze) => maze.height),
+      ghosts: most((maze) => this.ghostsOf(maze).length),
+      dots: maxDots,
+      hasBarriers: examples.some((maze) => maze.barriers !== undefined),
+    };
+    const available = this.ruleSet.minds.length > 0 ? most((maze) => maze.ghosts.length) : 0;
+    if ((options.numGhosts ?? 0) > available) {
+      throw new PacmanGymError(
+        `numGhosts is ${options.numGhosts}, but this game has ${available}. Lower it, or use a maze with more ghosts.`,
+      );
+    }
+    const fullest = examples
+      .map((maze) => this.ghostsOf(maze))
+      .find(({ length }) => length === this.extent.ghosts);
+    const roles = (fullest ?? []).map(({ role }, index) => role ?? index);
+    this.minds = resolveMinds(options.ghostMinds, this.ruleSet, roles);
+    this.hasOwnBoards = isGenerated && size * this.extent.width * this.extent.height > CACHED_TILES;
+  }
+
+  /** What was odd about the mazes. */
+  get warnings(): string[] {
+    return this.pool.examples.flatMap((maze) => maze.warnings);
+  }
+
+  /** The board of one of the pool's mazes. */
+  board(mazeId: number): Board {
+    let board = this.boards.get(mazeId);
+    if (board === undefined) {
+      board = this.boardOf(this.pool.maze(mazeId));
+      if (!this.hasOwnBoards) this.boards.set(mazeId, board);
+    }
+    return board;
+  }
+
+  boardOf(maze: Maze): Board {
+    return new Board(maze, this.ghostsOf(maze), this.ruleSet.tunnels);
+  }
+
+  planObservation(viewer: Viewer): ObservationPlan {
+    const { extent, ruleSet, rules, pool, hasOwnBoards } = this;
+    const onlyBoard = (): Board | null => (pool.size === 1 ? this.board(pool.first) : null);
+    return planObservation(this.options, {
+      extent,
+      ruleSet,
+      rules,
+      viewer,
+      hasOwnBoards,
+      // Built only if asked for, so that the memory limit is checked before a large board is.
+      get onlyBoard() {
+        return onlyBoard();
+      },
+    });
+  }
+
+  private ghostsOf(maze: Maze): readonly Start[] {
+    if (this.ruleSet.minds.length === 0) return [];
+    const ghosts = maze.ghosts.slice(
+      0,
+      this.options.numGhosts ?? (this.ruleSet.name === 'patrol' ? 1 : MAX_GHOSTS),
+    );
+    const isDuel = (this.rules as Partial<DuelRules>).secondPlayer;
+    return isDuel && maze.secondPlayer
+      ? [...ghosts.slice(0, MAX_GHOSTS - 1), { at: maze.secondPlayer }]
+      : ghosts;
+  }
+}

@@ -1,0 +1,162 @@
+// The mazes that an env's episodes are drawn from.
+import { z } from 'zod';
+import type { Board } from '../engine/board.js';
+import { scramble } from '../engine/chance.js';
+import { Cell, type Maze, type Point } from '../engine/maze.js';
+import { PacmanGymError, show } from '../core/errors.js';
+import { builtInMaze } from './built-in.js';
+import { generateMaze } from './generate.js';
+import { MAZE_FORMATS, parseMaze } from './parse.js';
+import type { Extent } from '../observations/encoder.js';
+import { type EnvOptions, POOL_SIZE } from '../config/options.js';
+import { record, validate } from '../core/validate.js';
+
+export interface MazePool {
+  /** Its mazes have the ids `first`, `first + spacing` and so on, `size` of them. */
+  readonly size: number;
+  readonly first: number;
+  readonly spacing: number;
+  /** Every maze of a list, or one example of those that are made as needed. */
+  readonly examples: readonly Maze[];
+  readonly isGenerated: boolean;
+  /** The most dots and power pellets of any of its mazes. */
+  readonly maxDots: number;
+  maze(id: number): Maze;
+}
+
+const MAX_LISTED_MAZES = 4096;
+const TEXT_MAZE = record({ text: z.string(), format: z.enum(MAZE_FORMATS).optional() });
+
+const countFood = ({ cells }: Maze): number =>
+  cells.reduce((count, cell) => count + Number(cell === Cell.Dot || cell === Cell.PowerPellet), 0);
+
+function poolOf(mazes: Maze[]): MazePool {
+  return {
+    size: mazes.length,
+    first: 0,
+    spacing: 1,
+    examples: mazes,
+    isGenerated: false,
+    maxDots: Math.max(...mazes.map(countFood)),
+    maze: (id) => mazes[id],
+  };
+}
+
+export function listedMazes({ maze }: EnvOptions): MazePool {
+  const list = validate(z.array(z.unknown()).min(1).max(MAX_LISTED_MAZES), [maze].flat(), 'option', ['maze']);
+  return poolOf(list.map(readMaze));
+}
+
+function readMaze(option: unknown): Maze {
+  if (typeof option !== 'string') {
+    const { text, format } = validate(TEXT_MAZE, option, 'option', ['maze']);
+    return parseMaze(text, format);
+  }
+  if (/[\n./\\%]/.test(option)) {
+    throw new PacmanGymError(`${show(option)} is not the name of a maze. Give your own maze as { text }.`);
+  }
+  return builtInMaze(option);
+}
+
+/** The train pool has the even ids and the test pool the odd ones. The generator keeps the two apart. */
+export function generatedMazes({ split, mazeCount = POOL_SIZE, width, height }: EnvOptions): MazePool {
+  const maze = (id: number): Maze => generateMaze({ id, width, height });
+  const example = maze(0);
+  return {
+    size: mazeCount,
+    first: split === 'test' ? 1 : 0,
+    spacing: 2,
+    examples: [example],
+    isGenerated: true,
+    // Corridors are one tile wide, so every square of four tiles has a wall in it.
+    maxDots:
+      (example.width - 2) * (example.height - 2) - ((example.width - 2) >> 1) * ((example.height - 2) >> 1),
+    maze,
+  };
+}
+
+/** Boards with no walls, and Pac-Man in the middle. Pellets given by count lie differently in each. */
+export function openBoards({ width = 1, height = 1, pellets }: EnvOptions): MazePool {
+  const start: Point = [width >> 1, height >> 1];
+  const startTile = start[1] * width + start[0];
+  const emptyBoard = (): Maze => {
+    const cells = new Uint8Array(width * height).fill(Cell.Floor);
+    return {
+      width,
+      height,
+      cells,
+      wraps: false,
+      pacman: { at: start, heading: 'right' },
+      ghosts: [],
+      warnings: [],
+    };
+  };
+  if (width * height < 3) {
+    throw new PacmanGymError(
+      `A ${width}x${height} board has no room for Pac-Man and two pellets. Make it larger.`,
+    );
+  }
+
+  if (Array.isArray(pellets)) {
+    const point = z.tuple([z.int().min(0).lt(width), z.int().min(0).lt(height)]);
+    const maze = emptyBoard();
+    for (const [x, y] of validate(z.array(point), pellets, 'option', ['pellets']))
+      maze.cells[y * width + x] = Cell.Dot;
+    if (countFood(maze) < 2) throw new PacmanGymError('pellets must list two or more different places.');
+    return poolOf([maze]);
+  }
+
+  const count = validate(
+    z
+      .int()
+      .min(2)
+      .lt(width * height),
+    pellets,
+    'option',
+    ['pellets'],
+  );
+  const maze = (id: number): Maze => {
+    const board = emptyBoard();
+    for (let placed = 0, draw = scramble(id); placed < count; draw = (draw + 0x9e3779b9) | 0) {
+      const tile = (scramble(draw) >>> 0) % board.cells.length;
+      if (tile === startTile || board.cells[tile] === Cell.Dot) continue;
+      board.cells[tile] = Cell.Dot;
+      placed++;
+    }
+    return board;
+  };
+  return {
+    size: POOL_SIZE,
+    first: 0,
+    spacing: 1,
+    examples: [maze(0)],
+    isGenerated: true,
+    maxDots: count,
+    maze,
+  };
+}
+
+/** The maze of the episode with this key. It takes nothing from the game's chance. */
+export function drawMazeId({ size, first, spacing }: MazePool, keyLow: number, keyHigh: number): number {
+  return size === 1 ? first : first + spacing * ((scramble(keyLow ^ scramble(keyHigh)) >>> 0) % size);
+}
+
+export function checkMazeId({ size, first, spacing }: MazePool, id: unknown): asserts id is number {
+  const index = typeof id === 'number' ? (id - first) / spacing : NaN;
+  if (Number.isInteger(index) && index >= 0 && index < size) return;
+  const kind = spacing === 1 ? 'an integer' : `an ${first === 0 ? 'even' : 'odd'} integer`;
+  throw new PacmanGymError(
+    `mazeId ${show(id)} is not one of this env's mazes. Use ${kind} from ${first} to ${first + spacing * (size - 1)}.`,
+  );
+}
+
+export function isWithin(needs: Extent, has: Extent): boolean {
+  return (['width', 'height', 'ghosts', 'dots', 'hasBarriers'] as const).every(
+    (key) => needs[key] <= has[key],
+  );
+}
+
+export function extentOfBoard({ maze, ghosts, dotTiles }: Board): Extent {
+  const { width, height, barriers } = maze;
+  return { width, height, ghosts: ghosts.length, dots: dotTiles.length, hasBarriers: barriers !== undefined };
+}

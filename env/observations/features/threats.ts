@@ -1,0 +1,174 @@
+// Where the hunting ghosts could be and when, taking them to move a tile a tick and never to turn back.
+import { Mark } from '../../engine/board.js';
+import { firstOf, lastOf } from '../../engine/direction.js';
+import type { Game } from '../../engine/game.js';
+import { isWaiting } from '../../engine/ghosts.js';
+import { MAX_GHOSTS } from '../../engine/maze.js';
+import { fastGhostsEnd } from '../../engine/rules/classic-ghosts.js';
+import { Field, Ghost, type GhostAt, Mode } from '../../engine/state.js';
+import { fillSixteen, lowerSixteen } from '../../wasm/intrinsics.js';
+import type { Atlas } from './atlas.js';
+import {
+  type Corridors,
+  type Lane,
+  type Leg,
+  endOf,
+  laneOf,
+  stepsLeft,
+  stepsOf,
+  waysOn,
+} from './corridors.js';
+import { Far, Warning } from '../scales.js';
+import type { Scratch } from './scratch.js';
+
+export const enum Escape {
+  /** The search for a run that no ghost can cut off stops at this many steps. */
+  Steps = 16,
+  /** A run this long is usually enough. A policy that waits for 24 wins 59% of games flawlessly, and for 10, 75%. */
+  Enough = 10,
+}
+
+/** A ghost that is faster than Pac-Man is taken to arrive this many steps sooner. More made agents timid. */
+const FAST_GHOST_GAIN = 2;
+/** The count of searches starts again here, before it can overflow. */
+const MAX_SEARCHES = 2 ** 29;
+
+// A ghost at a fork is one threat for each way that it may go. All games share these arrays, one at a time.
+const lanes = new Int32Array(MAX_GHOSTS * 4);
+/** Steps to the end of the lane. */
+const delays = new Int32Array(MAX_GHOSTS * 4);
+
+export class Threats {
+  // What `lookAlong` found.
+  /** Steps until a ghost could reach Pac-Man's tile from that side. */
+  approach = 0;
+  /** Steps to the nearest ghost that is moving away in the same corridor. */
+  ahead = 0;
+  /** By how many steps he beats the ghosts to the next junction, or 0 if he does not. */
+  lead = 0;
+  /** Steps to the farthest junction that he can surely reach, up to `Escape.Steps`. */
+  escape = 0;
+
+  /** Whether `locate` found a hunting ghost that is faster than Pac-Man. */
+  hasFastGhost = false;
+
+  private count = 0;
+  /** The first tick at which a ghost could be on each junction. */
+  private readonly arrivals: Uint8Array;
+  /** 1 for each lane down which a ghost is coming the other way. */
+  private readonly blocked: Uint8Array;
+  private readonly blockedLanes = new Int32Array(MAX_GHOSTS * 4);
+  /** The number of the latest search to reach each junction. */
+  private readonly visits: Int32Array;
+  private search = 0;
+  /** The search's lanes still to go on from, each as its run and then the time at its end. */
+  private readonly stack = new Int32Array(8 * (Escape.Steps + 1));
+
+  constructor(readonly scratch: Scratch) {
+    const junctions = (scratch.tiles + 15) & ~15;
+    this.arrivals = new Uint8Array(junctions);
+    this.blocked = new Uint8Array(junctions * 4);
+    this.visits = new Int32Array(junctions);
+  }
+
+  locate(game: Game, atlas: Atlas): void {
+    const { state, board } = game;
+    this.clear(atlas.travel.rowBytes);
+    const fastEnd = game.ruleSet.isArcade === true ? fastGhostsEnd(game) : Field.Ghosts;
+    const mostHarmless = state[Field.FrightLeft] <= Warning.Ticks ? Mode.Frightened : Mode.Scatter;
+    for (let ghost: GhostAt = Field.Ghosts; ghost < game.ghostsEnd; ghost += Ghost.Size) {
+      if (state[ghost + Ghost.Mode] > mostHarmless || isWaiting(game, ghost)) continue;
+      let tile = state[ghost + Ghost.Tile];
+      let delay = 0;
+      for (; board.marks[tile] & Mark.House; delay++)
+        tile = board.next[tile * 4 + lastOf(board.ghostExits[tile])];
+      const isFast = ghost < fastEnd;
+      if (isFast) this.hasFastGhost = true;
+      // A ghost that has stopped for good still blocks its corridor.
+      const choices = (delay > 0 ? 0 : game.ruleSet.ghostChoices(game, ghost)) || board.exits[tile];
+      for (let open = choices; open !== 0; open &= open - 1) {
+        const leg = atlas.corridors.legs[tile * 4 + firstOf(open)];
+        this.add(atlas, laneOf(leg), stepsLeft(leg) + delay, isFast ? FAST_GHOST_GAIN : 0);
+      }
+    }
+  }
+
+  /** Looks down one of Pac-Man's exits. */
+  lookAlong({ returns, runs }: Corridors, leg: Leg): void {
+    const lane = laneOf(leg);
+    const steps = stepsLeft(leg);
+    const back = laneOf(returns[lane]);
+    let oncoming: number = Far.Steps;
+    let ahead: number = Far.Steps;
+    if (this.blocked[lane] | this.blocked[back]) {
+      const behind = stepsLeft(returns[lane]) - steps;
+      for (let threat = 0; threat < this.count; threat++) {
+        const delay = delays[threat];
+        if (lanes[threat] === back && delay > behind) oncoming = Math.min(oncoming, delay - behind);
+        if (lanes[threat] === lane && delay < steps) ahead = Math.min(ahead, steps - delay);
+      }
+    }
+    const arrival = this.arrivals[back >> 2];
+    const lead = arrival === Far.Steps ? Far.Steps : arrival - steps;
+    const isSafe = lead > 0 && oncoming === Far.Steps;
+    this.approach = Math.min(oncoming, arrival + steps);
+    this.ahead = ahead;
+    this.lead = isSafe ? lead : 0;
+    this.escape = isSafe ? this.searchEscape(runs, lane, steps) : 0;
+  }
+
+  /** Whether the latest search for an escape came to this junction. */
+  reached(junction: number): boolean {
+    return this.visits[junction] === this.search;
+  }
+
+  private clear(rowBytes: number): void {
+    for (let threat = 0; threat < this.count; threat++) this.blocked[this.blockedLanes[threat]] = 0;
+    this.count = 0;
+    this.hasFastGhost = false;
+    if (this.search > MAX_SEARCHES) {
+      for (let junction = 0; junction < this.visits.length; junction++) this.visits[junction] = 0;
+      this.search = 0;
+    }
+    for (let at = 0; at < rowBytes; at += 16) fillSixteen(this.arrivals, at, Far.Steps);
+  }
+
+  private add({ corridors, travel }: Atlas, lane: Lane, delay: number, gain: number): void {
+    lanes[this.count] = lane;
+    delays[this.count] = delay;
+    this.blocked[(this.blockedLanes[this.count++] = laneOf(corridors.returns[lane]))] = 1;
+    const row = travel.rowOf(lane, this.scratch);
+    const wait = Math.min(Math.max(delay - gain, 0), Far.Steps);
+    const { arrivals } = this;
+    const { times, rowBytes } = travel;
+    for (let at = 0; at < rowBytes; at += 16) lowerSixteen(arrivals, at, times, row + at, wait);
+  }
+
+  /** Depth first through the junctions that Pac-Man reaches before any ghost can, until one is far enough. */
+  private searchEscape(runs: Int32Array, first: Lane, steps: number): number {
+    const { arrivals, blocked, visits, stack } = this;
+    const search = ++this.search;
+    let farthest = steps;
+    stack[0] = runs[first];
+    stack[1] = steps;
+    for (let top = 2; top > 0 && farthest < Escape.Steps;) {
+      top -= 2;
+      const run = stack[top];
+      const now = stack[top + 1];
+      for (let open = waysOn(run); open !== 0; open &= open - 1) {
+        const lane = endOf(run) * 4 + firstOf(open);
+        const onward = runs[lane];
+        const time = Math.min(now + stepsOf(onward), Far.Steps - 1);
+        if (arrivals[endOf(onward)] <= time || blocked[lane] === 1 || visits[endOf(onward)] === search)
+          continue;
+        visits[endOf(onward)] = search;
+        farthest = Math.max(farthest, time);
+        stack[top] = onward;
+        stack[top + 1] = time;
+        top += 2;
+      }
+    }
+    visits[endOf(runs[first])] = search;
+    return Math.min(farthest, Escape.Steps);
+  }
+}

@@ -1,0 +1,162 @@
+// Starts a game from a `PacManState`.
+import { z } from 'zod';
+import type { Batch } from '../batch/batch.js';
+import { type Board, Mark } from '../engine/board.js';
+import { Direction } from '../engine/direction.js';
+import type { Game } from '../engine/game.js';
+import { isWaiting } from '../engine/ghosts.js';
+import { Cell, type Maze } from '../engine/maze.js';
+import { removeDot } from '../engine/phases.js';
+import { Field, Ghost, Order, ghostAt } from '../engine/state.js';
+import { PacmanGymError } from '../core/errors.js';
+import { extentOfBoard, isWithin } from '../mazes/maze-pool.js';
+import { mazeFromState } from '../mazes/kata.js';
+import { checkMemory, estimateBytes } from '../batch/memory.js';
+import { GHOST_NAMES, type StartState } from '../engine/pacman-state.js';
+import type { Setup } from '../config/setup.js';
+import { validate } from '../core/validate.js';
+
+/** The `mazeId` of a game whose maze came from a state. */
+export const GIVEN_MAZE = -1;
+
+const count = z.int().min(0).max(1e9).optional();
+const COUNTERS = z.object({
+  lives: z.int().min(0).max(1e6).optional(),
+  points: z.int().min(-1e9).max(1e9).optional(),
+  level: z.int().min(0).max(1e9).optional(),
+  ballCount: count,
+  superTime: z.int().min(0).max(1e6).optional(),
+  state: z.enum(['regular', 'super']).optional(),
+  ghostCount: z
+    .object({ total: count, blinkyCount: count, pinkyCount: count, inkyCount: count, clydeCount: count })
+    .optional(),
+});
+
+/** The state that each board with a `GIVEN_MAZE` came from, so that a snapshot can carry it. */
+export const givenStates = new WeakMap<Board, StartState>();
+
+/** A state that has been checked against a batch, and can start any of its games. */
+export class GivenStart {
+  readonly board: Board;
+  private readonly mazeId: number;
+  /** The state's own maze and actors. */
+  private readonly drawn: Board;
+  private readonly counters: z.infer<typeof COUNTERS>;
+
+  constructor(
+    private readonly batch: Batch,
+    state: StartState,
+  ) {
+    const { setup } = batch;
+    this.drawn = boardOfState(batch, state);
+    this.counters = validate(COUNTERS, state, 'state field');
+    const { lives, superTime } = this.counters;
+    if (lives === 0 && setup.rules.lives > 0) {
+      throw new PacmanGymError('A game cannot start with no lives. Set "lives" to 1 or more.');
+    }
+    if (
+      this.counters.state &&
+      superTime !== undefined &&
+      (this.counters.state === 'super') !== superTime > 0
+    ) {
+      throw new PacmanGymError(
+        `The state is "${this.counters.state}" with a superTime of ${superTime}. It is "super" just when that is above 0.`,
+      );
+    }
+    const index = findListed(setup, this.drawn);
+    this.mazeId = index < 0 ? GIVEN_MAZE : index;
+    this.board = index < 0 ? this.drawn : setup.board(index);
+  }
+
+  /** Starts a seeded game. */
+  start(slot: number): void {
+    const game = this.batch.start(slot, this.mazeId, this.board);
+    this.setCounters(game);
+    for (const tile of this.board.dotTiles) if (this.drawn.dotAt[tile] < 0) removeDot(game, tile);
+    // The level and the dots that are left decide how a round starts.
+    game.ruleSet.startRound(game);
+    this.placeActors(game);
+    const { state, superTime } = this.counters;
+    const fullTime = 'frightTicks' in game.rules ? (game.rules.frightTicks as number | null) : null;
+    const ticks = superTime ?? (state === 'super' ? (fullTime ?? 10) : 0);
+    if (ticks > 0) game.ruleSet.frighten?.(game, ticks);
+  }
+
+  private setCounters({ state, rules, board }: Game): void {
+    const { lives, points, level, ballCount, ghostCount } = this.counters;
+    if (rules.lives > 0) state[Field.Lives] = lives ?? rules.lives;
+    state[Field.Score] = points ?? 0;
+    state[Field.Level] = level ?? rules.startLevel;
+    state[Field.BallCount] = ballCount ?? 0;
+    state[Field.Meetings] = ghostCount?.total ?? 0;
+    board.ghosts.forEach(({ role }, index) => {
+      if (role < GHOST_NAMES.length)
+        state[ghostAt(index) + Ghost.Catches] = ghostCount?.[`${GHOST_NAMES[role]}Count`] ?? 0;
+    });
+  }
+
+  private placeActors(game: Game): void {
+    const { state, board } = game;
+    state[Field.Tile] = this.drawn.pacman.tile;
+    state[Field.Heading] = this.drawn.pacman.heading;
+    this.drawn.ghosts.forEach(({ tile, heading }, index) => {
+      const ghost = ghostAt(index);
+      state[ghost + Ghost.Tile] = tile;
+      if (heading !== Direction.None) state[ghost + Ghost.Heading] = heading;
+      if (isWaiting(game, ghost) && !(board.marks[tile] & Mark.House))
+        state[ghost + Ghost.Order] = Order.Roam;
+    });
+  }
+}
+
+/** A board for the maze of a state, if the batch has room for it. */
+export function boardOfState(batch: Batch, state: StartState): Board {
+  const { setup, views, count } = batch;
+  const maze = mazeFromState(state);
+  const plans = views.map(({ plan }) => plan);
+  const rough = { ...setup.extent, width: maze.width, height: maze.height, dots: maze.cells.length };
+  checkMemory(estimateBytes(setup, plans, count, false, rough), setup);
+
+  const board = setup.boardOf({ ...maze, wraps: true });
+  const needs = extentOfBoard(board);
+  const isNumbered = plans[0].space.type === 'discrete';
+  if (
+    isNumbered
+      ? findListed(setup, board) < 0
+      : !isWithin(needs, setup.extent) && !plans.every((plan) => plan.fitsAnyBoard)
+  ) {
+    throw new PacmanGymError(
+      `The state's maze (${needs.width}x${needs.height}, ${needs.dots} dots, ${needs.ghosts} ghosts) does not fit ` +
+        'this env\'s observation. Use "features", or make the env with maze: { text: JSON.stringify(state) }.',
+    );
+  }
+  const { pacman, blinky, pinky, inky, clyde, moreGhosts, map, doors, barriers } = state;
+  givenStates.set(
+    board,
+    structuredClone({ pacman, blinky, pinky, inky, clyde, moreGhosts, map, doors, barriers }),
+  );
+  return board;
+}
+
+/** The id of the env's own maze of which this is a position, or -1. Such a game keeps that maze's starts and dots. */
+function findListed(setup: Setup, drawn: Board): number {
+  if (setup.pool.isGenerated) return -1;
+  const roles = ({ ghosts }: Board): string => ghosts.map(({ role }) => role).join();
+  return setup.pool.examples.findIndex(
+    (maze, id) => isPositionOf(maze, drawn.maze) && roles(setup.board(id)) === roles(drawn),
+  );
+}
+
+function isPositionOf(maze: Maze, now: Maze): boolean {
+  const isEaten = (cell: Cell, tile: number): boolean =>
+    now.cells[tile] === Cell.Floor && (cell === Cell.Dot || cell === Cell.PowerPellet);
+  return (
+    maze.width === now.width &&
+    maze.height === now.height &&
+    maze.cells.every(
+      (cell, tile) =>
+        (cell === now.cells[tile] || isEaten(cell, tile)) &&
+        (maze.barriers?.[tile] ?? 0) === (now.barriers?.[tile] ?? 0),
+    )
+  );
+}

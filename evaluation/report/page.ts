@@ -1,0 +1,84 @@
+import { PacmanGymError } from '../../env/core/errors.js';
+import { compareAll, type Comparison, type Results } from '../index.js';
+import { tellApart } from '../namesakes.js';
+import { comparisonTable, deathsTable, describeGames, summaryTable, type Table } from '../tables.js';
+import { deathMap } from './death-map.js';
+import { gamePlayer } from './game.js';
+import { binsFor, histogram } from './histogram.js';
+import { Html, markup } from './html.js';
+import { startPlayers } from './player.js';
+import { STYLE } from './style.js';
+
+/** One HTML page that needs no other file and no network. All the results must be from the same games. */
+export function renderReport(all: readonly Results[]): string {
+  if (all.length === 0) throw new PacmanGymError('A report needs the results of at least one agent.');
+  // Two models of one class have the same default name.
+  const names = tellApart(all.map(({ name }) => name));
+  const named = all.map((results, index) => ({ ...results, name: names[index] }));
+  return reportPage(named, compareAll(named));
+}
+
+/** For a caller that has already compared them. */
+export function reportPage(all: readonly Results[], comparisons: readonly Comparison[]): string {
+  const bins = binsFor(all);
+  return markup`<!doctype html>
+<html lang="en">
+<head>
+  <meta charset="utf-8">
+  <meta name="viewport" content="width=device-width, initial-scale=1">
+  <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
+  <title>${all.map(({ name }) => name).join(', ')} on ${all[0].envId}</title>
+  <style>${new Html(STYLE)}</style>
+</head>
+<body>
+  <h1>Pac-Man evaluation</h1>
+  <p>${describeGames(all[0])}. Brackets hold 95% intervals. IQM is the mean of the middle half of the scores.</p>
+  ${table(summaryTable(all))}
+  ${comparisons.length > 0 && headToHead(comparisons)}
+  <h2>Scores</h2>
+  <p><span class="cleared">■</span> cleared <span class="failed">■</span> not cleared. The dashed line is the mean.</p>
+  ${all.map((results) => histogram(results, bins))}
+  ${all.some(({ meanDeaths }) => meanDeaths > 0) && markup`<h2>Deaths by ghost</h2>${table(deathsTable(all))}`}
+  ${all.map(agentSection)}
+  <script>(${new Html(startPlayers.toString())})();</script>
+</body>
+</html>
+`.markup;
+}
+
+function headToHead(comparisons: readonly Comparison[]): Html {
+  return markup`<h2>Head to head</h2>
+    <p>Differences are taken seed by seed. P(improvement) is the chance that a game of the agent outscores a game of the other.</p>
+    ${table(comparisonTable(comparisons), 2)}`;
+}
+
+function agentSection(results: Results): Html {
+  const options = JSON.stringify(results.options);
+  return markup`<section>
+    <h2>${results.name}</h2>
+    ${options !== '{}' && markup`<p>Options: <code>${options.length > 400 ? `${options.slice(0, 400)}...` : options}</code></p>`}
+    <div class="boards">
+      ${orReason('Deaths', () => deathMap(results))}
+      ${orReason('Best game', (title) => gamePlayer(title, results.best))}
+      ${orReason('Worst game', (title) => gamePlayer(title, results.worst))}
+    </div>
+  </section>`;
+}
+
+/** Saved results may come from a game that cannot be made here, as with a user's own ghost mind. */
+function orReason(title: string, draw: (title: string) => Html): Html {
+  try {
+    return draw(title);
+  } catch (error) {
+    if (!(error instanceof PacmanGymError)) throw error;
+    return markup`<p><b>${title}</b> cannot be shown. ${error.message}</p>`;
+  }
+}
+
+function table({ head, rows }: Table, nameColumns = 1): Html {
+  const kind = (column: number): string => (column < nameColumns ? 'name' : 'figure');
+  return markup`<div class="scrolls"><table>
+    <tr>${head.map((cell, column) => markup`<th class="${kind(column)}">${cell}</th>`)}</tr>
+    ${rows.map((row) => markup`<tr>${row.map((cell, column) => markup`<td class="${kind(column)}">${cell}</td>`)}</tr>`)}
+  </table></div>`;
+}

@@ -1,0 +1,81 @@
+import { describeEnv, envIds } from '../env/index.js';
+import type { Comparison, Estimate } from './compare.js';
+import type { Results } from './results.js';
+import { ascending, type Interval } from './statistics.js';
+import { ghostName } from './summary.js';
+
+/** Cells of text, for the terminal and the report alike. */
+export interface Table {
+  head: string[];
+  rows: string[][];
+}
+
+type Format = (value: number) => string;
+
+/** Large scores need no decimals. Adding 0 turns a rounded -0 into 0. */
+export const points: Format = (value) => {
+  const digits = Math.abs(value) < 100 ? 1 : 0;
+  return (Number(value.toFixed(digits)) + 0).toLocaleString('en-US');
+};
+const percent: Format = (rate) => (Number((100 * rate).toFixed(1)) + 0).toFixed(1);
+const chance: Format = (probability) => probability.toFixed(2);
+
+const within = (format: Format, value: number, [low, high]: Interval, unit = ''): string =>
+  `${format(value)}${unit} [${format(low)}, ${format(high)}]`;
+
+const signed = (format: Format, { value, ci95 }: Estimate, unit = ''): string =>
+  (value > 0 ? '+' : '') + within(format, value, ci95, unit);
+
+const counted = (count: number, noun: string): string =>
+  `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
+
+/** It names the pool of generated mazes, since a score on the train pool is easily taken for a held-out one. */
+export function describeGames({ envId, options, episodes, seed }: Results): string {
+  const games = `${envId}, ${counted(episodes.length, 'episode')} of evaluation seed ${seed}`;
+  const split = options.split ?? (envIds().includes(envId) ? describeEnv(envId).defaults.split : undefined);
+  if (!split) return games;
+  const mazes = new Set(episodes.map(({ mazeId }) => mazeId)).size;
+  return `${games}, on ${counted(mazes, 'maze')} of the ${split} pool`;
+}
+
+export function summaryTable(all: readonly Results[]): Table {
+  return {
+    head: ['agent', 'cleared', 'flawless', 'mean score', 'IQM', 'deaths', 'steps'],
+    rows: all.map(({ name, score, ...results }) => [
+      name,
+      within(percent, results.clearRate, results.clearRateCi95, '%'),
+      within(percent, results.flawlessRate, results.flawlessRateCi95, '%'),
+      within(points, score.mean, score.ci95),
+      points(score.iqm),
+      results.meanDeaths.toFixed(2),
+      points(Math.round(results.meanSteps)),
+    ]),
+  };
+}
+
+/** It has no columns but the first where nobody died. */
+export function deathsTable(all: readonly Results[]): Table {
+  const deaths = all.flatMap((results) => results.episodes).flatMap((episode) => episode.deaths);
+  const ghosts = ascending([...new Set(deaths.map((death) => death.ghost))]).map(ghostName);
+  return {
+    head: ['caught by', ...ghosts],
+    rows: all.map(({ name, deathsByGhost }) => [
+      name,
+      ...ghosts.map((ghost) => points(deathsByGhost[ghost] ?? 0)),
+    ]),
+  };
+}
+
+export function comparisonTable(comparisons: readonly Comparison[]): Table {
+  return {
+    head: ['agent', 'against', 'score difference', 'cleared difference', 'P(improvement)', 'won-tied-lost'],
+    rows: comparisons.map(({ probabilityOfImprovement: improvement, ...pair }) => [
+      pair.first,
+      pair.second,
+      signed(points, pair.scoreDifference),
+      signed(percent, pair.clearRateDifference, '%'),
+      within(chance, improvement.value, improvement.ci95),
+      `${pair.wins}-${pair.ties}-${pair.losses}`,
+    ]),
+  };
+}
