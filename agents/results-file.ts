@@ -1,13 +1,13 @@
 import { mkdir, readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { PacmanGymError } from '../env/core/errors.js';
+import { writeAtomically } from '../files/write.js';
 import { parseResults, type Results } from '../evaluation/index.js';
 
 /** Writes the file that `pacman-gym eval` compares with other agents. */
 export async function saveResults(results: Results, path: string): Promise<void> {
   await mkdir(dirname(path), { recursive: true });
-  await writeFileAtomic(path, `${JSON.stringify(results)}\n`);
+  writeAtomically(path, `${JSON.stringify(results)}\n`);
 }
 
 /** Reads what `saveResults`, `pacman-gym eval --save` or Python's `save` wrote. */

@@ -5,11 +5,11 @@ import { cpus, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { Command } from 'commander';
 import { median } from 'simple-statistics';
-import writeFileAtomic from 'write-file-atomic';
 import { formatTable } from '../cli/output.js';
 import { type Figures, type Spread, chartOf } from './chart.js';
 import { Unavailable } from './python-worker.js';
 import { ROOT, ROWS, type Timer, WORKS, node } from './works.js';
+import { writeAtomically } from '../files/write.js';
 
 const PEERS = join(ROOT, '.cache/peers', process.platform === 'win32' ? 'Scripts/python.exe' : 'bin/python');
 
@@ -77,7 +77,7 @@ const garbageBytes = Number(
 );
 const machine = `${cpus().length} cores, ${cpus()[0].model}, Node ${process.versions.node}`;
 
-if (flags.chart) await writeFileAtomic(flags.chart, chartOf(figures, machine));
+if (flags.chart) writeAtomically(flags.chart, chartOf(figures, machine));
 if (flags.json) {
   console.log(
     JSON.stringify({ machine, stepsPerSecond: figures, ratios, garbageBytes, unavailable }, null, 2),

@@ -5,8 +5,8 @@ import { join, relative } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import binaryen from 'binaryen';
 import ts from 'typescript';
-import writeFileAtomic from 'write-file-atomic';
 import type { Program } from '../env/wasm/program.js';
+import { writeAtomically } from '../files/write.js';
 import { type Evaluate, Linker, OUT_OF_LINE } from './linker.js';
 import { isModuleConstant, knownFunction, unsupported, unwrap } from './syntax.js';
 
@@ -107,7 +107,7 @@ const program: Program = {
   constants: linker.constants,
   hostMethods: linker.hostMethods,
 };
-await writeFileAtomic(
+writeAtomically(
   builtPath(join(ROOT, 'env/wasm/compiled.ts')),
   `// Made by compiler/main.ts.\nexport const PROGRAM = ${asSource(program)};\n`,
 );

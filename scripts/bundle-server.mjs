@@ -14,7 +14,7 @@ const ENTRY_POINTS = {
   supervisor: 'dist/env/threads/supervisor.js',
   worker: 'dist/env/threads/worker.js',
 };
-const SOURCES = ['env', 'evaluation', 'bridge', 'compiler'];
+const SOURCES = ['env', 'evaluation', 'files', 'bridge', 'compiler'];
 const BUILD_TOOLS = /^(binaryen|esbuild|typescript|@types\/(?!jest).*)$/;
 
 // CommonJS packages expect these. zeromq looks for its binaries in `${__dirname}/../build`.

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
 import { PacmanGymError } from '../../env/core/errors.js';
+import { writeAtomically } from '../../files/write.js';
 import { type AgentFile, formatAgentFile } from './agent-file.js';
 import { type Checkpoint, decodeCheckpoint, encodeCheckpoint, type LoggedMetrics } from './checkpoint.js';
 import { drawLearningCurve } from './curve.js';
@@ -139,7 +139,7 @@ export class RunFolder {
   }
 
   private write(file: keyof typeof RUN_FILES, contents: string | Buffer): void {
-    writeFileAtomic.sync(this.pathOf(file), contents);
+    writeAtomically(this.pathOf(file), contents);
   }
 
   private pathOf(file: keyof typeof RUN_FILES): string {

@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { Command } from 'commander';
-import writeFileAtomic from 'write-file-atomic';
 import type { Agent } from '../../agents/agent.js';
 import { BUILT_IN_AGENTS } from '../../agents/built-in.js';
 import { evaluateOn } from '../../agents/evaluate.js';
 import { saveResults } from '../../agents/results-file.js';
 import { PacmanGymError } from '../../env/core/errors.js';
+import { writeAtomically } from '../../files/write.js';
 import { compareAll, type Results } from '../../evaluation/index.js';
 import { tellApart } from '../../evaluation/namesakes.js';
 import { reportPage } from '../../evaluation/report/page.js';
@@ -62,7 +62,7 @@ export const command = addEnvFlags(new Command('eval'))
     } else {
       console.log(formatEvaluation(all, comparisons));
     }
-    if (flags.report !== undefined) await writeFileAtomic(flags.report, reportPage(all, comparisons));
+    if (flags.report !== undefined) writeAtomically(flags.report, reportPage(all, comparisons));
     for (const path of outputs) console.error(`Wrote ${path}`);
   });
 

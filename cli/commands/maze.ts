@@ -1,10 +1,10 @@
 import { Command } from 'commander';
-import writeFileAtomic from 'write-file-atomic';
 import { BUILT_IN_MAZES, builtInMaze } from '../../env/mazes/built-in.js';
 import { MAZE_FORMATS, type MazeFormat, type ParsedMaze, parseMaze } from '../../env/mazes/parse.js';
 import { renderAnsiBoard } from '../../env/render/ansi.js';
 import { renderRgb } from '../../env/render/rgb.js';
 import { stillOf } from '../../env/render/still.js';
+import { writeAtomically } from '../../files/write.js';
 import { positiveFlag } from '../flags.js';
 import { readMazeFile } from '../maze-file.js';
 import { prepareToWrite } from '../output-path.js';
@@ -36,7 +36,7 @@ export const command = new Command('maze')
     if (flags.png !== undefined) {
       prepareToWrite(flags.png, file);
       const picture = renderRgb(stillOf(maze), { tileSize: flags.tileSize, status: false });
-      writeFileAtomic.sync(flags.png, encodePng(picture));
+      writeAtomically(flags.png, encodePng(picture));
     }
     if (flags.json) return printJson({ format, width, height, dots, powerPellets, ghosts, warnings });
 

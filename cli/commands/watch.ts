@@ -1,6 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
 import { Command } from 'commander';
-import writeFileAtomic from 'write-file-atomic';
 import { loadAgent } from '../../agents/load.js';
 import { makeFor, playEpisode } from '../../agents/play.js';
 import { PacmanGymError } from '../../env/core/errors.js';
@@ -10,6 +9,7 @@ import { decodeText } from '../../env/mazes/decode.js';
 import { statusOf } from '../../env/render/ansi.js';
 import { GifRecorder, MAX_FRAMES_PER_SECOND } from '../../env/render/gif.js';
 import { kindOfFile } from '../../env/core/stored.js';
+import { writeAtomically } from '../../files/write.js';
 import { addEnvFlags, envFromFlags } from '../env-flags.js';
 import { positiveFlag, seedFlag, wholeFlag } from '../flags.js';
 import { prepareToWrite } from '../output-path.js';
@@ -50,9 +50,8 @@ export const command = addEnvFlags(new Command('watch'))
 
     const isAnimated = process.stdout.isTTY && !gif && !flags.json;
     const { env, steps, wasStopped } = await play(episode, gif, isAnimated ? flags.speed : undefined);
-    if (flags.saveReplay !== undefined)
-      await write(flags.saveReplay, `${JSON.stringify(env.replay(), null, 2)}\n`);
-    if (flags.gif !== undefined && gif) await write(flags.gif, Buffer.from(gif.finish()));
+    if (flags.saveReplay !== undefined) write(flags.saveReplay, `${JSON.stringify(env.replay(), null, 2)}\n`);
+    if (flags.gif !== undefined && gif) write(flags.gif, Buffer.from(gif.finish()));
     report(env.id, env.scene(), steps, wasStopped, flags);
   });
 
@@ -130,8 +129,8 @@ async function play(
   return { env: last, steps, wasStopped: player?.wasStopped ?? false };
 }
 
-async function write(path: string, content: string | Buffer): Promise<void> {
-  await writeFileAtomic(path, content);
+function write(path: string, content: string | Buffer): void {
+  writeAtomically(path, content);
   console.error(`Wrote ${path}`);
 }
 
