@@ -1,19 +1,21 @@
 import { createRequire } from 'node:module';
 import * as tf from '@tensorflow/tfjs';
 import { PacmanGymError } from '../../env/core/errors.js';
-import { useWasm } from './wasm.js';
+import { hasRoomForWasm, useWasm } from './wasm.js';
 
 export type Backend = 'native' | 'wasm';
 
 const load = createRequire(import.meta.url);
-let current: Backend | undefined;
+/** The TF.js backend that we last picked unasked. Any other is the user's choice. */
+let picked: string | undefined;
 
 /** Chooses where TF.js computes. `auto` takes tfjs-node where it loads, and WASM elsewhere. */
 export async function useBackend(choice: Backend | 'auto' = 'auto'): Promise<Backend> {
+  picked = undefined;
   if (choice !== 'wasm') {
     try {
       await useNative();
-      return (current = 'native');
+      return 'native';
     } catch (error) {
       if (choice === 'native') {
         const reason = (error as Error).message.split('\n')[0].replace(/[. ]+$/, '');
@@ -25,12 +27,27 @@ export async function useBackend(choice: Backend | 'auto' = 'auto'): Promise<Bac
     }
   }
   await keepingErrorHandlers(useWasm);
-  return (current = 'wasm');
+  return 'wasm';
 }
 
-/** For playing rather than training: the backend already chosen, or else WASM, which is the same everywhere. */
+/** For playing: the backend that TF.js is on, or else WASM, which is the same everywhere. */
 export async function ensureBackend(): Promise<void> {
-  if (!current) await useBackend('wasm');
+  if (tf.getBackend()) return tf.ready();
+  await (hasRoomForWasm() ? useBackend('wasm') : tf.setBackend('cpu'));
+  picked = tf.getBackend();
+}
+
+/** For training: the backend that the user has put TF.js on, or else our pick. */
+export async function pickBackend(choice: Backend | 'auto'): Promise<string> {
+  const current = tf.getBackend();
+  if (current && current !== picked) {
+    // WASM needs our kernels to train.
+    await (current === 'wasm' ? useBackend('wasm') : tf.ready());
+    return current === 'tensorflow' ? 'native' : current;
+  }
+  const backend = await useBackend(choice);
+  picked = tf.getBackend();
+  return backend;
 }
 
 async function useNative(): Promise<void> {

@@ -73,6 +73,7 @@ const DQN: Recipe<DqnHyperparameters> = {
     explorationFraction: 0.2,
     maxGradientNorm: 10,
   }),
+  rowsAtOnce: ({ games, batchSize }) => Math.max(games, batchSize),
   checkMemory: (space, settings) =>
     checkStoreSize(space, settings.games * depthOf(settings), 'bufferSize or games'),
 };

@@ -27,6 +27,8 @@ export interface Recipe<Hyperparameters> {
   readonly autoresetMode: 'same-step' | 'next-step';
   readonly schema: z.ZodType<Hyperparameters>;
   defaults(space: Space): Omit<Hyperparameters, keyof networks.NetworkSettings>;
+  /** The most observations that go through the network together. */
+  rowsAtOnce(hyperparameters: Hyperparameters): number;
   /** Refuses hyperparameters that would store too many steps, before anything is allocated. */
   checkMemory(space: Space, hyperparameters: Hyperparameters): void;
 }
@@ -54,6 +56,7 @@ export abstract class NetworkLearner<Hyperparameters extends NetworkHyperparamet
     const defaults = { ...recipe.defaults(space), ...networks.defaultNetwork(space, custom) };
     const settings = validate(recipe.schema, { ...defaults, ...task.hyperparameters }, 'hyperparameter');
     recipe.checkMemory(space, settings);
+    networks.checkNetworkSize(space, settings, recipe.rowsAtOnce(settings));
     this.envOptions = task.envOptions;
     this.observationSpace = space;
     this.hyperparameters = settings;

@@ -54,6 +54,42 @@ export function defaultNetwork(space: Space, custom?: ModelFactory): NetworkSett
   return { network: 'cnn', hidden: [128], convolutions: isPicture ? PIXEL_CONVOLUTIONS : TILE_CONVOLUTIONS };
 }
 
+const MAX_WEIGHTS = 2 ** 26;
+const MAX_ACTIVATIONS = 2 ** 27;
+
+/** Refuses, before it is allocated, a network that is past reason, or too large for this many rows at once. */
+export function checkNetworkSize(
+  space: Space,
+  { network, hidden, convolutions }: NetworkSettings,
+  rows: number,
+): void {
+  const sizeOf = (shape: number[]): number => shape.reduce((size, side) => size * side);
+  let shape = inputShapeOf(space);
+  let weights = 0;
+  let activations = sizeOf(shape);
+  for (const { filters, size, stride } of network === 'cnn' && isImage(space) ? convolutions : []) {
+    const [height, width, channels] = shape;
+    const margin = Math.min(height, width) < size ? 0 : size - 1;
+    shape = [Math.ceil((height - margin) / stride), Math.ceil((width - margin) / stride), filters];
+    weights += size * size * channels * filters;
+    activations += sizeOf(shape);
+  }
+  for (const units of hidden) {
+    weights += sizeOf(shape) * units;
+    activations += units;
+    shape = [units];
+  }
+  const check = (count: number, limit: number, what: string, fix: string): void => {
+    if (count <= limit) return;
+    throw new PacmanGymError(
+      `This network would have ${count.toLocaleString('en')} ${what}, and the limit is ` +
+        `${limit.toLocaleString('en')}. Use ${fix}, or a smaller observation.`,
+    );
+  };
+  check(weights, MAX_WEIGHTS, 'weights', 'narrower layers');
+  check(rows * activations, MAX_ACTIVATIONS, 'activations at once', 'a lower batchSize or games');
+}
+
 export function createNetwork(
   space: Space,
   heads: readonly Head[],

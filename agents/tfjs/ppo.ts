@@ -29,7 +29,7 @@ export interface PpoHyperparameters extends NetworkHyperparameters {
 const HYPERPARAMETERS = record({
   games: z.int().min(1).max(65_536),
   rolloutSteps: z.int().min(1).max(65_536),
-  epochs: z.int().min(1),
+  epochs: z.int().min(1).max(1000),
   batchSize: z.int().min(2),
   learningRate: z.number().positive(),
   discount: z.number().min(0).max(1),
@@ -61,6 +61,8 @@ const PPO: Recipe<PpoHyperparameters> = {
     valueWeight: 0.5,
     maxGradientNorm: 0.5,
   }),
+  rowsAtOnce: ({ games, rolloutSteps, batchSize }) =>
+    Math.max(games, Math.min(batchSize, games * rolloutSteps)),
   checkMemory: (space, { games, rolloutSteps }) =>
     checkStoreSize(space, games * rolloutSteps, 'games or rolloutSteps'),
 };
@@ -128,14 +130,14 @@ class PpoLearner extends NetworkLearner<PpoHyperparameters> implements Learner {
   /** Passes over the rollout in shuffled batches. The step size and the entropy bonus fade with `budgetLeft`. */
   private improve(random: () => number, budgetLeft: number): Losses {
     const { epochs, batchSize, learningRate } = this.hyperparameters;
-    const batches = Array.from({ length: epochs }, () =>
-      this.rollout.shuffledBatches(batchSize, random),
-    ).flat();
+    const updates = epochs * Math.ceil(this.rollout.size / batchSize);
     const means: Losses = { policyLoss: 0, valueLoss: 0, entropy: 0, divergence: 0, gradientNorm: 0 };
-    const log = (name: keyof Losses, value: number): void => void (means[name] += value / batches.length);
-    for (const rows of batches) {
-      const loss = (): tf.Scalar => this.loss(rows, budgetLeft, log);
-      log('gradientNorm', this.adam.minimize(loss, learningRate * budgetLeft));
+    const log = (name: keyof Losses, value: number): void => void (means[name] += value / updates);
+    for (let epoch = 0; epoch < epochs; epoch++) {
+      for (const rows of this.rollout.shuffledBatches(batchSize, random)) {
+        const loss = (): tf.Scalar => this.loss(rows, budgetLeft, log);
+        log('gradientNorm', this.adam.minimize(loss, learningRate * budgetLeft));
+      }
     }
     return means;
   }

@@ -1,6 +1,13 @@
 import type { EnvOptions } from '../../env/config/options.js';
 import type { Space } from '../../env/core/spaces.js';
 import type { Agent } from '../agent.js';
+import type { AgentFile } from './agent-file.js';
+
+/** Where a network is computed. */
+export interface Compute {
+  /** `kernels`, or a backend of TF.js: `native`, `wasm`, or another that the user has chosen. */
+  readonly backend: string;
+}
 
 /** What a learner is asked to learn. */
 export interface Task {
@@ -10,6 +17,7 @@ export interface Task {
   readonly seed: string;
   /** The user's hyperparameters, unchecked. The learner checks them and fills in the rest. */
   readonly hyperparameters: Readonly<Record<string, unknown>>;
+  readonly compute?: Compute;
 }
 
 export interface Episode {
@@ -36,6 +44,10 @@ export interface Learner<State = unknown> {
   readonly observationSpace: Space;
   /** All of them, defaults included. */
   readonly hyperparameters: object;
+  /** How many it works on. Default: 1. */
+  readonly threads?: number;
+  /** Takes a saved agent's weights in place of random ones, before any learning. */
+  startFrom?(file: AgentFile): Promise<void>;
   /** Plays and learns a little: an episode, or a batch. `progress` runs from 0 to 1 over the budget. */
   learn(progress: number): Round;
   /** All that is needed to go on exactly as if never stopped. JSON and typed arrays, which checkpoints store. */

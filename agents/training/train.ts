@@ -132,9 +132,10 @@ async function startBackend(
   choice: TrainOptions['backend'] = 'auto',
   saved?: Checkpoint,
 ): Promise<'native' | 'wasm'> {
-  const { useBackend } = await import('../tfjs/backend.js');
+  const { pickBackend, useBackend } = await import('../tfjs/backend.js');
+  if (choice !== 'auto') return useBackend(choice);
   // Backends round differently, so a resumed run keeps its own where it can.
-  return useBackend(choice === 'auto' && saved?.backend === 'wasm' ? 'wasm' : choice);
+  return pickBackend(saved?.backend === 'wasm' ? 'wasm' : choice) as Promise<'native' | 'wasm'>;
 }
 
 async function spendBudget(

@@ -262,6 +262,15 @@ describe.each(LEARNERS)('$name', ({ name, algorithm, train, model, quick, change
     }).toThrow(/would take [\d,]+ MB/);
   });
 
+  test('refuses at once a network or a batch that could not be allocated', () => {
+    const observation = { type: 'pixels', width: 512, height: 512 };
+    const pixels = (more) => () =>
+      create({ envOptions: { observation }, hyperparameters: { ...quick, ...more } });
+    expect(pixels({ network: 'mlp', hidden: [4096] })).toThrow(/would have [\d,]+ weights/);
+    const convolutions = [{ filters: 4096, size: 1, stride: 1 }];
+    expect(pixels({ convolutions, hidden: [] })).toThrow(/would have [\d,]+ activations/);
+  });
+
   test('stops when the loss is no longer a number, and keeps the last good checkpoint', async () => {
     const out = path(`${name}-nan`);
     const hyperparameters = { ...quick, learningRate: 1e30 };
