@@ -2,8 +2,8 @@ import * as tf from '@tensorflow/tfjs';
 import { PacmanGymError } from '../../env/core/errors.js';
 import { readTensors } from './scope.js';
 
-const MEAN_DECAY = 0.9;
-const SQUARE_DECAY = 0.999;
+const BETA_1 = 0.9;
+const BETA_2 = 0.999;
 const EPSILON = 1e-5;
 
 export interface AdamState {
@@ -52,12 +52,12 @@ export class Adam {
   ): void {
     const means = this.state.means[index];
     const squares = this.state.squares[index];
-    const stepSize = rate / (1 - MEAN_DECAY ** this.state.steps);
-    const squareCorrection = 1 / (1 - SQUARE_DECAY ** this.state.steps);
+    const stepSize = rate / (1 - BETA_1 ** this.state.steps);
+    const squareCorrection = 1 / (1 - BETA_2 ** this.state.steps);
     for (let i = 0; i < weights.length; i++) {
-      const slope = gradient[i] * clip;
-      const mean = MEAN_DECAY * means[i] + (1 - MEAN_DECAY) * slope;
-      const square = SQUARE_DECAY * squares[i] + (1 - SQUARE_DECAY) * slope * slope;
+      const grad = gradient[i] * clip;
+      const mean = BETA_1 * means[i] + (1 - BETA_1) * grad;
+      const square = BETA_2 * squares[i] + (1 - BETA_2) * grad * grad;
       weights[i] -= (stepSize * mean) / (Math.sqrt(square * squareCorrection) + EPSILON);
       means[i] = mean;
       squares[i] = square;

@@ -116,7 +116,7 @@ class DqnLearner extends NetworkLearner<DqnHyperparameters> implements Learner<D
   }
 
   private play(epsilon: number, random: () => number): void {
-    const { now, count } = this.games;
+    const { now, numEnvs: count } = this.games;
     const [qValues] = networks.predict(this.model, () => toTensor(now.observations, this.observationSpace));
     const actions = new Uint8Array(count);
     for (let game = 0; game < count; game++) {

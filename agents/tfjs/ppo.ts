@@ -67,14 +67,14 @@ const PPO: Recipe<PpoHyperparameters> = {
     checkStoreSize(space, games * rolloutSteps, 'games or rolloutSteps'),
 };
 
-type Losses = Record<'policyLoss' | 'valueLoss' | 'entropy' | 'divergence' | 'gradientNorm', number>;
+type Losses = Record<'policyLoss' | 'valueLoss' | 'entropy' | 'approxKl' | 'gradientNorm', number>;
 
 class PpoLearner extends NetworkLearner<PpoHyperparameters> implements Learner {
   private readonly rollout: Rollout;
 
   constructor(task: Task, own: OwnCode) {
     super(PPO, task, own);
-    this.rollout = new Rollout(this.observationSpace, this.games.count, this.hyperparameters.rolloutSteps);
+    this.rollout = new Rollout(this.observationSpace, this.games.numEnvs, this.hyperparameters.rolloutSteps);
   }
 
   learn(progress: number): Round {
@@ -93,12 +93,12 @@ class PpoLearner extends NetworkLearner<PpoHyperparameters> implements Learner {
       networks.predict(this.model, () => toTensor(games.now.observations, space));
 
     for (let step = 0; step < rolloutSteps; step++) {
-      const first = step * games.count;
+      const first = step * games.numEnvs;
       const [logits, values] = look();
       rollout.observations.set(games.now.observations, first * sizeOf(space));
       rollout.masks.set(games.now.actionMasks, first * ACTIONS);
       rollout.values.set(values, first);
-      for (let game = 0; game < games.count; game++) {
+      for (let game = 0; game < games.numEnvs; game++) {
         softmaxInto(probabilities, logits, games.now.actionMasks, game * ACTIONS);
         const action = drawAction(probabilities, 0, random());
         rollout.actions[first + game] = action;
@@ -106,21 +106,21 @@ class PpoLearner extends NetworkLearner<PpoHyperparameters> implements Learner {
       }
 
       const { rewards, terminated, truncated, finalObservations } = games.step(
-        rollout.actions.subarray(first, first + games.count),
+        rollout.actions.subarray(first, first + games.numEnvs),
       );
-      const cutShort: number[] = [];
-      for (let game = 0; game < games.count; game++) {
+      const truncatedGames: number[] = [];
+      for (let game = 0; game < games.numEnvs; game++) {
         rollout.rewards[first + game] = rewards[game];
         rollout.ended[first + game] = terminated[game] | truncated[game];
         rollout.finalValues[first + game] = 0;
-        if (truncated[game] && !terminated[game]) cutShort.push(game);
+        if (truncated[game] && !terminated[game]) truncatedGames.push(game);
       }
       // An episode that only ran out of steps still had a future, worth the value of its last observation.
-      if (cutShort.length > 0 && finalObservations) {
+      if (truncatedGames.length > 0 && finalObservations) {
         const [, finalValues] = networks.predict(this.model, () =>
-          rowsToTensor(finalObservations, cutShort, space),
+          rowsToTensor(finalObservations, truncatedGames, space),
         );
-        cutShort.forEach((game, i) => (rollout.finalValues[first + game] = finalValues[i]));
+        truncatedGames.forEach((game, i) => (rollout.finalValues[first + game] = finalValues[i]));
       }
     }
     const [, nextValues] = look();
@@ -131,7 +131,7 @@ class PpoLearner extends NetworkLearner<PpoHyperparameters> implements Learner {
   private improve(random: () => number, budgetLeft: number): Losses {
     const { epochs, batchSize, learningRate } = this.hyperparameters;
     const updates = epochs * Math.ceil(this.rollout.size / batchSize);
-    const means: Losses = { policyLoss: 0, valueLoss: 0, entropy: 0, divergence: 0, gradientNorm: 0 };
+    const means: Losses = { policyLoss: 0, valueLoss: 0, entropy: 0, approxKl: 0, gradientNorm: 0 };
     const log = (name: keyof Losses, value: number): void => void (means[name] += value / updates);
     for (let epoch = 0; epoch < epochs; epoch++) {
       for (const rows of this.rollout.shuffledBatches(batchSize, random)) {
@@ -162,7 +162,7 @@ class PpoLearner extends NetworkLearner<PpoHyperparameters> implements Learner {
     log('policyLoss', -gain.dataSync()[0]);
     log('valueLoss', valueLoss.dataSync()[0]);
     log('entropy', entropy.dataSync()[0]);
-    log('divergence', tf.mean(tf.square(logRatio)).dataSync()[0] / 2);
+    log('approxKl', tf.mean(tf.square(logRatio)).dataSync()[0] / 2);
     return tf.sub(tf.mul(valueLoss, valueWeight), tf.add(gain, tf.mul(entropy, entropyWeight * budgetLeft)));
   }
 }

@@ -65,14 +65,14 @@ export class Rollout {
           nextValue = this.finalValues[row];
           advantage = 0;
         }
-        const surprise = this.rewards[row] / rewardScale + discount * nextValue - values[row];
-        advantage = surprise + discount * lambda * advantage;
+        const tdError = this.rewards[row] / rewardScale + discount * nextValue - values[row];
+        advantage = tdError + discount * lambda * advantage;
         advantages[row] = advantage;
         this.returns[row] = values[row] + advantage;
         nextValue = values[row];
       }
     }
-    standardise(advantages);
+    normalize(advantages);
   }
 
   /** Every row once, in random order, in equal batches of at most `batchSize`. */
@@ -117,7 +117,7 @@ export class Rollout {
   }
 }
 
-function standardise(values: Float32Array): void {
+function normalize(values: Float32Array): void {
   const mean = values.reduce((sum, value) => sum + value, 0) / values.length;
   const variance = values.reduce((sum, value) => sum + (value - mean) ** 2, 0) / values.length;
   const deviation = Math.sqrt(variance) + 1e-8;

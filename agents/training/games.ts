@@ -32,17 +32,17 @@ export class TrainingGames {
 
   constructor(
     task: Task,
-    readonly count: number,
+    readonly numEnvs: number,
     autoresetMode: 'same-step' | 'next-step',
     private readonly discount: number,
     private readonly reward?: RewardFunction,
   ) {
-    this.envs = makeVec(task.envId, count, { ...task.envOptions, autoresetMode });
+    this.envs = makeVec(task.envId, numEnvs, { ...task.envOptions, autoresetMode });
     this.now = this.envs.reset({ seed: task.seed });
     this.tallies = {
-      rewards: new Float64Array(count),
-      steps: new Int32Array(count),
-      discountedRewards: new Float64Array(count),
+      rewards: new Float64Array(numEnvs),
+      steps: new Int32Array(numEnvs),
+      discountedRewards: new Float64Array(numEnvs),
       samples: 0,
       sumOfSquares: 0,
     };
@@ -56,14 +56,14 @@ export class TrainingGames {
   step(actions: Uint8Array): VecStep {
     const { tallies } = this;
     const { rewards, terminated, truncated, infos, finalInfos } = (this.now = this.play(actions));
-    for (let game = 0; game < this.count; game++) {
+    for (let game = 0; game < this.numEnvs; game++) {
       tallies.rewards[game] += rewards[game];
       tallies.steps[game]++;
       tallies.discountedRewards[game] = this.discount * tallies.discountedRewards[game] + rewards[game];
       tallies.sumOfSquares += tallies.discountedRewards[game] ** 2;
       if (terminated[game] || truncated[game]) this.finish(game, finalInfos ?? infos);
     }
-    tallies.samples += this.count;
+    tallies.samples += this.numEnvs;
     return this.now;
   }
 
