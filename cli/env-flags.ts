@@ -1,9 +1,10 @@
 // The flags that choose a game, for every command that plays one.
 import { type Command, Option } from 'commander';
+import type { EnvOptions } from '../env/config/options.js';
 import { PacmanGymError, show } from '../env/core/errors.js';
 import { BUILT_IN_MAZES } from '../env/mazes/built-in.js';
+import type { MazeOption } from '../env/mazes/maze-pool.js';
 import { parseMaze } from '../env/mazes/parse.js';
-import type { EnvOptions, MazeOption } from '../env/config/options.js';
 import { parseValue } from './flags.js';
 import { readMazeFile } from './maze-file.js';
 

@@ -1,4 +1,5 @@
-import { type Game, reseed, tick } from '../../env/engine/game.js';
+import { reseed } from '../../env/engine/chance.js';
+import { type Game, tick } from '../../env/engine/game.js';
 import { Event, type Events, Field } from '../../env/engine/state.js';
 import type { Agent } from '../agent.js';
 import { forkedGame } from '../fork.js';

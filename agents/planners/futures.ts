@@ -1,5 +1,5 @@
-import { type ChanceScript, scramble } from '../../env/engine/chance.js';
-import type { Game } from '../../env/engine/game.js';
+import { scramble } from '../../env/engine/chance.js';
+import type { ChanceScript, Game } from '../../env/engine/game.js';
 import { Field } from '../../env/engine/state.js';
 
 /**

@@ -1,6 +1,6 @@
 import type { z } from 'zod';
+import { isEnvOption } from '../../env/config/options.js';
 import { PacmanGymError, show } from '../../env/core/errors.js';
-import { COMMON_OPTIONS, SPECIAL_OPTIONS } from '../../env/config/options.js';
 import { validate } from '../../env/core/validate.js';
 
 const COMMON_HYPERPARAMETERS = [
@@ -36,6 +36,6 @@ const REWARDS =
 function homeOf(name: string): string | undefined {
   if (name === 'rewards' || name === 'reward') return REWARDS;
   if (name === 'model') return 'Give it to trainPpo or trainDqn';
-  if (Object.hasOwn({ ...COMMON_OPTIONS, ...SPECIAL_OPTIONS }, name)) return 'Put it in `envOptions`';
+  if (isEnvOption(name)) return 'Put it in `envOptions`';
   return COMMON_HYPERPARAMETERS.includes(name) ? 'Put it in `hyperparameters`' : undefined;
 }

@@ -1,10 +1,10 @@
 import { catalogEntry } from '../config/catalog.js';
+import type { EnvOptions } from '../config/options.js';
+import { Setup } from '../config/setup.js';
 import { PacmanGymError } from '../core/errors.js';
 import { PACMAN } from '../observations/encoder.js';
-import { OBSERVATION_TYPES } from '../observations/index.js';
-import type { EnvOptions, ObservationType } from '../config/options.js';
+import { OBSERVATION_TYPES, type ObservationType } from '../observations/index.js';
 import { agentsOf, setUpParallel } from './parallel-env.js';
-import { Setup } from '../config/setup.js';
 
 export interface EnvDescription {
   readonly id: string;

@@ -1,16 +1,17 @@
 // What single, batched and parallel envs all do with a batch's games: reset, step, identify, fork and draw them.
 import type { Batch } from '../batch/batch.js';
 import { Status } from '../batch/step-loop.js';
-import { type ResetOptions, keyOrNull } from './checks.js';
-import { type Game, cloneGame, reseed } from '../engine/game.js';
-import { Field } from '../engine/state.js';
 import { PacmanGymError, unknownName } from '../core/errors.js';
-import { GivenStart } from '../state/given-start.js';
+import { type Seed, randomKey, seedOfKey } from '../core/seed.js';
+import { reseed } from '../engine/chance.js';
+import { type Game, cloneGame } from '../engine/game.js';
+import { Field } from '../engine/state.js';
 import { checkMazeId } from '../mazes/maze-pool.js';
 import { type AnsiSettings, renderAnsi } from '../render/ansi.js';
 import { type Picture, type RgbSettings, renderRgb } from '../render/rgb.js';
 import { sceneOf } from '../render/scene.js';
-import { type Seed, randomKey, seedOfKey } from '../core/seed.js';
+import { GivenStart } from '../state/given-start.js';
+import { type ResetOptions, keyOrNull } from './checks.js';
 
 /** Checks everything first, so a mistake leaves every game as it was. `seeds` has an entry for each slot given. */
 export function resetGames(

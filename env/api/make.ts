@@ -1,6 +1,7 @@
+import type { EnvOptions, VecOptions } from '../config/options.js';
+import type { ObservationType } from '../observations/index.js';
 import { Env } from './env.js';
 import { LocalVecEnv } from './local-vec-env.js';
-import type { EnvOptions, ObservationType, VecOptions } from '../config/options.js';
 import { ParallelEnv, type ParallelOptions } from './parallel-env.js';
 import type { VecEnv } from './vec-env.js';
 

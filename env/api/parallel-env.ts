@@ -62,15 +62,16 @@ export const agentsOf = ({ extent }: Setup): string[] => [
 
 const ghostIndexOf = (agent: string): number => Number(agent.slice('ghost_'.length));
 
-/** Fills in `players`. A duel has its second player's ghost unless `players` or `rules` leaves that one out. */
+/** Fills in `players`. A second player's ghost, where the rules have one, is there unless `players` or `rules` leaves that one out. */
 export function setUpParallel(id: string, given?: ParallelOptions): Setup {
   // A list of minds can be checked only once the ghosts are known.
   const ghostMinds = given?.ghostMinds;
   const alone = new Setup(id, ghostMinds ? { ...given, ghostMinds: undefined } : given, PARALLEL_OPTIONS);
   const options: ParallelOptions = alone.options;
   const extraGhost = `ghost_${alone.extent.ghosts}`;
-  const wantsSecond = 'secondPlayer' in alone.rules && (options.players?.includes(extraGhost) ?? true);
-  const rules = wantsSecond ? { secondPlayer: true, ...options.rules } : options.rules;
+  const { twoPlayerRules } = alone.ruleSet;
+  const wantsSecond = twoPlayerRules && (options.players?.includes(extraGhost) ?? true);
+  const rules = wantsSecond ? { ...twoPlayerRules, ...options.rules } : options.rules;
   const everyone = agentsOf(wantsSecond ? new Setup(id, { ...options, rules }, PARALLEL_OPTIONS) : alone);
   const stranger = options.players?.find((agent) => !everyone.includes(agent));
   if (stranger !== undefined) throw unknownName('player', stranger, everyone);

@@ -1,5 +1,7 @@
 // Many games in one array, stepped into flat buffers. Every kind of env is built on this.
 // It trusts its input: Env, VecEnv and ParallelEnv check at the door.
+import type { AutoresetMode } from '../config/options.js';
+import type { Setup } from '../config/setup.js';
 import {
   type Allocate,
   type VecStep,
@@ -7,22 +9,23 @@ import {
   allocatePlain,
   allocateStep,
 } from '../core/buffers.js';
-import type { Board } from '../engine/board.js';
-import { seedChance, seedNextEpisode } from '../engine/chance.js';
-import { Game, setBoard, startGame } from '../engine/game.js';
-import { Event, type Events, Field, wordsFor } from '../engine/state.js';
 import { INFO_KEYS, forgetEvents, writeStanding } from '../core/info.js';
-import { drawMazeId, extentOfBoard, isWithin } from '../mazes/maze-pool.js';
-import { checkMemory, estimateBytes, heapFor } from './memory.js';
-import { type Encoder, type ObservationPlan, PACMAN, type Viewer } from '../observations/encoder.js';
-import type { AutoresetMode } from '../config/options.js';
+import { checkMemory, memoryLimitOf } from '../core/memory-limit.js';
 import { DEFAULT_REWARDS } from '../core/rewards.js';
 import type { EpisodeKey } from '../core/seed.js';
-import type { Setup } from '../config/setup.js';
 import { type ObservationArray, sizeOf } from '../core/spaces.js';
-import { type Round, Status } from './step-loop.js';
-import { CompiledLoop, JAVASCRIPT_LOOP, type StepLoop } from './compiled-loop.js';
+import type { Board } from '../engine/board.js';
+import { seedChance, seedNextEpisode } from '../engine/chance.js';
+import { extentOfBoard, fitsExtent } from '../engine/extent.js';
+import { type Game, setBoard } from '../engine/game.js';
+import { startGame } from '../engine/phases.js';
+import { Event, type Events, Field, wordsFor } from '../engine/state.js';
+import { drawMazeId } from '../mazes/maze-pool.js';
+import { type Encoder, type ObservationPlan, PACMAN, type Viewer } from '../observations/encoder.js';
 import type { Heap } from '../wasm/heap.js';
+import { CompiledLoop, JAVASCRIPT_LOOP, type StepLoop } from './compiled-loop.js';
+import { estimateBytes, heapFor } from './memory.js';
+import { type Round, Status } from './step-loop.js';
 
 /** One viewer's observations of every game. */
 export interface View {
@@ -73,7 +76,10 @@ export class Batch {
   ) {
     const plans = [PACMAN, ...ghostViewers].map((viewer) => setup.planObservation(viewer));
     const keepsFinals = autoresetMode === 'same-step';
-    this.memoryBytes = checkMemory(estimateBytes(setup, plans, count, keepsFinals), setup);
+    this.memoryBytes = checkMemory(
+      estimateBytes(setup, plans, count, keepsFinals),
+      memoryLimitOf(setup.options),
+    );
     this.autoresetMode = autoresetMode;
     const heap = share?.heap ?? heapFor(setup, count, this.memoryBytes);
     const allocate: Allocate = heap?.allocate ?? allocatePlain;
@@ -89,7 +95,7 @@ export class Batch {
     this.words = wordsFor(setup.extent.ghosts, setup.extent.dots);
     this.states = allocate(Int32Array, count * this.words);
     const board = setup.board(setup.pool.first);
-    this.games = Array.from({ length: count }, (_, slot) => this.createGame(board, this.sliceOf(slot)));
+    this.games = Array.from({ length: count }, (_, slot) => this.setup.createGame(board, this.sliceOf(slot)));
 
     const { rewards, frameSkip, stickyActions, terminalOnLifeLoss, maxSteps, hasOwnBoards } = setup;
     this.round = {
@@ -119,7 +125,7 @@ export class Batch {
   moveTo(slot: number, board: Board): Game {
     const game = this.games[slot];
     if (game.board === board) return game;
-    if (!isWithin(extentOfBoard(board), this.setup.extent)) this.compiled = null;
+    if (!fitsExtent(extentOfBoard(board), this.setup.extent)) this.compiled = null;
     const words = Math.max(this.words, wordsFor(board.ghosts.length, board.dotTiles.length));
     if (words === game.state.length) {
       setBoard(game, board);
@@ -127,7 +133,7 @@ export class Batch {
     }
     const state = words === this.words ? this.sliceOf(slot) : new Int32Array(words);
     state.set(game.state.subarray(0, Field.Ghosts));
-    return (this.games[slot] = this.createGame(board, state));
+    return (this.games[slot] = this.setup.createGame(board, state));
   }
 
   /** Seeds a game's next episode: with a key, or else from the one before it. */
@@ -243,9 +249,5 @@ export class Batch {
 
   private sliceOf(slot: number): Int32Array {
     return this.states.subarray(slot * this.words, (slot + 1) * this.words);
-  }
-
-  private createGame(board: Board, state: Int32Array): Game {
-    return new Game(this.setup.ruleSet, this.setup.rules, this.setup.minds, board, state);
   }
 }

@@ -14,6 +14,7 @@ export const CALLABLE: readonly unknown[] = [
   classic.tick,
   classic.startRound,
   classic.ghostChoices,
+  classic.fastGhostsEnd,
   MINDS.blinky,
   MINDS.pinky,
   MINDS.inky,

@@ -1,17 +1,14 @@
 // The memory budget of a batch, checked before anything large is allocated.
-import { wordsFor } from '../engine/state.js';
-import { PacmanGymError } from '../core/errors.js';
-import { INFO_KEYS } from '../core/info.js';
-import type { Extent, ObservationPlan } from '../observations/encoder.js';
 import type { Setup } from '../config/setup.js';
+import { INFO_KEYS } from '../core/info.js';
+import { BOARD_BYTES_A_TILE } from '../core/memory-limit.js';
 import { bytesOf } from '../core/spaces.js';
+import type { Extent } from '../engine/extent.js';
+import { wordsFor } from '../engine/state.js';
+import type { ObservationPlan } from '../observations/encoder.js';
 import { PROGRAM } from '../wasm/compiled.js';
 import { Heap, createMemory } from '../wasm/heap.js';
 
-const DEFAULT_MEMORY_LIMIT = 2 * 2 ** 30;
-
-/** A board's tables, with those that `features` adds, a few cached paths, and the compiled loop's copy. */
-const BOARD_BYTES_A_TILE = 150;
 /** The objects that the JavaScript engine keeps for a game. */
 const OVERHEAD_BYTES_A_GAME = 400;
 
@@ -31,7 +28,11 @@ export function estimateBytes(
   const game =
     4 * wordsFor(extent.ghosts, extent.dots) + 4 * copies * INFO_KEYS.length + OVERHEAD_BYTES_A_GAME;
   const boards = setup.hasOwnBoards ? count : setup.pool.size;
-  return count * (game + observations) + boards * extent.width * extent.height * BOARD_BYTES_A_TILE;
+  return (
+    count * (game + observations) +
+    boards * extent.width * extent.height * BOARD_BYTES_A_TILE +
+    (setup.pool.textBytes ?? 0)
+  );
 }
 
 /** A smaller batch gains too little from running compiled to pay for a WebAssembly memory of its own. */
@@ -45,23 +46,13 @@ export const heapBytesFor = (batchBytes: number, count: number, { frameSkip }: S
 /** Null for a batch that is to run in JavaScript. */
 export function heapFor(setup: Setup, count: number, batchBytes: number): Heap | null {
   const bytes = heapBytesFor(batchBytes, count, setup);
-  const isWorthIt = setup.ruleSet.isArcade && count >= MIN_COMPILED_GAMES && bytes <= MAX_HEAP_BYTES;
+  const isWorthIt = count >= MIN_COMPILED_GAMES && bytes <= MAX_HEAP_BYTES;
   if (!isWorthIt || PROGRAM === null || typeof WebAssembly === 'undefined') return null;
   try {
     return new Heap(createMemory(bytes));
   } catch (error) {
     // Each memory takes gigabytes of address space, which a limit on the process may refuse.
-    if (error instanceof RangeError) return null;
+    if ((error as Error).name === 'RangeError') return null;
     throw error;
   }
-}
-
-export function checkMemory(bytes: number, { options }: Setup): number {
-  const limit = options.memoryLimit ?? DEFAULT_MEMORY_LIMIT;
-  if (bytes <= limit) return bytes;
-  const megabytes = (size: number): string => `${(size / 2 ** 20).toFixed(size < 2 ** 24 ? 2 : 0)} MB`;
-  throw new PacmanGymError(
-    `These games would need about ${megabytes(bytes)} of memory, and the limit is ${megabytes(limit)}. ` +
-      'Use fewer games, a smaller observation or maze, or raise memoryLimit.',
-  );
 }

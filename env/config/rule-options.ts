@@ -8,30 +8,30 @@ const score = z.int().min(-100_000).max(100_000);
 const ticks = z.int().min(0).max(1_000_000);
 const speed = z.number().min(0).max(8);
 
-const RULES: Record<string, z.ZodType> = {
-  lives: z.int().min(1).max(1000),
-  levels: z.int().min(0).max(1_000_000),
-  startLevel: z.int().min(1).max(1_000_000),
-  extraLifeScore: z.int().min(0).max(1e9),
-  ghostRandomness: z.number().min(0).max(1),
-  ticksPerTile: z.int().min(1).max(1000),
-  ballsPerLevel: z.int().min(1).max(1_000_000),
-  laps: z.int().min(0).max(1_000_000),
-  secondPlayer: z.boolean(),
+const COMMON_LIMITS: RuleSet['limits'] = {
+  lives: { min: 1, max: 1000 },
+  levels: { min: 0, max: 1_000_000 },
+  startLevel: { min: 1, max: 1_000_000 },
 };
 
-function schemaOf(name: string): z.ZodType {
-  if (name in RULES) return RULES[name];
+function schemaOf({ limits }: RuleSet, name: string, standard: unknown): z.ZodType {
+  if (typeof standard === 'boolean') return z.boolean();
+  // A game with no ghosts has no lives to set.
+  if (name === 'lives' && standard === 0) return z.literal(0);
+  const range = limits?.[name] ?? COMMON_LIMITS?.[name];
+  if (range) return (range.isFraction ? z.number() : z.int()).min(range.min).max(range.max);
   if (name.endsWith('Score')) return score;
   return name.endsWith('Speed') ? speed : ticks;
 }
 
-export function resolveRules(ruleSet: RuleSet, overrides: unknown): Rules {
-  const shape = Object.entries(ruleSet.defaults).map(([name, standard]): [string, z.ZodType] => {
-    // A game with no ghosts has no lives to set.
-    const schema = name === 'lives' && standard === 0 ? z.literal(0) : schemaOf(name);
-    return [name, (standard === null ? schema.nullable() : schema).default(standard)];
-  });
+/** `standards` are the id's own changes to the rule set's defaults. */
+export function resolveRules(ruleSet: RuleSet, overrides: unknown, standards?: object): Rules {
+  const shape = Object.entries({ ...ruleSet.defaults, ...standards }).map(
+    ([name, standard]): [string, z.ZodType] => {
+      const schema = schemaOf(ruleSet, name, standard);
+      return [name, (standard === null ? schema.nullable() : schema).default(standard)];
+    },
+  );
   const rules = validate(record(Object.fromEntries(shape)), overrides, 'option', ['rules']);
   // Copying over the defaults gives all rules of one set the same shape, which the hot loop relies on.
   return Object.assign({ ...ruleSet.defaults }, rules);

@@ -1,20 +1,21 @@
 // Turns an id and its options into all that its games share. Every option is checked here, once.
 import type { z } from 'zod';
-import { catalogEntry, poolFor } from './catalog.js';
-import { Board } from '../engine/board.js';
-import type { GhostMind, RuleSet, Rules } from '../engine/game.js';
-import { MAX_GHOSTS, type Maze, type Start } from '../engine/maze.js';
-import type { DuelRules } from '../engine/rules/duel.js';
-import { PATROL_SPEEDS } from '../engine/rules/patrol.js';
 import { PacmanGymError } from '../core/errors.js';
-import { resolveMinds } from './ghost-minds.js';
-import type { MazePool } from '../mazes/maze-pool.js';
-import type { Extent, ObservationPlan, Viewer } from '../observations/encoder.js';
-import { planObservation } from '../observations/index.js';
-import { COMMON_OPTIONS, type EnvOptions, SPECIAL_OPTIONS } from './options.js';
+import { memoryLimitOf } from '../core/memory-limit.js';
 import { type RewardWeights, resolveRewards } from '../core/rewards.js';
-import { resolveRules } from './rule-options.js';
 import { record, validate } from '../core/validate.js';
+import { Board } from '../engine/board.js';
+import type { Extent } from '../engine/extent.js';
+import { Game, type GhostMind, type RuleSet, type Rules } from '../engine/game.js';
+import type { Maze, Start } from '../engine/maze.js';
+import { wordsFor } from '../engine/state.js';
+import { type MazePool, listedMazes } from '../mazes/maze-pool.js';
+import type { ObservationPlan, Viewer } from '../observations/encoder.js';
+import { planObservation } from '../observations/index.js';
+import { catalogEntry } from './catalog.js';
+import { resolveMinds } from './ghost-minds.js';
+import { COMMON_OPTIONS, type EnvOptions } from './options.js';
+import { resolveRules } from './rule-options.js';
 
 /** A pool of generated mazes keeps its boards if they have no more tiles than this between them. */
 const CACHED_TILES = 1 << 20;
@@ -52,26 +53,26 @@ export class Setup {
     moreOptions: z.ZodRawShape = {},
   ) {
     const entry = catalogEntry(id);
-    const special = (entry.specialOptions ?? []).map((name) => [name, SPECIAL_OPTIONS[name]]);
-    const shape: z.ZodRawShape = { ...COMMON_OPTIONS, ...Object.fromEntries(special), ...moreOptions };
+    const shape: z.ZodRawShape = { ...COMMON_OPTIONS, ...entry.ownOptions, ...moreOptions };
     const checked = Object.entries(validate(record(shape).partial(), given, 'option'));
     const defined = Object.fromEntries(checked.filter(([, value]) => value !== undefined));
     const options = { ...entry.defaults, ...defined } as EnvOptions & { maxSteps: number };
-    const clash = entry.pool && 'maze' in defined && entry.specialOptions?.find((name) => name in defined);
+    const clash =
+      entry.pool && 'maze' in defined && Object.keys(entry.ownOptions ?? {}).find((name) => name in defined);
     if (clash)
       throw new PacmanGymError(`The options maze and ${clash} cannot be used together. Leave one out.`);
 
     this.ruleSet = entry.ruleSet;
-    this.rules = resolveRules(entry.ruleSet, options.rules ?? {});
-    if (options.difficulty && !(options.rules && 'ghostSpeed' in options.rules)) {
-      Object.assign(this.rules, { ghostSpeed: PATROL_SPEEDS[options.difficulty] });
-    }
+    this.rules = resolveRules(entry.ruleSet, options.rules ?? {}, entry.rules?.(options));
     this.rewards = resolveRewards(options.rewards ?? {}, entry.defaults.rewards);
     this.frameSkip = options.frameSkip ?? 1;
     this.stickyActions = options.stickyActions ?? 0;
     this.terminalOnLifeLoss = options.terminalOnLifeLoss ?? false;
     this.maxSteps = options.maxSteps;
-    this.pool = poolFor(entry, options);
+    this.pool =
+      entry.pool && options.maze === undefined
+        ? entry.pool(options)
+        : listedMazes(options, memoryLimitOf(options));
     this.options = copyOptions(defined);
 
     const { examples, maxDots, size, isGenerated } = this.pool;
@@ -113,34 +114,32 @@ export class Setup {
   }
 
   boardOf(maze: Maze): Board {
-    return new Board(maze, this.ghostsOf(maze), this.ruleSet.tunnels);
+    return new Board(maze, this.ghostsOf(maze), this.ruleSet.tunnels === true);
+  }
+
+  /** A game that has not been started. */
+  createGame(
+    board: Board,
+    state: Int32Array = new Int32Array(wordsFor(board.ghosts.length, board.dotTiles.length)),
+  ): Game {
+    return new Game(this.ruleSet, this.rules, this.minds, board, state);
   }
 
   planObservation(viewer: Viewer): ObservationPlan {
-    const { extent, ruleSet, rules, pool, hasOwnBoards } = this;
-    const onlyBoard = (): Board | null => (pool.size === 1 ? this.board(pool.first) : null);
+    const { extent, pool, hasOwnBoards } = this;
     return planObservation(this.options, {
       extent,
-      ruleSet,
-      rules,
       viewer,
       hasOwnBoards,
-      // Built only if asked for, so that the memory limit is checked before a large board is.
-      get onlyBoard() {
-        return onlyBoard();
-      },
+      maxTicks: this.maxSteps * this.frameSkip,
+      hasStickyActions: this.stickyActions > 0,
+      onlyGame: () => (pool.size === 1 ? this.createGame(this.board(pool.first)) : null),
     });
   }
 
   private ghostsOf(maze: Maze): readonly Start[] {
-    if (this.ruleSet.minds.length === 0) return [];
-    const ghosts = maze.ghosts.slice(
-      0,
-      this.options.numGhosts ?? (this.ruleSet.name === 'patrol' ? 1 : MAX_GHOSTS),
-    );
-    const isDuel = (this.rules as Partial<DuelRules>).secondPlayer;
-    return isDuel && maze.secondPlayer
-      ? [...ghosts.slice(0, MAX_GHOSTS - 1), { at: maze.secondPlayer }]
-      : ghosts;
+    const { ruleSet, rules, options } = this;
+    if (ruleSet.minds.length === 0) return [];
+    return ruleSet.ghostStarts?.(maze, rules, options.numGhosts) ?? maze.ghosts.slice(0, options.numGhosts);
   }
 }

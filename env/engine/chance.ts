@@ -3,14 +3,6 @@ import { type Direction, type Exits, countOf, firstOf } from './direction.js';
 import type { Game } from './game.js';
 import { Field, type Real } from './state.js';
 
-/** Decides each choice in place of the generator. */
-export interface ChanceScript {
-  /** One of `count` equally likely cases. */
-  pick(count: number): number;
-  /** Asked only for a probability strictly between 0 and 1. */
-  happens(probability: Real): boolean;
-}
-
 const enum Draw {
   Bits = 24,
   Range = 1 << Bits,
@@ -65,4 +57,9 @@ export function seedChance(state: Int32Array, keyLow: number, keyHigh: number): 
 /** Moves on to the next episode's key. It depends on this one's alone, and not on how this one was played. */
 export function seedNextEpisode(state: Int32Array): void {
   seedChance(state, (state[Field.KeyLow] + 0x9e3779b9) | 0, state[Field.KeyHigh]);
+}
+
+/** Gives a game new chance from a 32-bit integer. Nothing of its old future is left in it. */
+export function reseed(game: Game, seed: number): void {
+  seedChance(game.state, seed, 0);
 }

@@ -4,7 +4,7 @@ export const enum Direction {
   Right,
   Left,
   Down,
-  /** A Berkeley ghost before its first move, and a Pac-Man who has not been steered yet. */
+  /** A ghost with no heading yet, and a Pac-Man who has not been steered yet. */
   None,
 }
 

@@ -1,11 +1,10 @@
 import type { Board } from './board.js';
-import { type ChanceScript, seedChance } from './chance.js';
-import { Direction, type Exits } from './direction.js';
+import type { Direction, Exits } from './direction.js';
 import type { Tile } from './grid.js';
-import { refill } from './phases.js';
-import { type Events, Field, type GhostAt, ghostAt } from './state.js';
+import type { Maze, Start } from './maze.js';
+import { type Events, Field, type GhostAt, type Real, ghostAt } from './state.js';
 
-/** The numbers that every rule set has. */
+/** The numbers that every rule set has. A name that ends in Score, Speed or Ticks gets that kind's limits. */
 export interface Rules {
   lives: number;
   /** Clearing the board this many times wins. With 0, play goes on for ever. */
@@ -18,25 +17,81 @@ export interface Rules {
 /** Picks one of two or more `choices` for a ghost. */
 export type GhostMind = (game: Game, ghost: GhostAt, choices: Exits) => Direction;
 
-/** One way to play: plain numbers, and a short tick made of shared phases. */
+/** What `Ghost.Progress` stands for. */
+export const enum GhostMotion {
+  /** Nothing: a ghost steps a tile a tick. */
+  Stepping,
+  /** A ghost stays on its tile until it has saved up a step. */
+  SavingUp,
+  /** A ghost is that far towards the next tile, and cannot turn until it is there. */
+  Sliding,
+}
+
+/** A part of the state as one digit of a number: `state[at] / unit`, rounded down. */
+export interface Digit {
+  readonly at: number;
+  readonly base: number;
+  readonly unit?: number;
+  /** Whether it counts round and round. */
+  readonly wraps?: boolean;
+}
+
+/** One way to play: plain numbers, a short tick made of shared phases, and all that others need to know of it. */
 export interface RuleSet<R extends Rules = Rules> {
   readonly name: string;
   readonly defaults: R;
-  readonly tunnels: boolean;
-  /** Whether the board counts as cleared with power pellets still on it. */
-  readonly pelletsOptional: boolean;
-  /** Whether ghosts take orders, keep one scatter and chase clock, and have Elroy among them. */
-  readonly isArcade?: boolean;
+  /** The range of each of its own rules that is no score, speed or time. */
+  readonly limits?: Readonly<Record<string, { min: number; max: number; isFraction?: boolean }>>;
   /** By role, repeating. Empty where the rules have no ghosts. */
   readonly minds: readonly GhostMind[];
+
   /** Puts everyone at the start and winds the clocks: when an episode begins, and after a death. */
   startRound(game: Game<R>): void;
   /** Plays one tick of a game that is not over. */
   tick(game: Game<R>, action: number): Events;
   /** The directions that a ghost may take at its next step. */
   ghostChoices(game: Game<R>, ghost: GhostAt): Exits;
-  /** Makes the ghosts edible for this long, where the rules have such a thing. */
+
+  // A trait that is left out is false, 0 or absent.
+  readonly tunnels?: boolean;
+  /** Whether the board counts as cleared with power pellets still on it. */
+  readonly pelletsOptional?: boolean;
+  /** Whether the no-op stops Pac-Man, and does not repeat his heading. */
+  readonly stopsOnNoOp?: boolean;
+  readonly ghostMotion?: GhostMotion;
+  /** Whether ghosts take an `Order`, and all turn back when one clock changes between scatter and chase. */
+  readonly givesOrders?: boolean;
+  /** Whether each ghost counts down its own fright, in `Ghost.Timer`. */
+  readonly timesFrightApart?: boolean;
+  /** How often a ghost's worth doubles on one power pellet. */
+  readonly ghostScoreDoublings?: number;
+  /** Whether the score so far bears on what happens next. */
+  readonly readsScore?: boolean;
+  /** The rules that add a ghost for a second player. */
+  readonly twoPlayerRules?: Partial<R>;
+
+  /** Which of a maze's ghosts play. Left out, they are the first `numGhosts`, or else all. */
+  ghostStarts?(maze: Maze, rules: R, numGhosts?: number): readonly Start[];
+  /** How long a power pellet would last now. */
+  frightTicks?(game: Game<R>): number;
+  /** Makes the ghosts edible for this long. */
   frighten?(game: Game<R>, ticks: number): void;
+  /** The ticks that Pac-Man takes to cross a tile, if more than one. */
+  ticksPerTile?(game: Game<R>): number;
+  /** The ghosts before this one are faster than Pac-Man when they hunt. */
+  fastGhostsEnd?(game: Game<R>): GhostAt;
+  /** What decides the future besides tiles, ghosts' headings, dots and lives. Left out, there is too much to number. */
+  digits?(game: Game<R>): Digit[];
+  /** More such digits, which matter only if an episode may last `maxTicks`. */
+  slowDigits?(game: Game<R>, maxTicks: number): Digit[];
+}
+
+/** Decides each choice in place of the generator. */
+export interface ChanceScript {
+  /** One of `count` equally likely cases. */
+  pick(count: number): number;
+  /** Asked only for a probability strictly between 0 and 1. */
+  happens(probability: Real): boolean;
 }
 
 /** A state, and the read-only things that give it meaning. */
@@ -70,19 +125,6 @@ export function setBoard(game: Game, board: Board): void {
   game.ghostsEnd = ghostAt(board.ghosts.length);
 }
 
-/** Begins an episode on the game's board. The episode's key, its maze and the generator are left as they are. */
-export function startGame(game: Game): void {
-  const { state, rules } = game;
-  // A call of `fill` takes longer than this whole loop.
-  for (let word = 0; word < state.length; word++)
-    if (word < Field.RandomLow || word >= Field.Steps) state[word] = 0;
-  state[Field.Lives] = rules.lives;
-  state[Field.Level] = rules.startLevel;
-  state[Field.Queued] = Direction.None;
-  refill(game);
-  game.ruleSet.startRound(game);
-}
-
 /** Plays one tick of a game that is not over. */
 export function tick(game: Game, action: number): Events {
   game.state[Field.Tick]++;
@@ -100,7 +142,8 @@ export function copyGame(from: Game, to: Game): void {
   to.state.set(from.state);
 }
 
-/** Gives a game new chance from a 32-bit integer. Nothing of its old future is left in it. */
-export function reseed(game: Game, seed: number): void {
-  seedChance(game.state, seed, 0);
-}
+/** Each ghost's place in the state. For code outside the step loop. */
+export const ghostsOf = ({ board }: Game): GhostAt[] => board.ghosts.map((_, index) => ghostAt(index));
+
+export const ticksPerTile = (game: Game): number =>
+  game.ruleSet.ticksPerTile ? game.ruleSet.ticksPerTile(game) : 1;

@@ -10,9 +10,9 @@ export function onwardChoices({ state, board }: Game, ghost: GhostAt): Exits {
   return onward(board.ghostExits[state[ghost + Ghost.Tile]], state[ghost + Ghost.Heading]);
 }
 
-/** Whether a ghost is held in the house. Only the classic rules give orders. */
+/** Whether a ghost is held in the house. */
 export function isWaiting({ state, ruleSet }: Game, ghost: GhostAt): boolean {
-  return ruleSet.isArcade === true && state[ghost + Ghost.Order] === Order.Wait;
+  return ruleSet.givesOrders === true && state[ghost + Ghost.Order] === Order.Wait;
 }
 
 /** The direction that a player asked of this ghost, or `None`. */

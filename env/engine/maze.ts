@@ -3,7 +3,7 @@ import type { DirectionName } from './direction.js';
 /** `[x, y]` from the top left. */
 export type Point = readonly [x: number, y: number];
 
-/** What a tile holds. The first four are the kata's numbers. */
+/** What a tile holds. The first four are the numbers of a state's `map`. */
 export const enum Cell {
   Wall,
   Floor,
@@ -21,7 +21,7 @@ export interface Start {
   readonly role?: number;
 }
 
-/** Places that matter to the classic rules. Those that a maze leaves out are worked out from its shape. */
+/** Places that matter in the arcade. Those that a maze leaves out are worked out from its shape. */
 export interface Landmarks {
   readonly fruit?: Point;
   /** Where hunting ghosts may not turn up. */
@@ -41,9 +41,9 @@ export interface Maze {
   readonly pacman: Start;
   /** In playing order. The first four are Blinky, Pinky, Inky and Clyde. */
   readonly ghosts: readonly Start[];
-  /** Where the second player's ghost starts in a duel. */
+  /** Where the second player's ghost starts. */
   readonly secondPlayer?: Point;
-  /** The patrol ghost's loop: waypoints, joined by shortest paths, from its start and back to it. */
+  /** A ghost's fixed loop: waypoints, joined by shortest paths, from its start and back to it. */
   readonly route?: readonly Point[];
   readonly landmarks?: Landmarks;
   /** What was odd about the source, each with its place. */

@@ -122,7 +122,7 @@ export const MINDS = {
 
   random: (game, _ghost, choices) => pickExit(game, choices),
 
-  /** Berkeley's: mostly towards Pac-Man, or away when scared. */
+  /** Mostly towards Pac-Man, or away when scared. */
   directional(game, ghost, choices) {
     if (happens(game, DIRECTIONAL_NOISE)) return pickExit(game, choices);
     return pickExit(
@@ -131,7 +131,7 @@ export const MINDS = {
     );
   },
 
-  /** The kata's Inky: turns at random within its own quarter of the maze. */
+  /** Turns at random within its own quarter of the maze. */
   roamer(game, ghost, choices) {
     if (isScattering(game, ghost)) return chaser(game, ghost, choices);
     const { width, height } = game.board.maze;
@@ -143,7 +143,7 @@ export const MINDS = {
       : towardsTarget(game, ghost, choices);
   },
 
-  /** The kata's Clyde: wanders at random, and keeps out of Pac-Man's way when near him. */
+  /** Wanders at random, and keeps out of Pac-Man's way when near him. */
   shy(game, ghost, choices) {
     if (isScattering(game, ghost)) return chaser(game, ghost, choices);
     aimAhead(game, 0);

@@ -1,5 +1,4 @@
-import type { ChanceScript } from './chance.js';
-import { type Game, tick } from './game.js';
+import { type ChanceScript, type Game, tick } from './game.js';
 import type { Events } from './state.js';
 
 /** Counts through every sequence of choices, as an odometer does. Its wheels are found as the tick asks. */

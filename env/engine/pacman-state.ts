@@ -1,11 +1,10 @@
-// A game as the kata's `PacManState`: plain data for people and their programs. A snapshot is the exact form.
+// A game as a `PacManState`: plain data for people and their programs. A snapshot is the exact form.
 import { DIRECTION_NAMES, DX, DY, Direction, type DirectionName, allows } from './direction.js';
-import type { Game } from './game.js';
+import { type Game, GhostMotion, ghostsOf, ticksPerTile } from './game.js';
 import { isWaiting } from './ghosts.js';
 import type { Tile } from './grid.js';
 import { Cell, type Point } from './maze.js';
 import { hasDot } from './phases.js';
-import type { LonelyRules } from './rules/lonely.js';
 import { Distance, Field, Ghost, type GhostAt, MODE_NAMES, Mode, ghostAt } from './state.js';
 
 export type GhostMode = 'chase' | 'scatter' | 'frightened' | 'eaten';
@@ -43,9 +42,9 @@ export interface StartState {
 }
 
 export interface GhostDetails {
-  /** With a half for a scared Berkeley ghost between two tiles. */
+  /** With a half for a ghost between two tiles. */
   position: Point;
-  /** Null for a Berkeley ghost that has not moved yet. */
+  /** Null for a ghost that has none until it moves. */
   heading: DirectionName | null;
   mode: GhostMode | 'waiting';
   /** Ticks until it is no longer edible. */
@@ -55,7 +54,7 @@ export interface GhostDetails {
 export interface PacManState extends Required<StartState> {
   /** More to read. Starting a game ignores it. */
   details: {
-    /** With a fraction for a lonely Pac-Man between two tiles. */
+    /** With a fraction for a Pac-Man between two tiles. */
     pacman: Point;
     mouthOpen: boolean;
     /** In playing order. */
@@ -84,8 +83,8 @@ export function pointAhead({ board }: Game, tile: Tile, heading: Direction, tile
 }
 
 export function pacmanPosition(game: Game): Point {
-  const { state, rules } = game;
-  const ahead = state[Field.Progress] / ((rules as Partial<LonelyRules>).ticksPerTile ?? 1);
+  const { state } = game;
+  const ahead = state[Field.Progress] / ticksPerTile(game);
   return pointAhead(game, state[Field.Tile], state[Field.Heading], ahead);
 }
 
@@ -93,13 +92,12 @@ export function pacmanPosition(game: Game): Point {
 export const isMouthOpen = ({ state }: Game): boolean => state[Field.Tick] % 2 === 0;
 
 export function ghostDetails(game: Game, ghost: GhostAt): GhostDetails {
-  const { state } = game;
+  const { state, ruleSet } = game;
   const heading = state[ghost + Ghost.Heading];
   const mode = state[ghost + Ghost.Mode];
-  // Other rule sets save up progress towards a step whose direction is not decided yet.
-  const isBerkeley = game.ruleSet.name === 'berkeley';
-  const ahead = isBerkeley ? state[ghost + Ghost.Progress] / Distance.Tile : 0;
-  const frightTicks = isBerkeley ? state[ghost + Ghost.Timer] : state[Field.FrightLeft];
+  const ahead =
+    ruleSet.ghostMotion === GhostMotion.Sliding ? state[ghost + Ghost.Progress] / Distance.Tile : 0;
+  const frightTicks = state[ruleSet.timesFrightApart ? ghost + Ghost.Timer : Field.FrightLeft];
   return {
     position: pointAhead(game, state[ghost + Ghost.Tile], heading, ahead),
     heading: heading === Direction.None ? null : DIRECTION_NAMES[heading],
@@ -161,7 +159,7 @@ export function stateOf(game: Game): PacManState {
     details: {
       pacman: pacmanPosition(game),
       mouthOpen: isMouthOpen(game),
-      ghosts: ghosts.map(({ at }) => ghostDetails(game, at)),
+      ghosts: ghostsOf(game).map((ghost) => ghostDetails(game, ghost)),
       fruit: state[Field.FruitLeft] > 0 ? pointOf(board.fruitTile) : null,
       tick: state[Field.Tick],
       outcome: OUTCOME_NAMES[state[Field.Outcome]],

@@ -137,3 +137,16 @@ export function loseLife(game: Game): void {
   if (--state[Field.Lives] === 0) state[Field.Outcome] = Outcome.Lost;
   else game.ruleSet.startRound(game);
 }
+
+/** Begins an episode on the game's board. The episode's key, its maze and the generator are left as they are. */
+export function startGame(game: Game): void {
+  const { state, rules } = game;
+  // A call of `fill` takes longer than this whole loop.
+  for (let word = 0; word < state.length; word++)
+    if (word < Field.RandomLow || word >= Field.Steps) state[word] = 0;
+  state[Field.Lives] = rules.lives;
+  state[Field.Level] = rules.startLevel;
+  state[Field.Queued] = Direction.None;
+  refill(game);
+  game.ruleSet.startRound(game);
+}

@@ -1,5 +1,5 @@
 import { Direction, allows } from './direction.js';
-import type { Game } from './game.js';
+import { type Game, GhostMotion } from './game.js';
 import { Cell } from './maze.js';
 import { hasDot } from './phases.js';
 import { Distance, Field, Ghost, type GhostAt, Mode, Outcome } from './state.js';
@@ -21,7 +21,7 @@ export function isPlayable(game: Game): boolean {
   for (let ghost: GhostAt = Field.Ghosts; ghost < game.ghostsEnd; ghost += Ghost.Size) {
     const tile = state[ghost + Ghost.Tile];
     const heading = state[ghost + Ghost.Heading];
-    const isHalfWay = ruleSet.name === 'berkeley' && state[ghost + Ghost.Progress] !== 0;
+    const isHalfWay = ruleSet.ghostMotion === GhostMotion.Sliding && state[ghost + Ghost.Progress] !== 0;
     const isSound =
       isOpen(tile) &&
       isBetween(heading, Direction.Up, Direction.None) &&

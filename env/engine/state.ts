@@ -1,15 +1,15 @@
 /**
  * The layout of a game's state: the fields below, then each ghost's, then a bit for each dot.
- * All are 32-bit words. On the classic maze they come to 256 bytes.
+ * All are 32-bit words. On the arcade maze they come to 256 bytes.
  */
 export const enum Field {
   /** Pac-Man's tile, `y * width + x`. */
   Tile,
   /** Pac-Man's `Direction`. */
   Heading,
-  /** How far Pac-Man is towards the next tile, in ticks. Lonely rules only. */
+  /** How far Pac-Man is towards the next tile, in ticks. */
   Progress,
-  /** The `Direction` that he takes when he is next on a tile. Lonely rules only. */
+  /** The `Direction` that he takes when he is next on a tile. */
   Queued,
   Score,
   Lives,
@@ -38,7 +38,7 @@ export const enum Field {
   HouseWait,
   /** 1 once a life has been lost on this level. */
   DiedOnLevel,
-  /** Balls eaten towards the kata's next level. */
+  /** Balls eaten towards the next level, where they raise it. */
   BallCount,
   /** Times Pac-Man met a ghost, deadly or not. */
   Meetings,
@@ -71,9 +71,9 @@ export const enum Ghost {
   Mode,
   /** How far it is towards its next step, in `Distance` units. */
   Progress,
-  /** Ticks left in its mode (duel, Berkeley), or waypoints passed (patrol). */
+  /** Ticks left in its mode or waypoints passed, as the rule set likes. */
   Timer,
-  /** An `Order`. The classic rules time all ghosts together, so they use the timer's word for this. */
+  /** An `Order`. Rules that give orders time all ghosts together, so they use the timer's word for this. */
   Order = Timer,
   TimesEaten,
   Catches,

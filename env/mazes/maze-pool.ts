@@ -1,15 +1,34 @@
 // The mazes that an env's episodes are drawn from.
 import { z } from 'zod';
-import type { Board } from '../engine/board.js';
+import { PacmanGymError, show } from '../core/errors.js';
+import { BOARD_BYTES_A_TILE, checkMemory, memoryLimitOf } from '../core/memory-limit.js';
+import { record, validate } from '../core/validate.js';
 import { scramble } from '../engine/chance.js';
 import { Cell, type Maze, type Point } from '../engine/maze.js';
-import { PacmanGymError, show } from '../core/errors.js';
 import { builtInMaze } from './built-in.js';
 import { generateMaze } from './generate.js';
-import { MAZE_FORMATS, parseMaze } from './parse.js';
-import type { Extent } from '../observations/encoder.js';
-import { type EnvOptions, POOL_SIZE } from '../config/options.js';
-import { record, validate } from '../core/validate.js';
+import { MAZE_FORMATS, type MazeFormat, parseMaze } from './parse.js';
+
+/** A built-in maze's name, or the text of your own. */
+export type MazeOption = string | { readonly text: string; readonly format?: MazeFormat };
+
+/** The options that say which mazes there are. An id takes those of its own kind of pool. */
+export interface MazeOptions {
+  /** With a list, each episode draws one of its mazes. */
+  readonly maze?: MazeOption | readonly MazeOption[];
+  /** Generated mazes: which of two pools, that share no maze, to draw from. */
+  readonly split?: 'train' | 'test';
+  /** Generated mazes: limits the pool to its first N. */
+  readonly mazeCount?: number;
+  /** Generated mazes and open boards: their size. */
+  readonly width?: number;
+  readonly height?: number;
+  /** Open boards: how many pellets to place at random, or where they lie. */
+  readonly pellets?: number | readonly Point[];
+}
+
+/** Each pool of generated mazes holds this many. */
+export const POOL_SIZE = 2 ** 30;
 
 export interface MazePool {
   /** Its mazes have the ids `first`, `first + spacing` and so on, `size` of them. */
@@ -21,6 +40,8 @@ export interface MazePool {
   readonly isGenerated: boolean;
   /** The most dots and power pellets of any of its mazes. */
   readonly maxDots: number;
+  /** What the text of a list's mazes takes, which the options keep. */
+  readonly textBytes?: number;
   maze(id: number): Maze;
 }
 
@@ -42,9 +63,20 @@ function poolOf(mazes: Maze[]): MazePool {
   };
 }
 
-export function listedMazes({ maze }: EnvOptions): MazePool {
+/** A list that is past `memoryLimit` is refused at the first maze that shows it. */
+export function listedMazes({ maze }: MazeOptions, memoryLimit = memoryLimitOf({})): MazePool {
   const list = validate(z.array(z.unknown()).min(1).max(MAX_LISTED_MAZES), [maze].flat(), 'option', ['maze']);
-  return poolOf(list.map(readMaze));
+  const textBytes = checkMemory(
+    2 * list.reduce<number>((sum, each) => sum + (Object(each).text?.length ?? 0), 0),
+    memoryLimit,
+  );
+  const mazes = list.map((option) => {
+    const read = readMaze(option);
+    // Every maze of a list is budgeted as if it were the largest.
+    checkMemory(textBytes + list.length * read.cells.length * BOARD_BYTES_A_TILE, memoryLimit);
+    return read;
+  });
+  return { ...poolOf(mazes), textBytes };
 }
 
 function readMaze(option: unknown): Maze {
@@ -59,7 +91,7 @@ function readMaze(option: unknown): Maze {
 }
 
 /** The train pool has the even ids and the test pool the odd ones. The generator keeps the two apart. */
-export function generatedMazes({ split, mazeCount = POOL_SIZE, width, height }: EnvOptions): MazePool {
+export function generatedMazes({ split, mazeCount = POOL_SIZE, width, height }: MazeOptions): MazePool {
   const maze = (id: number): Maze => generateMaze({ id, width, height });
   const example = maze(0);
   return {
@@ -76,7 +108,7 @@ export function generatedMazes({ split, mazeCount = POOL_SIZE, width, height }: 
 }
 
 /** Boards with no walls, and Pac-Man in the middle. Pellets given by count lie differently in each. */
-export function openBoards({ width = 1, height = 1, pellets }: EnvOptions): MazePool {
+export function openBoards({ width = 1, height = 1, pellets }: MazeOptions): MazePool {
   const start: Point = [width >> 1, height >> 1];
   const startTile = start[1] * width + start[0];
   const emptyBoard = (): Maze => {
@@ -148,15 +180,4 @@ export function checkMazeId({ size, first, spacing }: MazePool, id: unknown): as
   throw new PacmanGymError(
     `mazeId ${show(id)} is not one of this env's mazes. Use ${kind} from ${first} to ${first + spacing * (size - 1)}.`,
   );
-}
-
-export function isWithin(needs: Extent, has: Extent): boolean {
-  return (['width', 'height', 'ghosts', 'dots', 'hasBarriers'] as const).every(
-    (key) => needs[key] <= has[key],
-  );
-}
-
-export function extentOfBoard({ maze, ghosts, dotTiles }: Board): Extent {
-  const { width, height, barriers } = maze;
-  return { width, height, ghosts: ghosts.length, dots: dotTiles.length, hasBarriers: barriers !== undefined };
 }

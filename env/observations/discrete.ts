@@ -1,27 +1,23 @@
 // One number for each state, for tabular methods. Each part of the state is a digit with its own base.
-import type { Board } from '../engine/board.js';
-import type { Game } from '../engine/game.js';
-import { Cell } from '../engine/maze.js';
-import type { BerkeleyRules } from '../engine/rules/berkeley.js';
-import type { KataRules } from '../engine/rules/kata-counters.js';
-import type { LonelyRules } from '../engine/rules/lonely.js';
-import { type PatrolRules, routeOf } from '../engine/rules/patrol.js';
-import { Distance, Field, Ghost, type GhostAt, Mode, ghostAt, strideOf } from '../engine/state.js';
 import { PacmanGymError } from '../core/errors.js';
+import { ACTION_SPACE } from '../core/spaces.js';
 import { record, validate } from '../core/validate.js';
-import type { ObservationContext, ObservationKind } from './encoder.js';
+import { type Digit, type Game, type GhostMind, ghostsOf } from '../engine/game.js';
+import { Cell } from '../engine/maze.js';
+import { MINDS } from '../engine/minds.js';
+import { Field, Ghost, Outcome } from '../engine/state.js';
+import type { Encoder, ObservationContext, ObservationKind } from './encoder.js';
 
 const MAX_STATES = 2 ** 31 - 1;
 
-interface Digit {
-  readonly base: number;
-  read(state: Game['state']): number;
+interface FullDigit extends Required<Digit> {
+  /** Whether `state[at]` is a tile, which counts by its place among the open ones. */
+  readonly isTile: boolean;
 }
 
-const word = (at: number, base: number): Digit => ({ base, read: (state) => Math.min(state[at], base - 1) });
-
-const greatestCommonDivisor = (a: number, b: number): number =>
-  b === 0 ? a : greatestCommonDivisor(b, a % b);
+/** These minds aim ahead of Pac-Man, and a user's may. */
+const mayReadHeading = (mind: GhostMind): boolean =>
+  mind === MINDS.pinky || mind === MINDS.inky || !Object.values<GhostMind>(MINDS).includes(mind);
 
 export class CannotNumberStates extends PacmanGymError {
   constructor(readonly reason: string) {
@@ -32,80 +28,82 @@ export class CannotNumberStates extends PacmanGymError {
   }
 }
 
-/** What else decides the future under each rule set, besides the tiles, the ghosts' headings, dots and lives. */
-function ruleDigits({ ruleSet, rules }: ObservationContext, board: Board, ghosts: GhostAt[]): Digit[] {
-  const heading = word(Field.Heading, 4);
-  const hasPellets = board.pelletTiles.length > 0;
-  switch (ruleSet.name) {
-    case 'cells':
-      return [heading];
-    case 'lonely':
-      return [heading, word(Field.Queued, 5), word(Field.Progress, (rules as LonelyRules).ticksPerTile)];
-    case 'berkeley':
-      if (!hasPellets) return [];
-      return ghosts.flatMap((ghost) => [
-        word(ghost + Ghost.Timer, (rules as BerkeleyRules).frightTicks + 1),
-        word(ghost + Ghost.Progress, 2),
-      ]);
-    case 'kata': {
-      const { scatterTicks, chaseTicks, frightTicks } = rules as KataRules;
-      const clock = [word(Field.Phase, 2), word(Field.PhaseLeft, Math.max(scatterTicks, chaseTicks) + 1)];
-      const eaten = ghosts.map((ghost): Digit => ({
-        base: 2,
-        read: (state) => Number(state[ghost + Ghost.Mode] === Mode.Eaten),
-      }));
-      return [heading, ...clock, ...(hasPellets ? [word(Field.FrightLeft, frightTicks + 1), ...eaten] : [])];
-    }
-    case 'patrol': {
-      const unit = greatestCommonDivisor(Distance.Tile, strideOf((rules as PatrolRules).ghostSpeed));
-      const phases = Distance.Tile / unit;
-      return ghosts.flatMap((ghost): Digit[] => {
-        const waypoints = Math.max(routeOf(board).length, 1);
-        return [
-          { base: phases, read: (state) => Math.floor(state[ghost + Ghost.Progress] / unit) % phases },
-          { base: waypoints, read: (state) => state[ghost + Ghost.Timer] % waypoints },
-        ];
-      });
-    }
-    default:
-      throw new CannotNumberStates(`the clocks and speeds of the ${ruleSet.name} rules give too many`);
-  }
+/** The digits of a game's number, most significant first. */
+function digitsOf(game: Game, context: ObservationContext, floorTiles: number): Digit[] {
+  const { ruleSet, rules, board, minds } = game;
+  if (!ruleSet.digits)
+    throw new CannotNumberStates(`the clocks and speeds of the ${ruleSet.name} rules give too many`);
+  const own = ruleSet.digits(game);
+  const needsHeading = minds.some(mayReadHeading) && !own.some(({ at }) => at === Field.Heading);
+  const tile = (at: number) => ({ at, base: floorTiles, isTile: true });
+  return [
+    // Stored tables are read by a number's remainder, so a digit that is added goes first.
+    ...(ruleSet.slowDigits?.(game, context.maxTicks) ?? []),
+    ...(rules.levels > 1 ? [{ at: Field.Clears, base: rules.levels }] : []),
+    ...(context.hasStickyActions ? [{ at: Field.LastAction, base: ACTION_SPACE.n }] : []),
+    ...(needsHeading ? [{ at: Field.Heading, base: 4 }] : []),
+    tile(Field.Tile),
+    ...ghostsOf(game).flatMap((ghost) => [tile(ghost + Ghost.Tile), { at: ghost + Ghost.Heading, base: 5 }]),
+    { at: game.ghostsEnd, base: 2 ** board.dotTiles.length },
+    ...(rules.lives > 1 ? [{ at: Field.Lives, base: rules.lives + 1 }] : []),
+    ...own,
+  ];
 }
 
-function digitsOf(context: ObservationContext): Digit[] {
-  const board = context.onlyBoard;
-  if (board === null) throw new CannotNumberStates('its maze changes between episodes');
-  let floor = 0;
-  const floorNumbers = Int32Array.from(board.maze.cells, (cell) => (cell === Cell.Wall ? 0 : floor++));
-  const tile = (at: number): Digit => ({ base: floor, read: (state) => floorNumbers[state[at]] });
-  const ghosts = board.ghosts.map((_, index) => ghostAt(index));
-  const { lives } = context.rules;
-  return [
-    tile(Field.Tile),
-    ...ghosts.flatMap((ghost) => [tile(ghost + Ghost.Tile), word(ghost + Ghost.Heading, 5)]),
-    word(ghostAt(ghosts.length), 2 ** board.dotTiles.length),
-    ...(lives > 1 ? [word(Field.Lives, lives + 1)] : []),
-    ...ruleDigits(context, board, ghosts),
-  ];
+class DiscreteEncoder implements Encoder {
+  constructor(
+    private readonly out: Int32Array,
+    private readonly digits: readonly FullDigit[],
+    /** Each tile's place among those that are no wall. */
+    private readonly floorNumbers: Int32Array,
+  ) {}
+
+  drawBoard(): void {}
+  eraseDot(): void {}
+
+  drawActors({ state }: Game, slot: number): void {
+    const { digits } = this;
+    let number = 0;
+    for (let index = 0; index < digits.length; index++) {
+      const { at, base, unit, wraps, isTile } = digits[index];
+      let value = isTile ? this.floorNumbers[state[at]] : state[at];
+      if (unit > 1) value = (value / unit) | 0;
+      // A game that is over may have counted one past the last value.
+      number = (number * base + (wraps ? value % base : Math.min(value, base - 1))) | 0;
+    }
+    this.out[slot] = number;
+  }
 }
 
 export const discrete: ObservationKind = (settings, context) => {
   validate(record({}), settings, 'option', ['observation']);
-  const digits = digitsOf(context);
+  const game = context.onlyGame();
+  if (game === null) throw new CannotNumberStates('its maze changes between episodes');
+  let floorTiles = 0;
+  const floorNumbers = Int32Array.from(game.board.maze.cells, (cell) =>
+    cell === Cell.Wall ? 0 : floorTiles++,
+  );
+  const digits = digitsOf(game, context, floorTiles).map((digit) => ({
+    unit: 1,
+    wraps: false,
+    isTile: false,
+    ...digit,
+  }));
   const n = digits.reduce((states, { base }) => states * base, 1);
   if (n > MAX_STATES) throw new CannotNumberStates(`there are more than ${MAX_STATES.toLocaleString('en')}`);
   return {
     space: { type: 'discrete', n },
     cacheBytes: () => 0,
     fitsAnyBoard: false,
-    createEncoder: (out) => ({
-      drawBoard() {},
-      eraseDot() {},
-      drawActors({ state }, slot) {
-        let number = 0;
-        for (const digit of digits) number = number * digit.base + digit.read(state);
-        out[slot] = number;
-      },
-    }),
+    checkPosition({ state, rules }) {
+      const isPastBase = ({ at, base, unit, wraps, isTile }: FullDigit): boolean =>
+        !wraps && !isTile && state[at] >= base * unit;
+      if (
+        state[Field.Outcome] === Outcome.Playing &&
+        (state[Field.Lives] > rules.lives || digits.some(isPastBase))
+      )
+        throw new CannotNumberStates('this one has more lives or fright than its rules and maze can give');
+    },
+    createEncoder: (out) => new DiscreteEncoder(out as Int32Array, digits, floorNumbers),
   };
 };

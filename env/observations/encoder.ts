@@ -1,18 +1,8 @@
 import type { Allocate } from '../core/buffers.js';
-import type { Board } from '../engine/board.js';
-import type { Game, RuleSet, Rules } from '../engine/game.js';
-import type { Tile } from '../engine/grid.js';
 import type { ObservationArray, Space } from '../core/spaces.js';
-
-/** The largest of each thing over all the mazes that an env can draw. It fixes the observation's shape. */
-export interface Extent {
-  readonly width: number;
-  readonly height: number;
-  readonly ghosts: number;
-  /** Dots and power pellets together. */
-  readonly dots: number;
-  readonly hasBarriers: boolean;
-}
+import type { Extent } from '../engine/extent.js';
+import type { Game } from '../engine/game.js';
+import type { Tile } from '../engine/grid.js';
 
 /** Whose observation it is: a ghost's index, or `PACMAN`. */
 export type Viewer = number;
@@ -20,10 +10,11 @@ export const PACMAN: Viewer = -1;
 
 export interface ObservationContext {
   readonly extent: Extent;
-  readonly ruleSet: RuleSet;
-  readonly rules: Rules;
-  /** The board, if every episode is on the same one. */
-  readonly onlyBoard: Board | null;
+  /** A game on the env's maze, if every episode is on the same one. */
+  onlyGame(): Game | null;
+  /** The most ticks in an episode. */
+  readonly maxTicks: number;
+  readonly hasStickyActions: boolean;
   /** Whether each episode has a board of its own. */
   readonly hasOwnBoards: boolean;
   readonly viewer: Viewer;
@@ -52,6 +43,8 @@ export interface ObservationPlan {
   cacheBytes(extent: Extent): number;
   /** Whether it can show a board beyond the extent that it was planned for. */
   readonly fitsAnyBoard: boolean;
+  /** Throws if it cannot show a position that came from outside. */
+  checkPosition?(game: Game): void;
   /** `out` has the space's type of array, and room for `count` games.
    * A compiled encoder takes from `allocate` each array that it changes from one step to the next. */
   createEncoder(out: ObservationArray, count: number, allocate?: Allocate): Encoder;

@@ -1,11 +1,12 @@
 // The whole maze as planes. A maze smaller than the extent sits at the top left, with wall around it.
 import { type Allocate, allocatePlain } from '../core/buffers.js';
+import { record, validate } from '../core/validate.js';
 import type { Board } from '../engine/board.js';
+import type { Extent } from '../engine/extent.js';
 import type { Game } from '../engine/game.js';
 import type { Tile } from '../engine/grid.js';
 import { isBoardFull } from '../engine/phases.js';
-import { record, validate } from '../core/validate.js';
-import type { Encoder, Extent, ObservationKind } from './encoder.js';
+import type { Encoder, ObservationKind } from './encoder.js';
 import { Plane, PlaneLayout, channelsSetting, foodPlane, planeOf, tileOf } from './planes.js';
 
 export class GridEncoder implements Encoder {

@@ -1,15 +1,15 @@
 // The maze stretched to fill an image of a fixed size. A step repaints only the tiles that it changed.
 import { z } from 'zod';
+import { record, validate } from '../core/validate.js';
 import type { Board } from '../engine/board.js';
-import { allows, Direction, DX, DY } from '../engine/direction.js';
-import type { Game } from '../engine/game.js';
+import { DX, DY, Direction, allows } from '../engine/direction.js';
+import { type Game, GhostMotion, ticksPerTile } from '../engine/game.js';
 import type { Tile } from '../engine/grid.js';
 import { Cell, MAX_GHOSTS } from '../engine/maze.js';
 import { hasDot } from '../engine/phases.js';
-import { Distance, Field, Ghost, ghostAt, Mode } from '../engine/state.js';
+import { Distance, Field, Ghost, Mode, ghostAt } from '../engine/state.js';
 import { Axis, Raster } from '../render/raster.js';
 import { Ink, Motif, type PixelFormat } from '../render/stamps.js';
-import { record, validate } from '../core/validate.js';
 import type { Encoder, ObservationContext, ObservationKind } from './encoder.js';
 import { channelsSetting } from './planes.js';
 import { Warning } from './scales.js';
@@ -36,16 +36,13 @@ class PixelEncoder implements Encoder {
   private readonly boards: (Board | null)[];
   private readonly rasters: Raster[] = [];
   private readonly covered: Int32Array;
-  /** The share of a tile in one unit of Pac-Man's progress, and of a ghost's. */
-  private readonly pacmanStride: number;
-  private readonly ghostStride: number;
   private readonly viewer: number;
 
   constructor(
     private readonly out: Uint8Array,
     count: number,
     private readonly settings: Settings,
-    { rules, ruleSet, viewer }: ObservationContext,
+    { viewer }: ObservationContext,
   ) {
     const { width, height, color, channels } = settings;
     const depth = color ? 3 : 1;
@@ -59,9 +56,6 @@ class PixelEncoder implements Encoder {
     this.imageBytes = width * height * depth;
     this.boards = new Array<Board | null>(count).fill(null);
     this.covered = new Int32Array(count * COVERED_WORDS);
-    this.pacmanStride = 'ticksPerTile' in rules ? 1 / Number(rules.ticksPerTile) : 0;
-    // Under other rules a ghost's progress only times its next step, and it stands on its tile.
-    this.ghostStride = ruleSet.name === 'berkeley' ? 1 / Distance.Tile : 0;
     this.viewer = viewer;
   }
 
@@ -98,11 +92,12 @@ class PixelEncoder implements Encoder {
       const heading = state[ghost + Ghost.Heading];
       const motif = (index === this.viewer ? Motif.OwnGhost : Motif.Ghost) + heading;
       const ink = inkOfGhost(state[ghost + Ghost.Mode], board.ghosts[index].role, state[Field.FrightLeft]);
-      const share = state[ghost + Ghost.Progress] * this.ghostStride;
+      const share =
+        game.ruleSet.ghostMotion === GhostMotion.Sliding ? state[ghost + Ghost.Progress] / Distance.Tile : 0;
       this.cover(board, slot, state[ghost + Ghost.Tile], motif, ink, heading, share);
     }
     const heading = state[Field.Heading];
-    const share = state[Field.Progress] * this.pacmanStride;
+    const share = state[Field.Progress] * (1 / ticksPerTile(game));
     this.cover(board, slot, state[Field.Tile], Motif.Pacman + heading, Ink.Pacman, heading, share);
   }
 

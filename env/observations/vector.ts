@@ -1,12 +1,10 @@
 // The raw state as floats: Pac-Man, the clocks, each ghost, then a value for each dot.
+import { record, validate } from '../core/validate.js';
 import { DX, DY } from '../engine/direction.js';
-import type { Game } from '../engine/game.js';
-
+import { type Game, ticksPerTile } from '../engine/game.js';
 import type { Tile } from '../engine/grid.js';
 import { hasDot } from '../engine/phases.js';
-import type { LonelyRules } from '../engine/rules/lonely.js';
 import { Distance, Field, Ghost, type GhostAt, Mode, Order, type Real } from '../engine/state.js';
-import { record, validate } from '../core/validate.js';
 import { copyPair, copyQuad } from '../wasm/intrinsics.js';
 import { type Encoder, type ObservationContext, type ObservationKind, PACMAN } from './encoder.js';
 import { Full, fraction } from './scales.js';
@@ -62,20 +60,18 @@ export class VectorEncoder implements Encoder {
   private readonly places: Float32Array[] = [];
   private readonly placesByWidth = new Map<number, Float32Array>();
   private readonly perDot: Real;
-  private readonly perTick: Real;
 
   constructor(
     private readonly out: Float32Array,
     private readonly size: number,
     private readonly context: ObservationContext,
   ) {
-    const { extent, rules, viewer } = context;
+    const { extent, viewer } = context;
     this.dotsAt = size - extent.dots;
     this.places.length = out.length / size;
     this.fullBoard = new Float32Array(size).fill(1, this.dotsAt);
     if (viewer !== PACMAN) this.fullBoard[this.dotsAt - extent.ghosts + viewer] = 1;
     this.perDot = 1 / extent.dots;
-    this.perTick = 1 / ((rules as Partial<LonelyRules>).ticksPerTile ?? 1);
   }
 
   get perGame(): unknown[] {
@@ -94,7 +90,7 @@ export class VectorEncoder implements Encoder {
       for (let dot = 0; dot < count; dot++) if (!hasDot(game, dot)) out[dots + dot] = 0;
     }
     out[at + Head.DotsLeft] = game.state[Field.DotsLeft] * this.perDot;
-    // The level changes only with a refill, but for the kata's, which a dot raises.
+    // The level changes only with a refill, or with a dot under some rules.
     out[at + Head.Level] = fraction(game.state[Field.Level], Full.Level);
   }
 
@@ -115,14 +111,15 @@ export class VectorEncoder implements Encoder {
     let at = slot * this.size;
     copyPair(places, state[Field.Tile], out, at + Actor.X);
     copyPair(headings, state[Field.Heading], out, at + Actor.Dx);
-    out[at + Actor.Progress] = state[Field.Progress] * this.perTick;
+    out[at + Actor.Progress] =
+      state[Field.Progress] === 0 ? 0 : state[Field.Progress] * (1 / ticksPerTile(game));
     out[at + Head.Fright] = fraction(state[Field.FrightLeft], Full.FrightTicks);
     out[at + Head.Phase] = fraction(state[Field.PhaseLeft], Full.PhaseTicks);
     out[at + Head.Fruit] = fraction(state[Field.FruitLeft], Full.FruitTicks);
     out[at + Head.Lives] = fraction(state[Field.Lives], Full.Lives);
 
-    // Only the arcade's ghosts take orders. Others have a timer in that word, which is never -2.
-    const waitOrder = game.ruleSet.isArcade === true ? Order.Wait : -2;
+    // Ghosts that take no orders have a timer in that word, which is never -2.
+    const waitOrder = game.ruleSet.givesOrders === true ? Order.Wait : -2;
     at += Head.Size;
     for (let ghost: GhostAt = Field.Ghosts; ghost < ghostsEnd; ghost += Ghost.Size, at += GhostEntry.Size) {
       const mode = state[ghost + Ghost.Mode];

@@ -6,11 +6,10 @@ import {
   lastOf,
   opposite,
 } from '../engine/direction.js';
-import type { Game } from '../engine/game.js';
+import { type Game, GhostMotion } from '../engine/game.js';
 import { isWaiting } from '../engine/ghosts.js';
 import type { Maze, Point } from '../engine/maze.js';
 import { targetOf } from '../engine/minds.js';
-import { Distance, Field, Ghost, type GhostAt, Mode, ghostAt } from '../engine/state.js';
 import {
   OUTCOME_NAMES,
   type OutcomeName,
@@ -20,6 +19,7 @@ import {
   pacmanPosition,
   pointAhead,
 } from '../engine/pacman-state.js';
+import { Distance, Field, Ghost, type GhostAt, Mode, ghostAt } from '../engine/state.js';
 
 /** Positions are in tiles from the top left, with fractions for an actor between two. */
 export interface Figure {
@@ -71,7 +71,7 @@ function glidingPosition(game: Game, ghost: GhostAt): Point {
   const { state, board, ruleSet } = game;
   const tile = state[ghost + Ghost.Tile];
   const heading = state[ghost + Ghost.Heading];
-  const savesUp = ruleSet.name !== 'berkeley' && ruleSet.name !== 'kata';
+  const savesUp = ruleSet.ghostMotion === GhostMotion.SavingUp;
   if (!savesUp || isWaiting(game, ghost) || state[Field.Tick] === 0)
     return ghostDetails(game, ghost).position;
   const offset = Math.min(state[ghost + Ghost.Progress] / Distance.Tile, 1) - 0.5;

@@ -1,20 +1,21 @@
 // Starts a game from a `PacManState`.
 import { z } from 'zod';
 import type { Batch } from '../batch/batch.js';
+import { estimateBytes } from '../batch/memory.js';
+import type { Setup } from '../config/setup.js';
+import { PacmanGymError } from '../core/errors.js';
+import { checkMemory, memoryLimitOf } from '../core/memory-limit.js';
+import { validate } from '../core/validate.js';
 import { type Board, Mark } from '../engine/board.js';
 import { Direction } from '../engine/direction.js';
+import { extentOfBoard, fitsExtent } from '../engine/extent.js';
 import type { Game } from '../engine/game.js';
 import { isWaiting } from '../engine/ghosts.js';
 import { Cell, type Maze } from '../engine/maze.js';
+import { GHOST_NAMES, type StartState } from '../engine/pacman-state.js';
 import { removeDot } from '../engine/phases.js';
 import { Field, Ghost, Order, ghostAt } from '../engine/state.js';
-import { PacmanGymError } from '../core/errors.js';
-import { extentOfBoard, isWithin } from '../mazes/maze-pool.js';
 import { mazeFromState } from '../mazes/kata.js';
-import { checkMemory, estimateBytes } from '../batch/memory.js';
-import { GHOST_NAMES, type StartState } from '../engine/pacman-state.js';
-import type { Setup } from '../config/setup.js';
-import { validate } from '../core/validate.js';
 
 /** The `mazeId` of a game whose maze came from a state. */
 export const GIVEN_MAZE = -1;
@@ -77,9 +78,8 @@ export class GivenStart {
     game.ruleSet.startRound(game);
     this.placeActors(game);
     const { state, superTime } = this.counters;
-    const fullTime = 'frightTicks' in game.rules ? (game.rules.frightTicks as number | null) : null;
-    const ticks = superTime ?? (state === 'super' ? (fullTime ?? 10) : 0);
-    if (ticks > 0) game.ruleSet.frighten?.(game, ticks);
+    const ticks = superTime ?? (state === 'super' ? game.ruleSet.frightTicks?.(game) : 0);
+    if (ticks) game.ruleSet.frighten?.(game, ticks);
   }
 
   private setCounters({ state, rules, board }: Game): void {
@@ -115,7 +115,7 @@ export function boardOfState(batch: Batch, state: StartState): Board {
   const maze = mazeFromState(state);
   const plans = views.map(({ plan }) => plan);
   const rough = { ...setup.extent, width: maze.width, height: maze.height, dots: maze.cells.length };
-  checkMemory(estimateBytes(setup, plans, count, false, rough), setup);
+  checkMemory(estimateBytes(setup, plans, count, false, rough), memoryLimitOf(setup.options));
 
   const board = setup.boardOf({ ...maze, wraps: true });
   const needs = extentOfBoard(board);
@@ -123,7 +123,7 @@ export function boardOfState(batch: Batch, state: StartState): Board {
   if (
     isNumbered
       ? findListed(setup, board) < 0
-      : !isWithin(needs, setup.extent) && !plans.every((plan) => plan.fitsAnyBoard)
+      : !fitsExtent(needs, setup.extent) && !plans.every((plan) => plan.fitsAnyBoard)
   ) {
     throw new PacmanGymError(
       `The state's maze (${needs.width}x${needs.height}, ${needs.dots} dots, ${needs.ghosts} ghosts) does not fit ` +

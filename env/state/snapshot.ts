@@ -4,19 +4,18 @@ import CRC32 from 'crc-32';
 import { z } from 'zod';
 import type { Batch } from '../batch/batch.js';
 import { Status } from '../batch/step-loop.js';
-import type { Board } from '../engine/board.js';
-import { Game } from '../engine/game.js';
-import type { Start } from '../engine/maze.js';
-import { isPlayable } from '../engine/playable.js';
-import { Field, wordsFor } from '../engine/state.js';
-import { PacmanGymError, show } from '../core/errors.js';
-import { GIVEN_MAZE, boardOfState, givenStates } from './given-start.js';
-import { checkMazeId } from '../mazes/maze-pool.js';
-import type { StartState } from '../engine/pacman-state.js';
-import type { EpisodeKey } from '../core/seed.js';
 import type { Setup } from '../config/setup.js';
+import { PacmanGymError, show } from '../core/errors.js';
+import type { EpisodeKey } from '../core/seed.js';
 import { type Space, bytesOf } from '../core/spaces.js';
 import { refuseNewer } from '../core/stored.js';
+import type { Board } from '../engine/board.js';
+import type { Start } from '../engine/maze.js';
+import type { StartState } from '../engine/pacman-state.js';
+import { isPlayable } from '../engine/playable.js';
+import { Field, wordsFor } from '../engine/state.js';
+import { checkMazeId } from '../mazes/maze-pool.js';
+import { GIVEN_MAZE, boardOfState, givenStates } from './given-start.js';
 
 const MAGIC = 0x4d594750;
 const VERSION = 1;
@@ -184,8 +183,7 @@ export function restoreSnapshot(
     const board = mazeId === GIVEN_MAZE ? givenBoards[given] : setup.board(mazeId);
     if (board === undefined || words < wordsFor(board.ghosts.length, board.dotTiles.length)) throw damaged();
     const isConsistent = status !== Status.Playing || state[Field.Outcome] === 0;
-    if (!isConsistent || !isPlayable(new Game(setup.ruleSet, setup.rules, setup.minds, board, state)))
-      throw damaged();
+    if (!isConsistent || !isPlayable(setup.createGame(board, state))) throw damaged();
     return { status, state, stacks, board };
   });
 

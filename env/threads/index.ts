@@ -1,6 +1,6 @@
 // `import 'pacman-gym/threads'`: the vector env across worker threads. Node only.
 import type { BatchOf, Observing } from '../api/make.js';
-import type { ObservationType } from '../config/options.js';
+import type { ObservationType } from '../observations/index.js';
 import { type ThreadedOptions, ThreadedVecEnv } from './threaded-vec-env.js';
 
 export type { ThreadedOptions, ThreadedVecEnv };

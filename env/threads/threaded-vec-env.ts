@@ -1,6 +1,5 @@
 import { availableParallelism } from 'node:os';
 import { z } from 'zod';
-import type { VecStep } from '../core/buffers.js';
 import {
   type VecResetOptions,
   checkCanStep,
@@ -11,19 +10,21 @@ import {
   seedsOf,
   slotsOf,
 } from '../api/checks.js';
-import type { Game } from '../engine/game.js';
-import { MINDS } from '../engine/minds.js';
-import { PacmanGymError } from '../core/errors.js';
 import { LocalVecEnv } from '../api/local-vec-env.js';
-import { MAX_HEAP_BYTES, checkMemory, estimateBytes, heapBytesFor } from '../batch/memory.js';
-import { PACMAN } from '../observations/encoder.js';
+import { VecEnv, type VecRestoreOptions } from '../api/vec-env.js';
+import { MAX_HEAP_BYTES, estimateBytes, heapBytesFor } from '../batch/memory.js';
 import { VEC_OPTIONS, type VecOptions } from '../config/options.js';
 import { Setup } from '../config/setup.js';
+import type { VecStep } from '../core/buffers.js';
+import { PacmanGymError } from '../core/errors.js';
+import { checkMemory, memoryLimitOf } from '../core/memory-limit.js';
 import type { ObservationArray, SpaceOf } from '../core/spaces.js';
-import { VecEnv, type VecRestoreOptions } from '../api/vec-env.js';
+import type { Game } from '../engine/game.js';
+import { MINDS } from '../engine/minds.js';
+import { PACMAN } from '../observations/encoder.js';
 import { createMemory } from '../wasm/heap.js';
-import { Crew } from './worker-pool.js';
 import { type Request, SharedBatch } from './shared.js';
+import { Crew } from './worker-pool.js';
 
 export interface ThreadedOptions extends VecOptions {
   /** How many threads step games, the caller's included. By default, one for each core. */
@@ -66,7 +67,10 @@ export class ThreadedVecEnv<
       estimateBytes(setup, [plan], count, this.autoresetMode === 'same-step');
     const share = Math.ceil(numEnvs / this.threads);
     const bytesAThread = 64 * Math.ceil(heapBytesFor(bytesFor(share), share, setup) / 64);
-    this.memoryBytes = checkMemory(this.threads * (bytesFor(share) + WORKER_BYTES) - WORKER_BYTES, setup);
+    this.memoryBytes = checkMemory(
+      this.threads * (bytesFor(share) + WORKER_BYTES) - WORKER_BYTES,
+      memoryLimitOf(options),
+    );
     const bytes = heapBytesFor(bytesFor(numEnvs), numEnvs, setup) + this.threads * bytesAThread;
     if (bytes > MAX_HEAP_BYTES) {
       throw new PacmanGymError('Threads can share about 1 GB of games. Use fewer games, or several batches.');

@@ -1,6 +1,6 @@
 // The rules of UC Berkeley's CS188 Pacman, move for move.
 import { Direction, type Exits } from '../direction.js';
-import type { Game, RuleSet, Rules } from '../game.js';
+import { type Game, GhostMotion, type RuleSet, type Rules, ghostsOf } from '../game.js';
 import { askMind, choose, meet, onwardChoices, stepGhost } from '../ghosts.js';
 import { MINDS } from '../minds.js';
 import {
@@ -109,11 +109,21 @@ export const berkeley: RuleSet<BerkeleyRules> = {
     moveScore: -1,
     frightTicks: 40,
   },
-  tunnels: false,
   pelletsOptional: true,
+  stopsOnNoOp: true,
+  ghostMotion: GhostMotion.Sliding,
+  timesFrightApart: true,
   minds: [MINDS.random],
   startRound: (game) => placeActors(game, Mode.Chase, Direction.None),
   tick,
   ghostChoices,
+  frightTicks: ({ rules }) => rules.frightTicks,
   frighten,
+  digits(game) {
+    const canScare = game.board.pelletTiles.length > 0;
+    return ghostsOf(game).flatMap((ghost) => [
+      { at: ghost + Ghost.Timer, base: canScare ? game.rules.frightTicks + 1 : 1 },
+      { at: ghost + Ghost.Progress, base: canScare ? 2 : 1, unit: Distance.HalfTile },
+    ]);
+  },
 };

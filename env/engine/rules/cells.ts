@@ -1,8 +1,9 @@
 // A board with walls between its cells, and no ghosts.
 import { Direction } from '../direction.js';
 import type { Game, RuleSet } from '../game.js';
+import { onwardChoices } from '../ghosts.js';
 import { advance, clearLevel, eat, emptiedBoard, placeActors, turnAnyway } from '../phases.js';
-import { type Events, Mode } from '../state.js';
+import { type Events, Field, Mode } from '../state.js';
 
 function tick(game: Game, action: number): Events {
   turnAnyway(game, action);
@@ -14,10 +15,9 @@ function tick(game: Game, action: number): Events {
 export const cells: RuleSet = {
   name: 'cells',
   defaults: { lives: 0, levels: 1, startLevel: 1, dotScore: 1, powerPelletScore: 5 },
-  tunnels: false,
-  pelletsOptional: false,
   minds: [],
   startRound: (game) => placeActors(game, Mode.Chase, Direction.None),
   tick,
-  ghostChoices: () => 0,
+  ghostChoices: onwardChoices,
+  digits: () => [{ at: Field.Heading, base: 4 }],
 };

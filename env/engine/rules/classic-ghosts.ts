@@ -2,11 +2,10 @@
 import { Mark } from '../board.js';
 import { happens, pickExit } from '../chance.js';
 import { Direction, type Exits, allows, isSingle, lastOf, onward, opposite, without } from '../direction.js';
-import { askMindUnlessFrightened, choose, hasStepDue, moveEyes, stepGhost, touch } from '../ghosts.js';
 import type { Game } from '../game.js';
+import { askMindUnlessFrightened, choose, hasStepDue, moveEyes, stepGhost, touch } from '../ghosts.js';
 import { Distance, Event, type Events, Field, Ghost, type GhostAt, Mode, Order, ghostAt } from '../state.js';
-import { ARCADE_DOTS, type Strides, levelOf } from './classic-levels.js';
-import type { ClassicGame } from './classic.js';
+import { ARCADE_DOTS, type ClassicGame, type Strides, levelOf } from './classic-levels.js';
 
 /** 0, or Blinky's rank as Elroy: 1, then 2 at half as many dots left. */
 export function elroyRank({ state, board }: Game): number {
@@ -90,11 +89,13 @@ export function fastGhostsEnd(game: Game): GhostAt {
 }
 
 /** Ghosts on one pellet are worth 1, 2, 4 and then 8 times the first. */
+export const GHOST_SCORE_DOUBLINGS = 3;
+
 function touchAndScore(game: ClassicGame, ghost: GhostAt): Events {
   const { state } = game;
   const events = touch(game, ghost);
   if (events === Event.Ghost)
-    state[Field.Score] += game.rules.ghostScore << Math.min(state[Field.GhostChain]++, 3);
+    state[Field.Score] += game.rules.ghostScore << Math.min(state[Field.GhostChain]++, GHOST_SCORE_DOUBLINGS);
   return events;
 }
 

@@ -1,5 +1,22 @@
 // The arcade's numbers for each level. The figures are from The Pac-Man Dossier.
-import { strideOf } from '../state.js';
+import type { Game, Rules } from '../game.js';
+import { type Real, strideOf } from '../state.js';
+
+/** A null takes the arcade's figure for the level. */
+export interface ClassicRules extends Rules {
+  ghostScore: number;
+  fruitScore: number | null;
+  extraLifeScore: number;
+  ghostRandomness: Real;
+  /** Multiplies every ghost speed. */
+  ghostSpeed: Real;
+  frightTicks: number | null;
+  scatterTicks: number | null;
+  chaseTicks: number | null;
+  fruitTicks: number;
+}
+
+export type ClassicGame = Game<ClassicRules>;
 
 const TICKS_A_SECOND = 7.5;
 /** The arcade maze's dots and power pellets. Dot thresholds scale from this to other mazes. */

@@ -1,29 +1,21 @@
 // The 1980 arcade game, at tile level.
 import { Direction } from '../direction.js';
-import type { Game, RuleSet, Rules } from '../game.js';
+import { GhostMotion, type RuleSet } from '../game.js';
 import { setModes } from '../ghosts.js';
 import { MINDS } from '../minds.js';
 import { advance, clearLevel, eat, loseLife, placeActors, turnIfOpen } from '../phases.js';
-import { Event, type Events, Field, Mode, type Real } from '../state.js';
-import { elroyRank, ghostChoices, moveGhosts, orderReversal, resumeHunt } from './classic-ghosts.js';
+import { Event, type Events, Field, Mode } from '../state.js';
+import {
+  GHOST_SCORE_DOUBLINGS,
+  elroyRank,
+  fastGhostsEnd,
+  ghostChoices,
+  moveGhosts,
+  orderReversal,
+  resumeHunt,
+} from './classic-ghosts.js';
 import { countHouseDot, fillHouse, waitInHouse } from './classic-house.js';
-import { ARCADE_DOTS, levelOf, ticksIn } from './classic-levels.js';
-
-/** A null takes the arcade's figure for the level. */
-export interface ClassicRules extends Rules {
-  ghostScore: number;
-  fruitScore: number | null;
-  extraLifeScore: number;
-  ghostRandomness: Real;
-  /** Multiplies every ghost speed. */
-  ghostSpeed: Real;
-  frightTicks: number | null;
-  scatterTicks: number | null;
-  chaseTicks: number | null;
-  fruitTicks: number;
-}
-
-export type ClassicGame = Game<ClassicRules>;
+import { ARCADE_DOTS, type ClassicGame, type ClassicRules, levelOf, ticksIn } from './classic-levels.js';
 
 /** Fruit appears when this many of the arcade's dots are gone. */
 const FRUIT_DOTS = [70, 170];
@@ -84,9 +76,12 @@ function digest(game: ClassicGame, meal: Events): void {
   if (elroyRank(game) > 0) resumeHunt(game, Mode.Scatter);
   if (meal === Event.PowerPellet) {
     orderReversal(game);
-    frighten(game, rules.frightTicks ?? levelOf(state[Field.Level]).frightTicks);
+    frighten(game, frightTicks(game));
   }
 }
+
+const frightTicks = ({ state, rules }: ClassicGame): number =>
+  rules.frightTicks ?? levelOf(state[Field.Level]).frightTicks;
 
 function frighten(game: ClassicGame, ticks: number): void {
   if (ticks === 0) return;
@@ -141,11 +136,16 @@ export const classic: RuleSet<ClassicRules> = {
     fruitTicks: ticksIn(9.5),
   },
   tunnels: true,
-  pelletsOptional: false,
-  isArcade: true,
+  limits: { extraLifeScore: { min: 0, max: 1e9 }, ghostRandomness: { min: 0, max: 1, isFraction: true } },
+  ghostMotion: GhostMotion.SavingUp,
+  givesOrders: true,
+  ghostScoreDoublings: GHOST_SCORE_DOUBLINGS,
+  readsScore: true,
   minds: [MINDS.blinky, MINDS.pinky, MINDS.inky, MINDS.clyde],
   startRound,
   tick,
   ghostChoices,
+  frightTicks,
   frighten,
+  fastGhostsEnd,
 };

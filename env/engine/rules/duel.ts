@@ -1,6 +1,7 @@
 // A game for one or two players, in which each ghost keeps its own clock.
+import { Mark } from '../board.js';
 import { Direction, type Exits, allows } from '../direction.js';
-import type { Game, RuleSet, Rules } from '../game.js';
+import { type Game, GhostMotion, type RuleSet, type Rules } from '../game.js';
 import {
   hasStepDue,
   moveEyes,
@@ -11,7 +12,7 @@ import {
   stepGhost,
   touch,
 } from '../ghosts.js';
-import { Mark } from '../board.js';
+import { MAX_GHOSTS } from '../maze.js';
 import { MINDS } from '../minds.js';
 import { advance, clearBoard, eat, emptiedBoard, loseLife, placeActors, turnAnyway } from '../phases.js';
 import {
@@ -22,6 +23,7 @@ import {
   type GhostAt,
   Mode,
   Outcome,
+  type Real,
   ghostsEatenIn,
   strideOf,
 } from '../state.js';
@@ -32,13 +34,13 @@ export interface DuelRules extends Rules {
   scatterTicks: number;
   chaseTicks: number;
   frightTicks: number;
-  scatterSpeed: number;
-  chaseSpeed: number;
-  frightenedSpeed: number;
-  eatenSpeed: number;
+  scatterSpeed: Real;
+  chaseSpeed: Real;
+  frightenedSpeed: Real;
+  eatenSpeed: Real;
   /** Adds the second player's ghost, as the last one, where the maze has a start for it. */
   secondPlayer: boolean;
-  secondPlayerSpeed: number;
+  secondPlayerSpeed: Real;
 }
 
 type DuelGame = Game<DuelRules>;
@@ -92,7 +94,7 @@ function isSecondPlayer({ state, board, rules, ghostsEnd }: DuelGame, ghost: Gho
   return state[ghost + Ghost.Mode] !== Mode.Eaten && !(board.marks[state[ghost + Ghost.Tile]] & Mark.House);
 }
 
-function speedOf(game: DuelGame, ghost: GhostAt): number {
+function speedOf(game: DuelGame, ghost: GhostAt): Real {
   const { rules } = game;
   const mode = game.state[ghost + Ghost.Mode];
   if (mode === Mode.Eaten) return rules.eatenSpeed;
@@ -150,6 +152,8 @@ export const duel: RuleSet<DuelRules> = {
   },
   tunnels: true,
   pelletsOptional: true,
+  ghostMotion: GhostMotion.SavingUp,
+  twoPlayerRules: { secondPlayer: true },
   minds: [MINDS.chaser],
   startRound(game) {
     placeActors(game, Mode.Scatter, Direction.Left);
@@ -159,5 +163,10 @@ export const duel: RuleSet<DuelRules> = {
   },
   tick,
   ghostChoices,
+  frightTicks: ({ rules }) => rules.frightTicks,
   frighten,
+  ghostStarts({ ghosts, secondPlayer }, rules, numGhosts = MAX_GHOSTS) {
+    if (!rules.secondPlayer || !secondPlayer) return ghosts.slice(0, numGhosts);
+    return [...ghosts.slice(0, Math.min(numGhosts, MAX_GHOSTS - 1)), { at: secondPlayer }];
+  },
 };

@@ -1,6 +1,6 @@
 // The Pac-Man kata of Coding Dojo Silesia. Everyone moves one tile a tick.
 import { Direction } from '../direction.js';
-import type { Game, RuleSet } from '../game.js';
+import { type Game, type RuleSet, ghostsOf } from '../game.js';
 import { moveEyes, onwardChoices, playGhosts, roam, setModes, touch } from '../ghosts.js';
 import { MINDS } from '../minds.js';
 import { advance, clearBoard, eat, emptiedBoard, loseLife, placeActors, turnIfOpen } from '../phases.js';
@@ -66,8 +66,8 @@ export const kata: RuleSet<KataRules> = {
     chaseTicks: 20,
     ballsPerLevel: 40,
   },
-  tunnels: false,
-  pelletsOptional: false,
+  limits: { ballsPerLevel: { min: 1, max: 1_000_000 } },
+  readsScore: true,
   minds: [MINDS.blinky, MINDS.pinky, MINDS.roamer, MINDS.shy],
   startRound(game) {
     placeActors(game, Mode.Scatter, Direction.Left);
@@ -76,8 +76,24 @@ export const kata: RuleSet<KataRules> = {
   },
   tick,
   ghostChoices: onwardChoices,
+  frightTicks: ({ rules }) => rules.frightTicks,
   frighten(game, ticks) {
     game.state[Field.FrightLeft] = ticks;
     setModes(game, currentMode(game));
+  },
+  digits(game) {
+    const { scatterTicks, chaseTicks, frightTicks } = game.rules;
+    const canScare = game.board.pelletTiles.length > 0;
+    return [
+      { at: Field.Heading, base: 4 },
+      { at: Field.Phase, base: 2 },
+      { at: Field.PhaseLeft, base: Math.max(scatterTicks, chaseTicks) + 1 },
+      { at: Field.FrightLeft, base: canScare ? frightTicks + 1 : 1 },
+      ...ghostsOf(game).map((ghost) => ({
+        at: ghost + Ghost.Mode,
+        base: canScare ? 2 : 1,
+        unit: Mode.Eaten,
+      })),
+    ];
   },
 };

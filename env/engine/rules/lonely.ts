@@ -1,6 +1,7 @@
 // Pac-Man alone on an open board, slow enough to be between two tiles.
 import { Direction, allows, directionOf } from '../direction.js';
 import type { Game, RuleSet, Rules } from '../game.js';
+import { onwardChoices } from '../ghosts.js';
 import { advance, clearBoard, eat, emptiedBoard, placeActors } from '../phases.js';
 import { Event, type Events, Field, Mode } from '../state.js';
 
@@ -38,10 +39,15 @@ function startRound(game: LonelyGame): void {
 export const lonely: RuleSet<LonelyRules> = {
   name: 'lonely',
   defaults: { lives: 0, levels: 0, startLevel: 1, dotScore: 1, powerPelletScore: 1, ticksPerTile: 4 },
-  tunnels: false,
-  pelletsOptional: false,
+  limits: { ticksPerTile: { min: 1, max: 1000 } },
   minds: [],
   startRound,
   tick,
-  ghostChoices: () => 0,
+  ghostChoices: onwardChoices,
+  ticksPerTile: ({ rules }) => rules.ticksPerTile,
+  digits: ({ rules }) => [
+    { at: Field.Heading, base: 4 },
+    { at: Field.Queued, base: 5 },
+    { at: Field.Progress, base: rules.ticksPerTile },
+  ],
 };

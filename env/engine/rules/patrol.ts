@@ -1,15 +1,15 @@
 // A small course with one ghost, which walks a preset loop whatever Pac-Man does.
 import { type Board, Mark } from '../board.js';
 import { Direction, type Exits, allows, lastOf } from '../direction.js';
-import type { Game, RuleSet, Rules } from '../game.js';
+import { type Digit, type Game, GhostMotion, type RuleSet, type Rules, ghostsOf } from '../game.js';
 import { askMind, choose, hasStepDue, playGhosts, stepGhost, touch } from '../ghosts.js';
 import { type Tile, UNREACHABLE, downhill } from '../grid.js';
 import { advance, clearLevel, eat, emptiedBoard, loseLife, placeActors, turnIfOpen } from '../phases.js';
-import { Event, type Events, Ghost, type GhostAt, Mode, strideOf } from '../state.js';
+import { Distance, Event, type Events, Ghost, type GhostAt, Mode, type Real, strideOf } from '../state.js';
 
 export interface PatrolRules extends Rules {
   /** In tiles a tick. */
-  ghostSpeed: number;
+  ghostSpeed: Real;
   /** The ghost stands still after this many. */
   laps: number;
 }
@@ -62,7 +62,7 @@ function followRoute(game: Game, ghost: GhostAt, choices: Exits): Direction {
 const routes = new WeakMap<Board, Tile[]>();
 
 /** The waypoints of one lap: the maze's own, or else its four corners. The lap ends where it began. */
-export function routeOf(board: Board): Tile[] {
+function routeOf(board: Board): Tile[] {
   let route = routes.get(board);
   if (route === undefined) {
     let start = board.ghosts[0].tile;
@@ -86,6 +86,35 @@ function cornersOf({ x, y }: Board, distances: Int32Array): Tile[] {
   return [farthest(-1, -1), farthest(1, -1), farthest(1, 1), farthest(-1, 1)];
 }
 
+const greatestCommonDivisor = (a: number, b: number): number =>
+  b === 0 ? a : greatestCommonDivisor(b, a % b);
+
+/** How far each ghost is towards its next step, and within its lap. */
+function digits(game: PatrolGame): Digit[] {
+  const unit = greatestCommonDivisor(Distance.Tile, strideOf(game.rules.ghostSpeed));
+  return ghostsOf(game).flatMap((ghost) => [
+    { at: ghost + Ghost.Progress, base: Distance.Tile / unit, unit, wraps: true },
+    { at: ghost + Ghost.Timer, base: Math.max(routeOf(game.board).length, 1), wraps: true },
+  ]);
+}
+
+/** The laps done matter only where a ghost has time to walk its last. */
+function lapDigits(game: PatrolGame, maxTicks: number): Digit[] {
+  const { board, rules } = game;
+  const route = board.ghosts.length > 0 ? routeOf(board) : [];
+  const lapSteps = route.reduce(
+    (sum, stop, index) => sum + board.distancesTo(stop)[route.at(index - 1) ?? stop],
+    0,
+  );
+  // A ghost that starts elsewhere on the route may cut its first lap short.
+  if (lapSteps === 0 || (rules.laps - 1) * lapSteps > maxTicks * rules.ghostSpeed) return [];
+  return ghostsOf(game).map((ghost) => ({
+    at: ghost + Ghost.Timer,
+    base: rules.laps + 1,
+    unit: route.length,
+  }));
+}
+
 export const patrol: RuleSet<PatrolRules> = {
   name: 'patrol',
   defaults: {
@@ -98,9 +127,14 @@ export const patrol: RuleSet<PatrolRules> = {
     laps: 100,
   },
   tunnels: true,
-  pelletsOptional: false,
+  limits: { laps: { min: 0, max: 1_000_000 } },
+  stopsOnNoOp: true,
+  ghostMotion: GhostMotion.SavingUp,
   minds: [followRoute],
   startRound: (game) => placeActors(game, Mode.Chase, Direction.Left),
   tick,
   ghostChoices,
+  ghostStarts: ({ ghosts }, _rules, numGhosts = 1) => ghosts.slice(0, numGhosts),
+  digits,
+  slowDigits: lapDigits,
 };

@@ -168,7 +168,7 @@ export class FeaturesEncoder implements Encoder {
 
   private drawWhole({ state, board, ruleSet }: Game, at: number): void {
     const { out } = this;
-    const hasClock = state[Field.PhaseLeft] >= 0 && ruleSet.isArcade === true;
+    const hasClock = state[Field.PhaseLeft] >= 0 && ruleSet.givesOrders === true;
     const reversal = hasClock ? state[Field.PhaseLeft] + state[Field.FrightLeft] + 1 : Far.Steps;
     out[at + Whole.Fright] = fraction(state[Field.FrightLeft], Full.FrightTicks);
     out[at + Whole.DotsLeft] = state[Field.DotsLeft] / board.dotTiles.length;

@@ -4,9 +4,9 @@ import { firstOf, lastOf } from '../../engine/direction.js';
 import type { Game } from '../../engine/game.js';
 import { isWaiting } from '../../engine/ghosts.js';
 import { MAX_GHOSTS } from '../../engine/maze.js';
-import { fastGhostsEnd } from '../../engine/rules/classic-ghosts.js';
 import { Field, Ghost, type GhostAt, Mode } from '../../engine/state.js';
 import { fillSixteen, lowerSixteen } from '../../wasm/intrinsics.js';
+import { Far, Warning } from '../scales.js';
 import type { Atlas } from './atlas.js';
 import {
   type Corridors,
@@ -18,7 +18,6 @@ import {
   stepsOf,
   waysOn,
 } from './corridors.js';
-import { Far, Warning } from '../scales.js';
 import type { Scratch } from './scratch.js';
 
 export const enum Escape {
@@ -74,7 +73,7 @@ export class Threats {
   locate(game: Game, atlas: Atlas): void {
     const { state, board } = game;
     this.clear(atlas.travel.rowBytes);
-    const fastEnd = game.ruleSet.isArcade === true ? fastGhostsEnd(game) : Field.Ghosts;
+    const fastEnd = game.ruleSet.fastGhostsEnd ? game.ruleSet.fastGhostsEnd(game) : Field.Ghosts;
     const mostHarmless = state[Field.FrightLeft] <= Warning.Ticks ? Mode.Frightened : Mode.Scatter;
     for (let ghost: GhostAt = Field.Ghosts; ghost < game.ghostsEnd; ghost += Ghost.Size) {
       if (state[ghost + Ghost.Mode] > mostHarmless || isWaiting(game, ghost)) continue;
