@@ -10,16 +10,28 @@ process.on('SIGXFSZ', () => {});
 
 /** Creates or replaces a file. Without a `mode`, one that is replaced keeps its own. */
 export function writeAtomically(path: string, contents: Contents, { mode }: { mode?: number } = {}): void {
+  writeTogether([{ path, contents, mode }]);
+}
+
+/** Writes files that belong together. None is replaced until all are on the disk, and then the first goes first. */
+export function writeTogether(files: readonly { path: string; contents: Contents; mode?: number }[]): void {
+  if (files.length === 0) return;
+  const { path, contents, mode } = files[files.length - 1];
+  const fill = (target: string, flush: boolean): void => {
+    writeFileSync(target, contents, { flush });
+    writeTogether(files.slice(0, -1));
+  };
   try {
     // A pipe or a device, such as /dev/stdout, holds nothing to lose and must not be replaced.
-    if (statSync(path, { throwIfNoEntry: false })?.isFile() === false) return writeFileSync(path, contents);
-    // The library takes a short write for a whole one. So Node fills the temporary file, and throws on a full disk.
+    if (statSync(path, { throwIfNoEntry: false })?.isFile() === false) return fill(path, false);
+    // The library takes a short write for a whole one. So Node fills its temporary file, and throws on a full disk.
     writeFileAtomic.sync(path, '', {
       mode,
-      tmpfileCreated: (temporary) => writeFileSync(temporary, contents),
+      fsync: false,
+      tmpfileCreated: (temporary) => fill(temporary, true),
     });
   } catch (error) {
-    throw cannotWrite(path, error);
+    throw error instanceof PacmanGymError ? error : cannotWrite(path, error);
   }
 }
 

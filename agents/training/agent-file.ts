@@ -1,5 +1,6 @@
 // A trained agent as one JSON file, which reads the same in Node and in a browser.
 import crc32 from 'crc-32';
+import stringifySorted from 'safe-stable-stringify';
 import { z } from 'zod';
 import { PacmanGymError } from '../../env/core/errors.js';
 import type { EnvOptions, Space } from '../../env/index.js';
@@ -7,8 +8,9 @@ import { FORMATS, fieldsOf, refuseNewer } from '../../env/core/stored.js';
 import { validate } from '../../env/core/validate.js';
 import type { Agent } from '../agent.js';
 import { ALGORITHM_NAMES, ALGORITHMS, type AlgorithmName } from './algorithms.js';
+import { isFinitePolicy } from './finite.js';
 
-const VERSION = 1;
+const VERSION = 2;
 
 export interface AgentFile {
   readonly algo: AlgorithmName;
@@ -43,28 +45,39 @@ const AGENT_FILE = z.object({
   policy: z.unknown(),
 });
 
-/** It is of the data and not of the text, so a file that an editor has laid out anew still opens. */
-const checksumOf = (contents: unknown): number => crc32.str(JSON.stringify(contents)) >>> 0;
+/** It is of the data and not of the text, so a file that a tool has laid out or sorted anew still opens. */
+const checksumOf = (contents: object): number => crc32.str(stringifySorted(contents)) >>> 0;
 
 export function formatAgentFile(file: AgentFile): string {
-  return `${JSON.stringify({ format: FORMATS.agent, version: VERSION, checksum: checksumOf(file), ...file })}\n`;
+  const contents = JSON.parse(JSON.stringify(file)) as object;
+  return `${JSON.stringify({ format: FORMATS.agent, version: VERSION, checksum: checksumOf(contents), ...contents })}\n`;
 }
 
 export function parseAgentFile(text: string): AgentFile {
-  const { format, version, checksum, ...contents } = fieldsOf(
+  const fields = fieldsOf(
     text,
     () => 'It is damaged, or no agent file: it is not valid JSON. Get a fresh copy.',
   );
+  const { format, version, checksum, ...contents } = fields;
   if (format !== FORMATS.agent) {
     throw new PacmanGymError(
       'It is not a pacman-gym agent. Use a training folder, or the agent.json in one.',
     );
   }
   refuseNewer('It', version, VERSION);
-  if (version !== VERSION || checksum !== checksumOf(contents)) {
+  // Version 1 summed the keys in the order written, `format` first. Once they are sorted, that sum cannot be made again.
+  const isWhole =
+    version === 1
+      ? Object.keys(fields)[0] !== 'format' || checksum === crc32.str(JSON.stringify(contents)) >>> 0
+      : version === VERSION && checksum === checksumOf(contents);
+  if (!isWhole) {
     throw new PacmanGymError('It is damaged or was edited: its checksum does not match. Get a fresh copy.');
   }
-  return validate(AGENT_FILE, contents, 'agent field') as AgentFile;
+  const file = validate(AGENT_FILE, contents, 'agent field') as AgentFile;
+  if (isFinitePolicy(file.policy)) return file;
+  throw new PacmanGymError(
+    'Some of its weights are not finite: its training diverged. Train again with a lower learningRate.',
+  );
 }
 
 /** Brings an agent file to life. A network runs on whichever backend TF.js is using. */

@@ -1,13 +1,11 @@
-import { randomUUID } from 'node:crypto';
-import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { z } from 'zod';
 import { PacmanGymError } from '../../env/core/errors.js';
-import { writeAtomically } from '../../files/write.js';
+import { appendAtomically, writeTogether } from '../../files/write.js';
 import { type AgentFile, formatAgentFile } from './agent-file.js';
 import { type Checkpoint, decodeCheckpoint, encodeCheckpoint, type LoggedMetrics } from './checkpoint.js';
 import { drawLearningCurve } from './curve.js';
-import { SAVED_MODEL } from './saved-model.js';
+import { isNetwork } from './saved-model.js';
 import { eventsHeader, metricsEvent } from './tensorboard.js';
 
 export const RUN_FILES = {
@@ -18,7 +16,6 @@ export const RUN_FILES = {
   metrics: 'metrics.jsonl',
   events: 'events.out.tfevents.pacman-gym',
   curve: 'curve.svg',
-  owner: '.owner',
 };
 
 /** An atomic write that is killed leaves the file's name with a number added. */
@@ -66,7 +63,7 @@ export function readCheckpoint(folder: string): Checkpoint {
 
 export function refuseUsedFolder(folder: string): void {
   const names = existsSync(folder) ? readdirSync(folder) : [];
-  const taken = names.find((name) => name !== RUN_FILES.owner && Object.values(RUN_FILES).includes(name));
+  const taken = names.find((name) => Object.values(RUN_FILES).includes(name));
   if (!taken) return;
   throw new PacmanGymError(
     names.includes(RUN_FILES.checkpoint)
@@ -75,76 +72,74 @@ export function refuseUsedFolder(folder: string): void {
   );
 }
 
-/** The files of one training run. Each is whole at every moment, but for the last line of the two logs. */
+type Contents = Partial<Record<keyof typeof RUN_FILES, string | Uint8Array>>;
+
+/** Writes the files of one training run. The caller holds the folder's lock. */
 export class RunFolder {
-  private readonly token = randomUUID();
   private readonly history: LoggedMetrics[];
 
-  /** Takes over the folder, and puts its files as they were at this checkpoint. Other files are left alone. */
+  /** Puts the folder's files as they were at this checkpoint. Other files are left alone. */
   constructor(
     readonly path: string,
     checkpoint: Checkpoint,
     agent: AgentFile,
   ) {
-    mkdirSync(path, { recursive: true });
     for (const name of readdirSync(path).filter(isLeftover)) rmSync(join(path, name), { force: true });
     this.history = [...checkpoint.history];
-    this.write('owner', this.token);
-    this.save(checkpoint, agent);
-    this.write('metrics', this.history.map(toLine).join(''));
-    this.write('events', Buffer.concat([eventsHeader(Date.now() / 1000), ...this.history.map(metricsEvent)]));
+    const contents: Contents = {
+      ...this.contentsOf(checkpoint, agent),
+      metrics: this.history.map(toLine).join(''),
+      events: Buffer.concat([eventsHeader(Date.now() / 1000), ...this.history.map(metricsEvent)]),
+    };
+    this.write(contents);
+    // A run that this one replaced may have left them.
+    if (!contents.model) for (const file of ['model', 'weights']) rmSync(this.pathOf(file), { force: true });
   }
 
   log(metrics: LoggedMetrics): void {
-    this.checkOwner();
     this.history.push(metrics);
-    appendFileSync(this.pathOf('metrics'), toLine(metrics));
-    appendFileSync(this.pathOf('events'), metricsEvent(metrics));
+    appendAtomically(this.pathOf('metrics'), toLine(metrics));
+    appendAtomically(this.pathOf('events'), metricsEvent(metrics));
+  }
+
+  save(run: Omit<Checkpoint, 'history'>, agent: AgentFile): void {
+    this.write(this.contentsOf(run, agent));
   }
 
   /** The checkpoint goes first, since all the rest can be made from it. */
-  save(run: Omit<Checkpoint, 'history'>, agent: AgentFile): void {
-    this.checkOwner();
-    this.write('checkpoint', encodeCheckpoint({ ...run, history: this.history }));
-    this.write('agent', formatAgentFile(agent));
-    this.saveTfjsModel(agent);
+  private contentsOf(run: Omit<Checkpoint, 'history'>, agent: AgentFile): Contents {
     const { algo, env, seed } = run.plan;
-    this.write('curve', drawLearningCurve(`${algo} on ${env}, seed ${seed}`, this.history));
+    return {
+      checkpoint: encodeCheckpoint({ ...run, history: this.history }),
+      agent: formatAgentFile(agent),
+      ...tfjsFilesOf(agent),
+      curve: drawLearningCurve(`${algo} on ${env}, seed ${seed}`, this.history),
+    };
   }
 
-  /** A network is also saved as the pair of files that `tf.loadLayersModel` reads. */
-  private saveTfjsModel({ policy, ...about }: AgentFile): void {
-    const network = z.looseObject({ model: SAVED_MODEL }).safeParse(policy);
-    if (!network.success) {
-      // A run that this one replaced may have left them.
-      for (const file of ['model', 'weights'] as const) rmSync(this.pathOf(file), { force: true });
-      return;
-    }
-    const { model, ...settings } = network.data;
-    const modelJson = {
+  private write(files: Contents): void {
+    writeTogether(Object.entries(files).map(([file, contents]) => ({ path: this.pathOf(file), contents })));
+  }
+
+  private pathOf(file: string): string {
+    return join(this.path, RUN_FILES[file as keyof Contents]);
+  }
+}
+
+/** A network is also saved as the pair of files that `tf.loadLayersModel` reads. */
+function tfjsFilesOf({ policy, ...about }: AgentFile): Contents {
+  if (!isNetwork(policy)) return {};
+  const { model, ...settings } = policy;
+  return {
+    weights: Buffer.from(model.weightData, 'base64'),
+    model: JSON.stringify({
       format: 'layers-model',
       generatedBy: 'pacman-gym',
       modelTopology: model.modelTopology,
       weightsManifest: [{ paths: [RUN_FILES.weights], weights: model.weightSpecs }],
       userDefinedMetadata: { pacmanGym: { ...about, ...settings } },
-    };
-    this.write('weights', Buffer.from(model.weightData, 'base64'));
-    this.write('model', JSON.stringify(modelJson));
-  }
-
-  /** The newest run in a folder owns it and an older one stops. A lock would outlive a killed process. */
-  private checkOwner(): void {
-    if (readFileSync(this.pathOf('owner'), 'utf8') === this.token) return;
-    throw new PacmanGymError(`Another training run has taken over ${this.path}, so this one has stopped.`);
-  }
-
-  private write(file: keyof typeof RUN_FILES, contents: string | Buffer): void {
-    writeAtomically(this.pathOf(file), contents);
-  }
-
-  private pathOf(file: keyof typeof RUN_FILES): string {
-    return join(this.path, RUN_FILES[file]);
-  }
+    }),
+  };
 }
 
 function toLine({ losses, ...metrics }: LoggedMetrics): string {

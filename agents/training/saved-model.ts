@@ -7,6 +7,10 @@ export const SAVED_MODEL = z.object({
     z.object({ name: z.string(), shape: z.array(z.int().min(0)), dtype: z.literal('float32') }),
   ),
   /** The weights, one after another, in base64. */
-  weightData: z.string(),
+  weightData: z.base64(),
 });
 export type SavedModel = z.output<typeof SAVED_MODEL>;
+
+export function isNetwork(policy: unknown): policy is { model: SavedModel } {
+  return z.object({ model: SAVED_MODEL }).safeParse(policy).success;
+}

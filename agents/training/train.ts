@@ -3,6 +3,7 @@ import { setImmediate } from 'node:timers/promises';
 import { z } from 'zod';
 import { PacmanGymError } from '../../env/core/errors.js';
 import { record } from '../../env/core/validate.js';
+import { withFolderLock } from '../../files/lock.js';
 import type { Agent } from '../agent.js';
 import { formatAgentFile, parseAgentFile, readAgent } from './agent-file.js';
 import { ALGORITHMS } from './algorithms.js';
@@ -81,10 +82,12 @@ interface Hooks {
 }
 
 /** As `train`, for options that have been checked. */
-export async function trainWith(
-  options: TrainOptions,
-  { variant, onStart }: Hooks = {},
-): Promise<TrainResult> {
+export function trainWith(options: TrainOptions, hooks: Hooks = {}): Promise<TrainResult> {
+  const run = (): Promise<TrainResult> => trainOne(options, hooks);
+  return options.out === undefined ? run() : withFolderLock(options.out, run);
+}
+
+async function trainOne(options: TrainOptions, { variant, onStart }: Hooks): Promise<TrainResult> {
   const { out } = options;
   const saved = checkFolder(options);
   const planOptions = Object.fromEntries(

@@ -1,5 +1,6 @@
 import { PacmanGymError } from '../../env/core/errors.js';
 import type { AgentFile } from './agent-file.js';
+import { isFinitePolicy, isFiniteState } from './finite.js';
 import type { Algorithm, Episode, Learner } from './learner.js';
 import type { Plan } from './plan.js';
 
@@ -75,10 +76,7 @@ export class Training {
     if (episodes.length > 0) totals.recent = totals.recent.concat(episodes).slice(-RECENT_EPISODES);
 
     for (const [name, value] of Object.entries(losses)) {
-      if (Number.isFinite(value)) continue;
-      throw new PacmanGymError(
-        `Training stopped at step ${totals.steps}: ${name} became ${value}. Try a lower learningRate.`,
-      );
+      if (!Number.isFinite(value)) throw this.diverged(`${name} became ${value}`);
     }
   }
 
@@ -103,26 +101,40 @@ export class Training {
   /** The agent as it is now. `backend` is noted in it, since the weights repeat exactly only on that one. */
   agentFile(backend: string): AgentFile {
     const { algo, env: envId, envOptions, seed, budget, hyperparameters } = this.plan;
+    const policy = this.learner.savePolicy();
+    if (!isFinitePolicy(policy)) throw this.diverged('some weights are not finite');
     return {
       algo,
       envId,
       envOptions,
       observationSpace: this.learner.observationSpace,
       training: { seed, budget, steps: this.totals.steps, backend, hyperparameters },
-      policy: this.learner.savePolicy(),
+      policy,
     };
   }
 
   saveState(): TrainingState {
-    return { totals: { ...this.totals }, learner: this.learner.saveState() };
+    const learner = this.learner.saveState();
+    if (!isFiniteState(learner)) throw this.diverged('some weights are not finite');
+    return { totals: { ...this.totals }, learner };
   }
 
   loadState({ totals, learner }: TrainingState): void {
     this.learner.loadState(learner);
     this.totals = { ...totals };
+    if (isFiniteState(learner) && isFinitePolicy(this.learner.savePolicy())) return;
+    throw new PacmanGymError(
+      'This run cannot resume: some weights in its checkpoint are not finite. Start again with a lower learningRate.',
+    );
   }
 
   dispose(): void {
     this.learner.dispose?.();
+  }
+
+  private diverged(symptom: string): PacmanGymError {
+    return new PacmanGymError(
+      `Training stopped at step ${this.totals.steps}: ${symptom}. Try a lower learningRate.`,
+    );
   }
 }

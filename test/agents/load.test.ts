@@ -1,4 +1,5 @@
 import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import stringifySorted from 'safe-stable-stringify';
 import { evaluate } from '../../agents/evaluate.js';
 import { loadAgent } from '../../agents/load.js';
 import { formatAgentFile, parseAgentFile } from '../../agents/training/agent-file.js';
@@ -58,6 +59,20 @@ test('a file that an editor has reformatted still loads', async () => {
   expect((await loadAgent(path('pretty.json'))).envId).toBe('PacMan-Small-v0');
 });
 
+const sortKeys = (text: string) => stringifySorted(JSON.parse(text), null, 4)!;
+
+test.each(['new', 'ppo', 'ppo-cnn', 'dqn', 'q', 'linear-q'])(
+  'an agent (%s) that a tool has saved with sorted keys plays as before',
+  async (name) => {
+    const folder = name === 'new' ? path('run') : `test/release/fixtures/0.1.0/training/${name}`;
+    writeFileSync(path('sorted.json'), sortKeys(readFileSync(`${folder}/agent.json`, 'utf8')));
+    const play = async (source: string) =>
+      (await evaluate(await loadAgent(source), undefined, { episodes: 2, options: { maxSteps: 30 } }))
+        .episodes;
+    expect(await play(path('sorted.json'))).toEqual(await play(folder));
+  },
+);
+
 /** An edit with a correct checksum, as another program might write. */
 function rewritten(edit: (file) => void) {
   const file = parseAgentFile(good);
@@ -73,7 +88,17 @@ test.each([
     () => good.replace(/"weightData":"..../, '"weightData":"AAAA'),
     'checksum does not match',
   ],
-  ['of a newer format', () => good.replace('"version":1', '"version":2'), 'newer format 2'],
+  [
+    'with sorted keys and one weight changed',
+    () => sortKeys(good.replace(/"weightData":"..../, '"weightData":"AAAA')),
+    'checksum does not match',
+  ],
+  [
+    'of version 1 with one weight changed',
+    () => readFileSync('test/release/fixtures/0.1.0/training/q/agent.json', 'utf8').replace('-0.5,', '-0.6,'),
+    'checksum does not match',
+  ],
+  ['of a newer format', () => good.replace('"version":2', '"version":3'), 'newer format 3'],
   ['of other JSON', () => 'null', 'not a pacman-gym agent'],
   [
     'of an unknown algorithm',

@@ -40,7 +40,6 @@ test('a run leaves an agent, a checkpoint, metrics and a picture', async () => {
     agent: { name: 'whole' },
   });
   expect(readdirSync(path('whole')).sort()).toEqual([
-    '.owner',
     'agent.json',
     'checkpoint.bin',
     'curve.svg',
@@ -157,15 +156,18 @@ test("a user's file with one of our names is not replaced", async () => {
   expect(contents('theirs')).toEqual([['model.json', 'mine']]);
 });
 
-test('a run stops writing once another takes over its folder', async () => {
+test('a second run in a folder is refused while the first lives, and the first is none the worse', async () => {
   const out = path('shared');
-  let second;
-  const onStart = () => void (second = train({ out, resume: true, steps: 256 }));
-  await expect(trainWith({ ...QUICK, steps: 1e7, out, checkpointSeconds: 0 }, { onStart })).rejects.toThrow(
-    'Another training run has taken over',
-  );
-  expect(await second).toMatchObject({ steps: 256 });
-  expect(logOf('shared')).toHaveLength(1);
+  const stop = new AbortController();
+  let onStart;
+  const started = new Promise((resolve) => (onStart = resolve));
+  const first = trainWith({ ...QUICK, steps: 1e9, out, signal: stop.signal }, { onStart });
+  await started;
+  for (const options of [{}, { resume: true }, { overwrite: true }])
+    await expect(train({ ...options, out })).rejects.toThrow(`Another run is training in ${out}`);
+  stop.abort();
+  const { steps } = await first;
+  expect(await train({ out, resume: true, steps: steps + 1 })).toMatchObject({ steps: steps + 256 });
 });
 
 test('a damaged or newer checkpoint is refused, and left as it is', async () => {
