@@ -147,6 +147,7 @@ def test_steps_need_a_running_episode_and_an_open_env():
     [
         ({"num_ghost": 1}, '"num_ghost". Did you mean "num_ghosts"'),
         ({"rewards": {"power_pelet": 1}}, '"rewards.power_pelet". Did you mean "power_pellet"'),
+        ({"monitor_dir": "logs"}, '"monitor_dir". Choose from: '),
         ({"numGhosts": 1}, '"num_ghosts"'),
         ({"frame_skip": 0}, '"frame_skip"'),
         ({"observation": "gird"}, 'Did you mean "grid"'),

@@ -20,6 +20,7 @@ from pacman_gym.errors import InputError
 Seed = int | str
 
 _CAMEL_WORD = re.compile(r"\b[a-z][a-z0-9]*(?:[A-Z][a-z0-9]*)+\b")
+_UNKNOWN_KEY = re.compile(r"Unknown [\w ]*(option|argument|setting|field) ")
 _LARGEST_EXACT_JSON_INTEGER = 2**53 - 1
 _RESET_OPTIONS = ("state", "maze_id", "reset_mask")
 
@@ -109,6 +110,8 @@ def _find_unsendable(value: Any, path: str = "") -> str:
 
 
 def pythonise_message(message: str, sent: Any = None) -> str:
-    """Respells the names in a server's message, but not words that came from the caller's own strings."""
-    own_words = set(_CAMEL_WORD.findall(repr(rename_keys(sent, snake))))
-    return _CAMEL_WORD.sub(lambda match: match[0] if match[0] in own_words else snake(match[0]), message)
+    """Respells the keys in a server's message. The caller's own strings and the values on offer stay."""
+    kept = set(_CAMEL_WORD.findall(repr(rename_keys(sent, snake))))
+    if not _UNKNOWN_KEY.match(message):
+        kept.update(_CAMEL_WORD.findall(message.partition("Choose from:")[2]))
+    return _CAMEL_WORD.sub(lambda match: match[0] if match[0] in kept else snake(match[0]), message)
