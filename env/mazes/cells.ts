@@ -3,15 +3,22 @@ import { Cell, type Maze } from '../engine/maze.js';
 import { PacmanGymError } from '../core/errors.js';
 import { validate } from '../core/validate.js';
 import { checkFood, checkSize, finishMaze, locateInJson } from './checks.js';
-import { pointSchema, readBarriers, sideSchema, tileAt, wallListSchema } from './json.js';
+import {
+  pointListSchema,
+  pointSchema,
+  readBarriers,
+  tileAt,
+  wallListSchema,
+  warnOfMisspeltFields,
+} from './json.js';
 
 const boardSchema = z.object({
-  width: sideSchema,
-  height: sideSchema,
+  width: z.int().min(1),
+  height: z.int().min(1),
   board: wallListSchema.default([]),
   start: pointSchema.nullish(),
-  dots: z.array(pointSchema).default([]),
-  powers: z.array(pointSchema).default([]),
+  dots: pointListSchema.default([]),
+  powers: pointListSchema.default([]),
 });
 
 /** The `cells` format as it is written. */
@@ -34,7 +41,7 @@ export function mazeFromCells(data: unknown): Maze {
     wraps: false,
     pacman: { at: start },
     ghosts: [],
-    warnings: [],
+    warnings: warnOfMisspeltFields(data as object, boardSchema),
   };
   checkFood(maze, 'List a cell in "dots" or "powers".');
   return finishMaze(maze, locateInJson);

@@ -2,12 +2,22 @@ import { printParseErrorCode, visit } from 'jsonc-parser';
 import { z } from 'zod';
 import { DIRECTION_NAMES, DX, DY, opposite } from '../engine/direction.js';
 import type { Point } from '../engine/maze.js';
-import { PacmanGymError } from '../core/errors.js';
+import { nearest, PacmanGymError, show } from '../core/errors.js';
 
-export const sideSchema = z.int().min(1);
-export const pointSchema = z.tuple([z.int(), z.int()]);
-export const directionSchema = z.string().trim().toLowerCase().pipe(z.enum(DIRECTION_NAMES));
-export const wallListSchema = z.array(z.object({ position: pointSchema, walls: z.array(directionSchema) }));
+const AS_POINT = 'Write a place as [x, y], in whole numbers';
+const AS_WALLS = 'Write walls as [{ "position": [x, y], "walls": [direction, ...] }, ...]';
+
+export const pointSchema = z.tuple([z.int(AS_POINT), z.int(AS_POINT)], AS_POINT);
+export const pointListSchema = z.array(pointSchema, 'Write places as [[x, y], ...]');
+export const directionSchema = z
+  .string(`A direction is one of: ${DIRECTION_NAMES.join(', ')}`)
+  .trim()
+  .toLowerCase()
+  .pipe(z.enum(DIRECTION_NAMES));
+export const wallListSchema = z.array(
+  z.object({ position: pointSchema, walls: z.array(directionSchema, AS_WALLS) }, AS_WALLS),
+  AS_WALLS,
+);
 
 export interface Size {
   readonly width: number;
@@ -36,6 +46,16 @@ function describeDamage(text: string): string {
     if (!(error instanceof RangeError)) throw error;
   }
   return damage;
+}
+
+/** Other fields are ignored, so a misspelt "Blinky" or "power" would lose a part of the maze unnoticed. */
+export function warnOfMisspeltFields(data: object, schema: z.ZodObject): string[] {
+  const absent = Object.keys(schema.shape).filter((field) => !(field in data));
+  const others = Object.keys(data).filter((field) => !Object.hasOwn(schema.shape, field));
+  return absent.flatMap((meant) => {
+    const field = others.find((other) => nearest(other, [meant]));
+    return field ? [`The field ${show(field)} is ignored. Did you mean "${meant}"?`] : [];
+  });
 }
 
 /** The tile at a point that a JSON field gives. */

@@ -4,18 +4,29 @@ import { PacmanGymError } from '../core/errors.js';
 import { GHOST_NAMES } from '../engine/pacman-state.js';
 import { validate } from '../core/validate.js';
 import { checkFood, checkSize, finishMaze, listPlaces, locateInJson } from './checks.js';
-import { directionSchema, pointSchema, readBarriers, sideSchema, tileAt, wallListSchema } from './json.js';
+import {
+  directionSchema,
+  pointListSchema,
+  readBarriers,
+  tileAt,
+  wallListSchema,
+  warnOfMisspeltFields,
+} from './json.js';
 
-const actorSchema = z.tuple([z.int(), z.int(), directionSchema]);
+const AS_MAP = 'Write "map" as [width, height, rows], with a number for each tile at rows[y][x]';
+const AS_ACTOR = 'Write an actor as [x, y, direction], such as [1, 1, "right"]';
+
+const sideSchema = z.int(AS_MAP).min(1);
+const actorSchema = z.tuple([z.int(AS_ACTOR), z.int(AS_ACTOR), directionSchema], AS_ACTOR);
 const stateSchema = z.object({
-  map: z.tuple([sideSchema, sideSchema, z.array(z.array(z.number()))]),
+  map: z.tuple([sideSchema, sideSchema, z.array(z.array(z.number(AS_MAP), AS_MAP), AS_MAP)], AS_MAP),
   pacman: actorSchema.nullish(),
   blinky: actorSchema.nullish(),
   pinky: actorSchema.nullish(),
   inky: actorSchema.nullish(),
   clyde: actorSchema.nullish(),
   moreGhosts: z.array(actorSchema).optional(),
-  doors: z.array(pointSchema).optional(),
+  doors: pointListSchema.optional(),
   barriers: wallListSchema.optional(),
 });
 
@@ -53,7 +64,7 @@ export function mazeFromState(state: unknown): Maze {
         role: GHOST_NAMES.length + index,
       })),
     ],
-    warnings,
+    warnings: [...warnings, ...warnOfMisspeltFields(state as object, stateSchema)],
   };
   checkFood(maze, 'Put a dot (2) or a super dot (3) in "map".');
   return finishMaze(maze, locateInJson);
@@ -63,9 +74,7 @@ function readMap(width: number, height: number, rows: number[][]): { cells: Uint
   const uneven = rows.findIndex((row) => row.length !== width);
   if (rows.length !== height || uneven >= 0) {
     const found = uneven >= 0 ? `row ${uneven} has ${rows[uneven].length} tiles` : `has ${rows.length} rows`;
-    throw new PacmanGymError(
-      `"map" says that it is ${width}x${height}, but ${found}. Write it as [width, height, rows], with rows[y][x].`,
-    );
+    throw new PacmanGymError(`"map" says that it is ${width}x${height}, but ${found}. ${AS_MAP}.`);
   }
   const cells = new Uint8Array(width * height);
   const unknown: Point[] = [];

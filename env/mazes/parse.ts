@@ -6,6 +6,7 @@ import { checkPlainText, decodeText, splitLines } from './decode.js';
 import { parseJson } from './json.js';
 import { mazeFromState } from './kata.js';
 import { detectTextFormat, readTextMaze } from './text.js';
+import { bareRow } from './tidy.js';
 
 export type MazeFormat = 'lay' | 'lvl' | 'jumanji' | 'kata' | 'cells';
 export const MAZE_FORMATS: readonly MazeFormat[] = ['lay', 'lvl', 'jumanji', 'kata', 'cells'];
@@ -40,8 +41,9 @@ export function parseMaze(source: string | Uint8Array, format?: MazeFormat): Par
     format ??= detectJsonFormat(data);
     return withCounts(format === 'kata' ? mazeFromState(data) : mazeFromCells(data), format);
   }
-  format ??= detectTextFormat(lines);
-  return withCounts(readTextMaze(lines, format), format);
+  const rows = lines.map(bareRow);
+  format ??= detectTextFormat(rows);
+  return withCounts(readTextMaze(rows, format), format);
 }
 
 export function checkSourceLength(length: number): void {
@@ -60,11 +62,12 @@ function findJson(lines: readonly string[]): number {
 }
 
 function detectJsonFormat(data: unknown): 'kata' | 'cells' {
-  const has = (field: string): boolean => typeof data === 'object' && data !== null && field in data;
+  const has = (field: string): boolean => Object.hasOwn(Object(data), field);
   if (has('map') || has('pacman')) return 'kata';
   if (has('board') || has('start') || has('width')) return 'cells';
   throw new PacmanGymError(
-    'The JSON is not a maze. A kata state has "map" and "pacman"; a cells board has "width", "height" and "start".',
+    'The JSON is not a maze. A kata state is { "map": [width, height, rows], "pacman": [x, y, direction] }, ' +
+      'and a cells board has "width", "height" and "start".',
   );
 }
 

@@ -30,7 +30,7 @@ export function readTextMaze(source: readonly string[], format: TextFormat): Maz
   const legend: Legend = LEGENDS[format];
   const { lines, notes } = format === 'lay' ? takeNotes(source) : { lines: source, notes: [] };
   const drawing = cutOutDrawing(lines, format);
-  const locate: Locate = ([x, y]) => `line ${drawing.top + y + 1}, column ${drawing.left + x + 1}`;
+  const { locate } = drawing;
   const { cells, places } = readMarks(drawing, legend);
 
   const pacmen = places.get(legend.pacman) ?? [];
@@ -45,7 +45,7 @@ export function readTextMaze(source: readonly string[], format: TextFormat): Maz
         `Keep one "${legend.pacman}".`,
     );
   }
-  const warnings = warnOfUnknownMarks(places, legend, locate);
+  const warnings = [...drawing.warnings, ...warnOfUnknownMarks(places, legend, locate)];
   const [secondPlayer, ...spares] = places.get(legend.secondPlayer ?? '') ?? [];
   if (spares.length > 0) {
     warnings.push(`A spare start for the second player was read as floor, at ${listPlaces(spares, locate)}.`);
@@ -61,7 +61,7 @@ export function readTextMaze(source: readonly string[], format: TextFormat): Maz
     warnings,
   };
   checkFood(maze, legend.foodHint);
-  warnings.push(...warnOfGaps(maze, drawing, legend, locate));
+  warnings.push(...warnOfGaps(maze, drawing, legend));
   return finishMaze(notes.reduce(applyNote, maze), locate);
 }
 
@@ -125,7 +125,7 @@ function adviceOn(mark: string, legend: Legend): string {
 }
 
 /** A row that begins with a wall is no tunnel, so if it lets Pac-Man out on the right, a mark was lost. */
-function warnOfGaps(maze: Maze, { rows, width }: Drawing, legend: Legend, locate: Locate): string[] {
+function warnOfGaps(maze: Maze, { rows, width, locate }: Drawing, legend: Legend): string[] {
   const ends = rows.flatMap((row, y): Point[] =>
     row.length < width && isWall(legend, row[0]) ? [[row.length, y]] : [],
   );

@@ -1,5 +1,5 @@
 import { MAX_MAZE_SIDE } from '../engine/maze.js';
-import { checkSize } from './checks.js';
+import { checkSize, type Locate } from './checks.js';
 import { isKnownMark, isWall, type Legend } from './legends.js';
 
 /** No tidying brings a longer row within the size limit. */
@@ -10,9 +10,16 @@ export interface Drawing {
   /** One string for each mark. A row may be shorter than `width`: the rest of it is blank. */
   readonly rows: readonly (readonly string[])[];
   readonly width: number;
-  /** How many lines and columns of the file come before the drawing. */
-  readonly top: number;
-  readonly left: number;
+  readonly locate: Locate;
+  readonly warnings: readonly string[];
+}
+
+/** The marks of a row that was saved from a spreadsheet, a cell for each, or copied from code with its quotes. */
+export function bareRow(line: string): string {
+  if (line.length > 4 * MAX_MAZE_SIDE) return line;
+  const cells = line.split(/[,;\t]/).map((cell) => cell.trim().replace(/^"(.?)"$/, '$1') || ' ');
+  if (cells.length > 2 && cells.every((cell) => cell.length === 1)) return cells.join('');
+  return line.replace(/^(\s*)(["'])([^"']*)\2,?\s*$/, '$1 $3');
 }
 
 /** The range of lines that is the drawing: no blank lines around it, no title and no caption. */
@@ -24,7 +31,10 @@ export function findDrawing(lines: readonly string[], legend: Legend): { top: nu
   return { top, end };
 }
 
-/** Drops the indentation that all rows share, trailing blanks, and stray wall marks at the ends of rows. */
+/**
+ * Drops the indentation that all rows share, trailing blanks, stray wall marks at the ends of rows, and spacing:
+ * a blank after every tile, or a blank line after every row. `top` lines of the file come before these.
+ */
 export function tidyRows(lines: readonly string[], top: number, legend: Legend): Drawing {
   const trimmed = lines.map((line) => line.trimEnd().replace(/\u00A0/g, ' '));
   const left = trimmed.reduce(
@@ -32,12 +42,34 @@ export function tidyRows(lines: readonly string[], top: number, legend: Legend):
     Infinity,
   );
   const longest = trimmed.reduce((most, line) => Math.max(most, line.length - left), 0);
-  if (longest > LONGEST_ROW || lines.length > MAX_MAZE_SIDE) checkSize(longest, lines.length);
-  const rows = trimmed.map((line) => Array.from(line.slice(left)));
+  const yStride = trimmed.length >= 5 && trimmed.every((line, y) => y % 2 === 0 || line === '') ? 2 : 1;
+  const drawn = everyNth(trimmed, yStride);
+  if (longest > LONGEST_ROW || drawn.length > MAX_MAZE_SIDE) checkSize(longest, drawn.length);
+  const marks = drawn.map((line) => Array.from(line.slice(left)));
+
+  const hasSpacedBorder = (walls: number): boolean =>
+    [drawn[0], drawn[drawn.length - 1]].every((line) =>
+      Array.from(legend.walls).some((wall) => line.includes(`${wall} `.repeat(walls).trim())),
+    );
+  const unspacedRow = marks.findIndex((row) => row.some((mark, x) => x % 2 === 1 && mark !== ' '));
+  const xStride = unspacedRow < 0 && hasSpacedBorder(3) ? 2 : 1;
+  const rows = marks.map((row) => everyNth(row, xStride));
   const width = widthOf(rows, legend);
   checkSize(width, rows.length);
-  return { rows, width, top, left };
+  const lineOf = (y: number): string => `line ${top + y * yStride + 1}`;
+  const unevenSpacing =
+    `The border has blanks between its tiles, but ${lineOf(unspacedRow)} is out of step with it, ` +
+    'so every blank was read as floor. Remove the blanks that are not tiles.';
+  return {
+    rows,
+    width,
+    locate: ([x, y]) => `${lineOf(y)}, column ${left + x * xStride + 1}`,
+    warnings: unspacedRow > 0 && hasSpacedBorder(4) ? [unevenSpacing] : [],
+  };
 }
+
+const everyNth = <Item>(items: Item[], stride: number): Item[] =>
+  items.filter((_, index) => index % stride === 0);
 
 /** Whether an outer line is blank or words. `inwards` is the step from it towards the drawing. */
 function isAside(lines: readonly string[], index: number, inwards: number, legend: Legend): boolean {

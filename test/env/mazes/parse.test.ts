@@ -110,6 +110,22 @@ describe.each(['lay', 'lvl', 'jumanji'] as const)('around a %s drawing', (format
     expect(parseMaze(`${clean}\n${title}`)).toEqual(parseMaze(clean));
   });
 
+  const eachRow = (change) => clean.trimEnd().split('\n').map(change).join('\n');
+  const inCells = (separator, write = (mark) => mark.trim()) =>
+    eachRow((row) => Array.from(row, write).join(separator));
+
+  test.each([
+    ['a blank between tiles', inCells(' ', String)],
+    ['blank lines between rows', clean.replaceAll('\n', '\n\n')],
+    ['both, indented under a title', `Mine\n\n  ${inCells(' ', String).replaceAll('\n', '\n\n  ')}`],
+    ['commas', `My maze,,,\n,,,\n${inCells(',')}`],
+    ['semicolons and quotes', inCells(';', (mark) => `"${mark}"`)],
+    ['tabs', inCells('\t')],
+    ['the quotes of a list in code', `[\n${eachRow((row) => `    '${row}',`)}\n]`],
+  ])('with %s, it is the same maze', (_, text) => {
+    expect(parseMaze(text)).toEqual(parseMaze(clean));
+  });
+
   test('a stray wall mark after any full row is dropped', () => {
     const rows = clean.trimEnd().split('\n');
     rows.forEach((row, index) => {
@@ -124,6 +140,7 @@ test.each([
   ['a long wall over short rows', '########\n#@o#\n#oo#\n#oo#\n########', 8, 5],
   ['an open top row', 'P..\n%%%', 3, 2],
   ['a blank row inside', '%%%\n%P%\n\n%.%\n%%%', 3, 5],
+  ['a border of tunnels', '% % %\n .P. \n% % %', 5, 3],
   ['a tunnel between two borders', '%%%%%\n P.  \n%%%%%', 5, 3],
 ])('%s is part of the maze', (_, text, width, height) => {
   expect(parseMaze(text)).toMatchObject({ width, height });
@@ -139,6 +156,10 @@ test.each([
   ['%%%%%\n%P%.%\n%%%%%', "A dot cannot be reached from Pac-Man's start, at line 2, column 4."],
   ['%%%%%\n%P-.%\n%%%%%', 'A dot cannot be reached'],
   [`%P%${'.'.repeat(9)}%`, 'column 8; and 4 more.'],
+  ['# # # #\n\n# P ? #\n\n# . . #\n\n# # # #', 'Unknown mark "?" read as floor, at line 3, column 5.'],
+  ['# # # #\n# P. .#\n# # # #', 'blanks between its tiles, but line 2 is out of step'],
+  [kata({ blinky: undefined, Blinky: [3, 2, 'up'] }), '"Blinky" is ignored. Did you mean "blinky"?'],
+  [cells({ powers: undefined, power: [[2, 0]] }), '"power" is ignored. Did you mean "powers"?'],
   ['#@oMM#', 'second player was read as floor, at line 1, column 5.'],
   ['%P.%\nroute: 0,0', 'The route at line 2 is ignored: 0,0 is a wall.'],
   ['%P.%\nroute: 1,0 9,0', '9,0 is outside the maze'],
@@ -186,6 +207,19 @@ test.each<[string, string, MazeFormat?]>([
   ['"pacman" is in a wall, at [1, 1]', kata({ pacman: [1, 1, 'up'] })],
   ['"blinky" has [4, 0], outside the 4x3 maze', kata({ blinky: [4, 0, 'up'] })],
   ['Did you mean "left"', kata({ pacman: [0, 0, 'lft'] })],
+  ...[2, 3, 4].map((rows): [string, string] => [
+    '"map" as [width, height, rows]',
+    kata({ map: Array(rows).fill([1, 2, 2]) }),
+  ]),
+  ['"map" as [width, height, rows]', kata({ map: [2, 1, ['P.']] })],
+  ['"map" as [width, height, rows]', kata({ map: { width: 2, height: 1 } })],
+  ['"map": [width, height, rows]', '[[1, 2], [2, 2]]'],
+  ['as [x, y, direction]', kata({ pacman: [0, 0] })],
+  ['as [x, y, direction]', kata({ blinky: { x: 0, y: 0 } })],
+  ['one of: up, right, left, down', kata({ pacman: [0, 0, 2] })],
+  ['as [x, y]', cells({ start: { x: 0, y: 0 } })],
+  ['as [x, y]', cells({ dots: [1, 0] })],
+  ['[{ "position": [x, y], "walls"', cells({ board: [[0, 1]] })],
   ['row 1 has 1 tiles', kata({ map: [2, 2, [[1, 2], [1]]] })],
   ['no Pac-Man', cells({ start: undefined })],
   ['nothing to eat', cells({ dots: [], powers: [] })],
