@@ -1,9 +1,10 @@
 // CURVE keys on disk: NAME.key holds a pair and stays with its owner, and NAME.pub is for handing out.
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { curveKeyPair } from 'zeromq';
 import { z } from 'zod';
 import { PacmanGymError } from '../env/core/errors.js';
 import { fieldsOf, refuseNewer } from '../env/core/stored.js';
+import { writeAtomically } from '../files/write.js';
 
 const KEY_FILE_VERSION = 1;
 const Z85_DIGITS = '0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ.-:+=^!/*?&<>()[]{}@%$#';
@@ -34,8 +35,14 @@ export function writeKeyFiles(name: string): { secretFile: string; publicFile: s
   if (taken) throw new PacmanGymError(`${taken} exists, and is left as it is. Pick another name.`);
   const { publicKey, secretKey } = curveKeyPair();
   const json = (keys: object): string => `${JSON.stringify({ version: KEY_FILE_VERSION, ...keys })}\n`;
-  writeFileSync(secretFile, json({ publicKey, secretKey }), { flag: 'wx', mode: 0o600 });
-  writeFileSync(publicFile, json({ publicKey }), { flag: 'wx' });
+  writeAtomically(secretFile, json({ publicKey, secretKey }), { mode: 0o600 });
+  try {
+    writeAtomically(publicFile, json({ publicKey }));
+  } catch (error) {
+    // Half a pair is of no use, and would keep the name taken.
+    rmSync(secretFile);
+    throw error;
+  }
   return { secretFile, publicFile, publicKey };
 }
 

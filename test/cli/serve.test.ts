@@ -42,6 +42,22 @@ test('keys writes a private pair and a public file, and never replaces them', ()
   expect(readFileSync(join(folder, 'me.key'), 'utf8')).toBe(pair);
 });
 
+test('keys that cannot be written are named, and leave no half of a pair', () => {
+  const limited = ['-c', 'ulimit -f 0; exec "$@"', '-', process.execPath, CLI, 'keys', 'me'];
+  const full = spawnSync('bash', limited, { cwd: folder, encoding: 'utf8' });
+  expect(full).toMatchObject({ status: 1, stderr: expect.stringContaining('Cannot write me.key') });
+  expect(readdirSync(folder)).toEqual([]);
+
+  const failSecond = `
+    import fs from 'node:fs';
+    const { renameSync } = fs;
+    fs.renameSync = (from, to) => renameSync(from, to.endsWith('.pub') ? 'no/such/folder' : to);`;
+  const args = ['--import', `data:text/javascript,${encodeURIComponent(failSecond)}`, CLI, 'keys', 'me'];
+  const half = spawnSync(process.execPath, args, { cwd: folder, encoding: 'utf8' });
+  expect(half).toMatchObject({ status: 1, stderr: expect.stringContaining('Cannot write me.pub') });
+  expect(readdirSync(folder)).toEqual([]);
+});
+
 test('a mistake in the flags of serve gets one line', () => {
   cli('keys', 'me');
   writeFileSync(join(folder, 'newer.pub'), '{ "version": 2 }');

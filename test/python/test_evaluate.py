@@ -1,11 +1,12 @@
 import json
+import os
 
 import gymnasium as gym
 import numpy as np
 import pytest
 
 from pacman_gym import InputError, compare_results, evaluate, load_results, save_report
-from support import CLI, SMALL, run
+from support import CLI, SMALL, posix_only, run
 
 
 def wander(observation, action_mask):
@@ -121,3 +122,43 @@ def test_a_refused_report_leaves_the_earlier_one(pair, tmp_path):
         with pytest.raises(InputError, match=message):
             save_report(results, tmp_path / "report.html")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
+
+
+WRITERS = [lambda pair, path: pair[0].save(path), save_report]
+
+
+@posix_only
+@pytest.mark.parametrize("write", WRITERS, ids=["save", "save_report"])
+@pytest.mark.parametrize("fails_at", ["first byte", "middle", "last byte", "fsync", "replace"])
+def test_a_failed_write_is_named_and_leaves_the_old_file(write, fails_at, pair, tmp_path, monkeypatch):
+    import resource
+
+    path = tmp_path / "mine"
+    write(pair, path)
+    size = path.stat().st_size
+    path.write_text("earlier")
+
+    def fail(*_):
+        raise OSError(28, "No space left on device")
+
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    room = {"first byte": 0, "middle": size // 2, "last byte": size - 1}.get(fails_at, limits[0])
+    if fails_at in ("fsync", "replace"):
+        monkeypatch.setattr(os, fails_at, fail)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (room, limits[1]))
+    try:
+        with pytest.raises(OSError, match=f"Cannot write {path} "):
+            write(pair, path)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert [each.read_text() for each in tmp_path.iterdir()] == ["earlier"]
+
+
+@posix_only
+def test_a_saved_file_has_the_usual_mode_and_keeps_its_links(pair, tmp_path):
+    (tmp_path / "usual").touch()
+    pair[0].save(tmp_path / "mine.json")
+    assert (tmp_path / "mine.json").stat().st_mode == (tmp_path / "usual").stat().st_mode
+    (tmp_path / "link").symlink_to("mine.json")
+    pair[1].save(tmp_path / "link")
+    assert load_results(tmp_path / "mine.json").name == pair[1].name

@@ -7,8 +7,10 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 import numpy as np
+import safer
 
 from pacman_gym._arrays import ObservationReader, pack_actions, to_array
 from pacman_gym._keys import FilePath
@@ -145,11 +147,16 @@ def _file_text(results: Results) -> str:
 
 
 def _write_atomically(path: FilePath, text: str) -> None:
+    """The file is whole, or as it was."""
     target = Path(path)
-    target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(f"{target.name}.{os.getpid()}.tmp")
+    draft = f"{target}.{uuid4().hex}.tmp"  # The library's own would be unreadable to other users.
     try:
-        draft.write_text(text, encoding="utf-8")
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with safer.open(target, "wb", temp_file=draft) as file:
+            file.write(text.encode())
+            file.flush()
+            os.fsync(file.fileno())
+    except OSError as error:
+        raise OSError(
+            error.errno, f"Cannot write {path} ({error.strerror}), so it is left as it was"
+        ) from error
