@@ -26,6 +26,15 @@ function hasPackages() {
   });
 }
 
+const [major, minor] = process.versions.node.split('.').map(Number);
+if (!(major > 22 || (major === 22 && minor >= 12) || (major === 20 && minor >= 19))) {
+  const { engines } = readJson(ROOT, 'package.json');
+  console.error(
+    `This is Node ${process.versions.node}, and pacman-gym needs ${engines.node}. See https://nodejs.org.`,
+  );
+  process.exit(1);
+}
+
 if (!hasPackages()) {
   console.error('Installing packages and building. This happens once.');
   npm('ci', ROOT);

@@ -18,7 +18,7 @@ class BundleServer(BuildHookInterface):  # type: ignore[type-arg]
         if node is None:
             raise RuntimeError(
                 'Building pacman-gym needs Node.js and npm, and "node" is not on the PATH. '
-                "Install Node.js 20.19 or later from https://nodejs.org."
+                "Install Node.js 22.12 or later from https://nodejs.org."
             )
         self._folder = tempfile.TemporaryDirectory(prefix="pacman-gym-build-")
         subprocess.run([node, "scripts/bundle-server.mjs", self._folder.name], cwd=self.root, check=True)

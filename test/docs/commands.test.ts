@@ -13,7 +13,7 @@ const MAIN = resolve('dist/cli/main.js');
 const commandsOf = (page: string): string[] =>
   blocksOf(page, 'sh')
     .flatMap((block) => block.replaceAll('\\\n', ' ').split('\n'))
-    .flatMap((line) => /^(?:npx )?pacman-gym (.*?)(?: +#.*)?$/.exec(line)?.[1] ?? []);
+    .flatMap((line) => /^(?:npx --no-install )?pacman-gym (.*?)(?: +#.*)?$/.exec(line)?.[1] ?? []);
 
 function scaledDown(command: string): string {
   const rest = command

@@ -1,6 +1,7 @@
 """Who starts and stops the server: exits, kills, forks, threads, and a missing Node."""
 
 import gc
+import json
 import multiprocessing
 import os
 import signal
@@ -14,7 +15,10 @@ import gymnasium as gym
 import pytest
 from gymnasium.utils.env_checker import data_equivalence
 
+from pacman_gym import ServerError
+from pacman_gym._private_server import find_node
 from support import (
+    ROOT,
     SMALL,
     is_alive,
     play,
@@ -176,14 +180,24 @@ def test_the_sessions_of_a_killed_client_are_freed(serve):
 
 
 def test_a_missing_node_says_what_to_install(scratch):
-    assert "not on the PATH. Install Node.js 20.19" in failure_of(START, PATH=str(scratch))
+    assert "not on the PATH. Install Node.js 22.12" in failure_of(START, PATH=str(scratch))
 
 
 @posix_only
-def test_an_old_node_says_what_to_install(scratch):
-    (scratch / "node").write_text("#!/bin/sh\necho v18.19.0\n")
+@pytest.mark.parametrize(
+    ("version", "is_supported"),
+    {"18.19.0": 0, "20.18.3": 0, "20.19.0": 1, "21.7.3": 0, "22.11.0": 0, "22.12.0": 1, "24.0.0": 1}.items(),
+)
+def test_the_nodes_that_are_taken_are_those_of_engines(version, is_supported, scratch, monkeypatch):
+    assert json.loads((ROOT / "package.json").read_text())["engines"]["node"] == "^20.19.0 || >=22.12.0"
+    (scratch / "node").write_text(f"#!/bin/sh\necho v{version}\n")
     (scratch / "node").chmod(0o755)
-    assert "v18.19.0, which is too old. Install Node.js 20.19" in failure_of(START, PATH=str(scratch))
+    monkeypatch.setenv("PATH", str(scratch))
+    if is_supported:
+        assert find_node() == str(scratch / "node")
+    else:
+        with pytest.raises(ServerError, match=f"v{version}, which is not supported. Install Node.js 22.12"):
+            find_node()
 
 
 def test_a_server_that_dies_at_the_start_is_reported_with_its_stderr(scratch):

@@ -15,11 +15,10 @@ from typing import Any
 
 from pacman_gym.errors import ServerError
 
-OLDEST_NODE = (20, 19)
-INSTALL_NODE = (
-    "Install Node.js {}.{} or later from https://nodejs.org, or with your package manager "
-    '(for example "conda install -c conda-forge nodejs").'
-).format(*OLDEST_NODE)
+_INSTALL_NODE = (
+    "Install Node.js 22.12 or later (or a 20 from 20.19) from https://nodejs.org, or with your package "
+    'manager (for example "conda install -c conda-forge nodejs").'
+)
 
 _PACKAGE = Path(__file__).resolve().parent
 _STOP_SECONDS = 2
@@ -30,16 +29,16 @@ def find_node() -> str:
     node = shutil.which("node")
     if node is None:
         raise ServerError(
-            f'pacman_gym runs its games in Node.js, and "node" is not on the PATH. {INSTALL_NODE}'
+            f'pacman_gym runs its games in Node.js, and "node" is not on the PATH. {_INSTALL_NODE}'
         )
     try:
         answer = subprocess.run([node, "--version"], capture_output=True, text=True, timeout=30).stdout
     except (OSError, subprocess.TimeoutExpired) as error:
-        raise ServerError(f"{node} does not run: {error}. {INSTALL_NODE}") from None
-    version = re.match(r"v(\d+)\.(\d+)", answer)
-    if version is None or tuple(map(int, version.groups())) < OLDEST_NODE:
+        raise ServerError(f"{node} does not run: {error}. {_INSTALL_NODE}") from None
+    version = tuple(map(int, re.findall(r"\d+", answer)))
+    if not ((20, 19) <= version < (21,) or version >= (22, 12)):  # As `engines` in package.json.
         raise ServerError(
-            f"{node} is {answer.strip() or 'of no known version'}, which is too old. {INSTALL_NODE}"
+            f"{node} is {answer.strip() or 'of no known version'}, which is not supported. {_INSTALL_NODE}"
         )
     return node
 
