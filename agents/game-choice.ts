@@ -1,4 +1,7 @@
+import { catalogEntry } from '../env/config/catalog.js';
 import type { EnvOptions } from '../env/config/options.js';
+import { PacmanGymError } from '../env/core/errors.js';
+import { poolOf, withHeldOutPool } from '../evaluation/pool.js';
 import type { Agent } from './agent.js';
 
 const DEFAULT_ID = 'PacMan-Classic-v0';
@@ -12,16 +15,44 @@ type Trained = Pick<Agent, 'envId' | 'envOptions'>;
 
 /**
  * The game for some agents to share: what was asked for, and beyond that the game that the first of them was
- * trained on. It leaves out their observations, which `withViewOf` adds for each.
+ * trained on, but with its held-out mazes. It leaves out their observations, which `withViewOf` adds for each.
  */
 export function chooseGame(agents: readonly Trained[], id?: string, asked: EnvOptions = {}): GameChoice {
   const home = agents.find(({ envId }) => envId !== undefined && envId === (id ?? envId));
-  const inherited = { ...home?.envOptions };
-  delete inherited.observation;
-  delete inherited.frameStack;
-  const options = { ...inherited, ...asked };
-  if (inherited.rules && asked.rules) options.rules = { ...inherited.rules, ...asked.rules };
-  return { id: id ?? home?.envId ?? DEFAULT_ID, options };
+  const gameId = id ?? home?.envId ?? DEFAULT_ID;
+  const inherited = inheritedOptions(gameId, home?.envOptions ?? {}, asked);
+  const { options } = withOptions({ id: gameId, options: inherited }, asked);
+  if (asked.split === undefined && poolOf(gameId, options)) agents.forEach(checkTestPoolIsUnseen);
+  return { id: gameId, options: withHeldOutPool(gameId, options) };
+}
+
+/** What an agent's training has to say about a game. Its `mazeCount` holds only for the mazes that it trained on. */
+function inheritedOptions(id: string, trained: EnvOptions, asked: EnvOptions): EnvOptions {
+  const { pool, specialOptions = [] } = catalogEntry(id);
+  const dropped: string[] = ['split'];
+  if (asked.split !== 'train' || trained.split === 'test') dropped.push('mazeCount');
+  if (pool && asked.maze !== undefined) dropped.push(...specialOptions);
+  return without(withoutView(trained), dropped);
+}
+
+const without = (options: EnvOptions, keys: readonly string[]): EnvOptions =>
+  Object.fromEntries(Object.entries(options).filter(([key]) => !keys.includes(key)));
+
+export const withoutView = (options: EnvOptions): EnvOptions =>
+  without(options, ['observation', 'frameStack']);
+
+/** `rules` are merged, and any other option is replaced. */
+export function withOptions({ id, options }: GameChoice, asked: EnvOptions = {}): GameChoice {
+  const rules = options.rules && asked.rules && { rules: { ...options.rules, ...asked.rules } };
+  return { id, options: { ...options, ...asked, ...rules } };
+}
+
+function checkTestPoolIsUnseen({ envId, envOptions = {} }: Trained): void {
+  if (envId === undefined || poolOf(envId, envOptions) !== 'test') return;
+  throw new PacmanGymError(
+    'An agent here was trained on the test pool, so those mazes are not held out from it. ' +
+      'Set split to "train" for mazes that it has never met, or to "test" to play that pool all the same.',
+  );
 }
 
 /** The game as `agent` is used to seeing it, unless another view was asked for. */

@@ -6,7 +6,7 @@ import { checkFit } from './check-fit.js';
 import { chooseGame, type GameChoice, withViewOf } from './game-choice.js';
 import { chanceFor } from './turn.js';
 
-/** A game that the agent can read: by default the one that it was trained on, or else Classic. */
+/** A game that the agent can read: by default the one that `evaluate` plays, with its held-out mazes. */
 export function makeFor(agent: Agent, id?: string, options?: EnvOptions): Env {
   checkAgent(agent);
   return makeOn(agent, chooseGame([agent], id, options));

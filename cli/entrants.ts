@@ -1,15 +1,15 @@
 // Who takes part in `eval`, and which games they all play.
-import { readFile, stat } from 'node:fs/promises';
 import type { Agent } from '../agents/agent.js';
-import { chooseGame, type GameChoice } from '../agents/game-choice.js';
+import { chooseGame, type GameChoice, withOptions, withoutView } from '../agents/game-choice.js';
 import { loadAgent } from '../agents/load.js';
 import { makeOn } from '../agents/play.js';
 import { loadResults } from '../agents/results-file.js';
 import { checkSameGames } from '../evaluation/compare.js';
 import type { Results } from '../evaluation/index.js';
 import { tellApart } from '../evaluation/namesakes.js';
+import { withHeldOutPool } from '../evaluation/pool.js';
 import { DEFAULT_EPISODES } from '../evaluation/run.js';
-import { kindOfFile } from '../env/core/stored.js';
+import { kindOfFileAt } from './stored-file.js';
 
 /** One argument: an agent to play, or results from earlier. */
 export type Entrant = { name: string } & (
@@ -25,7 +25,7 @@ export interface Contest extends GameChoice {
 export async function loadEntrants(sources: string[]): Promise<Entrant[]> {
   const entrants: Entrant[] = [];
   for (const source of sources) {
-    if (await holdsResults(source)) {
+    if (kindOfFileAt(source) === 'results') {
       const saved = await loadResults(source);
       entrants.push({ name: saved.name, saved });
     } else {
@@ -40,17 +40,11 @@ export async function loadEntrants(sources: string[]): Promise<Entrant[]> {
   return entrants.map((entrant, index) => ({ ...entrant, name: names[index] }));
 }
 
-export async function holdsResults(path: string): Promise<boolean> {
-  const file = await stat(path).catch(() => undefined);
-  return file?.isFile() === true && kindOfFile(await readFile(path, 'latin1')) === 'results';
-}
-
 /** Saved results set whatever was not asked for. Every mismatch is found here, before any game is played. */
 export function planContest(entrants: Entrant[], asked: Partial<Contest>): Contest {
   const earlier = entrants.flatMap(({ name, saved }) => (saved ? [{ ...saved, name }] : []));
   const agents = entrants.flatMap(({ agent }) => agent ?? []);
-  const homes = [...earlier.map(({ envId, options }) => ({ envId, envOptions: options })), ...agents];
-  const { id, options } = chooseGame(homes, asked.id, asked.options);
+  const { id, options } = chooseSharedGame(earlier[0], agents, asked);
   const episodes = asked.episodes ?? earlier[0]?.episodes.length ?? DEFAULT_EPISODES;
   const contest = { id, options, episodes, seed: asked.seed ?? earlier[0]?.seed ?? 0 };
 
@@ -59,4 +53,18 @@ export function planContest(entrants: Entrant[], asked: Partial<Contest>): Conte
   if (earlier.length > 0) checkSameGames(earlier[0], now);
   for (const agent of agents) makeOn(agent, contest);
   return contest;
+}
+
+function chooseSharedGame(
+  saved: Results | undefined,
+  agents: Agent[],
+  asked: Partial<GameChoice>,
+): GameChoice {
+  if (!saved) return chooseGame(agents, asked.id, asked.options);
+  const game = withOptions(
+    { id: asked.id ?? saved.envId, options: withoutView(saved.options) },
+    asked.options,
+  );
+  // Where release 0.1.0 fell back on the train pool, nobody asked for it, so no agent plays it by default.
+  return agents.length === 0 ? game : { ...game, options: withHeldOutPool(game.id, game.options) };
 }

@@ -2,6 +2,7 @@ import { mean } from 'simple-statistics';
 import { PacmanGymError, show } from '../env/core/errors.js';
 import { describeEnv, type EnvOptions } from '../env/index.js';
 import { listedMazes } from '../env/mazes/maze-pool.js';
+import { poolOf } from './pool.js';
 import type { Results } from './results.js';
 import { bootstrap, type Interval, probabilityOfImprovement } from './statistics.js';
 import { type Episode, isFlawless } from './summary.js';
@@ -88,6 +89,9 @@ export function checkSameGames(first: Games, second: Games): void {
   if (first.episodes.length !== second.episodes.length) {
     refuse('number of episodes', first.episodes.length, second.episodes.length);
   }
+  const pools = [first, second].map(({ envId, options }) => poolOf(envId, options));
+  if (pools[0] && pools[1] && pools[0] !== pools[1])
+    refuse('the pool of mazes, or "split"', pools[0], pools[1]);
   const [ours, theirs] = [first, second].map(gameOptions);
   for (const key of new Set([...ours.keys(), ...theirs.keys()])) {
     const [a, b] = [ours.get(key), theirs.get(key)];

@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { PacmanGymError } from '../env/core/errors.js';
-import type { EnvOptions } from '../env/config/options.js';
+import { type EnvOptions, SPECIAL_OPTIONS } from '../env/config/options.js';
 import { parseReplay, type Replay } from '../env/api/replay.js';
 import { FORMATS, fieldsOf, refuseNewer } from '../env/core/stored.js';
 import { validate } from '../env/core/validate.js';
+import { type Pool, poolOf } from './pool.js';
 import { type Episode, summarize, type Summary } from './summary.js';
 
 const VERSION = 1;
@@ -16,7 +17,7 @@ export interface Played {
   seed: number | string;
   /** Episode k was played with the seed `eval/<seed>/<k>`. */
   episodes: Episode[];
-  /** The games with the highest and the lowest score. */
+  /** The games with the highest and the lowest score: of a longer one, its first million steps. */
   best: Replay;
   worst: Replay;
 }
@@ -25,6 +26,8 @@ export interface Played {
 export interface Results extends Played, Summary {
   format: 'pacman-gym-results';
   version: number;
+  /** The pool of generated mazes that was played: 'test' is the held-out one. Null for a game without pools. */
+  pool: Pool | null;
 }
 
 export function createResults({ name, envId, options, seed, episodes, best, worst }: Played): Results {
@@ -35,6 +38,7 @@ export function createResults({ name, envId, options, seed, episodes, best, wors
     name,
     envId,
     options,
+    pool: poolOf(envId, options),
     seed,
     ...summary,
     episodes,
@@ -48,7 +52,7 @@ const storedSchema = z.object({
   version: z.literal(VERSION),
   name: z.string(),
   envId: z.string(),
-  options: z.record(z.string(), z.unknown()),
+  options: z.looseObject({ split: SPECIAL_OPTIONS.split.optional() }),
   seed: z.union([count, z.string()]),
   episodes: z
     .array(

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { checkMemory } from '../env/batch/memory.js';
 import { PacmanGymError, show } from '../env/core/errors.js';
 import { makeVec, type VecEnv, type VecStep } from '../env/index.js';
 import type { EnvOptions } from '../env/config/options.js';
@@ -7,6 +8,7 @@ import type { Seed } from '../env/core/seed.js';
 import { Setup } from '../env/config/setup.js';
 import { ACTION_SPACE, type ObservationArray, sizeOf } from '../env/core/spaces.js';
 import { record, validate } from '../env/core/validate.js';
+import { withHeldOutPool } from './pool.js';
 import { createResults, type Results } from './results.js';
 import type { Episode } from './summary.js';
 
@@ -15,12 +17,19 @@ export const evaluationSeed = (seed: Seed, episode: number): string => `eval/${s
 
 export const DEFAULT_EPISODES = 100;
 const MAX_EPISODES = 100_000;
+/** A longer episode is played to its end and counts in full, but its replay stops here. */
+const MAX_REPLAY_STEPS = 1_000_000;
+
+/** Upper estimates for the record of an episode and of a death, as objects and then as JSON. */
+const EPISODE_BYTES = 512;
+const DEATH_BYTES = 256;
 
 export interface RunSettings {
   /** Default: 100. */
   episodes?: number;
   /** Picks the set of games. Default: 0. */
   seed?: Seed;
+  /** A game with pools of mazes is played on the whole held-out one, unless `split` is 'train'. */
   options?: EnvOptions;
   /** How many games are played at once. It changes the speed, and never the results. Default: 64. */
   batchSize?: number;
@@ -57,14 +66,15 @@ export interface Seat {
 }
 
 interface Playing extends Seat {
-  readonly actions: number[];
   readonly deaths: Episode['deaths'];
+  steps: number;
   reward: number;
 }
 
 interface Highlight {
   readonly score: number;
   readonly game: Playing;
+  readonly actions: Uint8Array;
 }
 
 /**
@@ -78,10 +88,14 @@ interface Highlight {
 export class EvaluationRun {
   readonly envs: VecEnv;
   readonly episodes: number;
+  /** An estimate for the games, their logs and the results, which `memoryLimit` is checked against. */
+  readonly memoryBytes: number;
   readonly #seed: number | string;
   readonly #options: EnvOptions;
   readonly #finished: Episode[] = [];
   readonly #actions: Uint8Array;
+  /** For each slot, the actions of its episode so far. */
+  readonly #logs: Uint8Array[];
   #playing: Playing[] = [];
   #started = 0;
   #latest: VecStep;
@@ -89,12 +103,22 @@ export class EvaluationRun {
   #worst?: Highlight;
 
   constructor(id: string, settings: RunSettings = {}) {
-    const { episodes, seed, options, batchSize, memoryLimit } = validate(settingsSchema, settings, 'setting');
+    const { episodes, seed, batchSize, memoryLimit, ...given } = validate(
+      settingsSchema,
+      settings,
+      'setting',
+    );
+    const options = withHeldOutPool(id, given.options);
+    const limited = { ...options, ...(memoryLimit !== undefined && { memoryLimit }) };
     const slots = Math.min(batchSize, episodes);
     // The replays are made with `make`, so options that only a batch takes must be refused now.
-    new Setup(id, options);
+    const setup = new Setup(id, limited);
     // A slot with no episode left restarts by itself, and plays on unrecorded.
-    this.envs = makeVec(id, slots, { ...options, ...(memoryLimit !== undefined && { memoryLimit }) });
+    this.envs = makeVec(id, slots, limited);
+    const logSize = Math.min(setup.maxSteps, MAX_REPLAY_STEPS);
+    const resultBytes = episodes * (EPISODE_BYTES + (setup.rules.lives + 1) * DEATH_BYTES);
+    this.memoryBytes = checkMemory(this.envs.memoryBytes + slots * logSize + resultBytes, setup);
+    this.#logs = Array.from({ length: slots }, () => new Uint8Array(logSize));
     this.episodes = episodes;
     this.#seed = seed;
     this.#options = JSON.parse(JSON.stringify(options)) as EnvOptions;
@@ -135,10 +159,11 @@ export class EvaluationRun {
     for (const game of this.#playing) this.#record(game);
 
     const { terminated, truncated } = this.#latest;
-    const ended = this.#playing.filter(({ slot }) => terminated[slot] || truncated[slot]);
+    const isOver = ({ slot }: Playing): boolean => terminated[slot] + truncated[slot] > 0;
+    const ended = this.#playing.filter(isOver);
     if (ended.length === 0) return;
     for (const game of ended) this.#finish(game);
-    this.#playing = this.#playing.filter((game) => !ended.includes(game));
+    this.#playing = this.#playing.filter((game) => !isOver(game));
     this.#refill(ended.slice(0, this.episodes - this.#started));
   }
 
@@ -154,8 +179,8 @@ export class EvaluationRun {
       options: this.#options,
       seed: this.#seed,
       episodes: this.#finished,
-      best: this.#replayOf(this.#best.game),
-      worst: this.#replayOf(this.#worst.game),
+      best: this.#replayOf(this.#best),
+      worst: this.#replayOf(this.#worst),
     });
   }
 
@@ -163,7 +188,7 @@ export class EvaluationRun {
   #seat(slot: number): string {
     const episode = this.#started++;
     const seed = evaluationSeed(this.#seed, episode);
-    this.#playing.push({ slot, episode, seed, actions: [], deaths: [], reward: 0 });
+    this.#playing.push({ slot, episode, seed, deaths: [], steps: 0, reward: 0 });
     return seed;
   }
 
@@ -202,7 +227,8 @@ export class EvaluationRun {
   #record(game: Playing): void {
     const { slot } = game;
     const { rewards, infos } = this.#latest;
-    game.actions.push(this.#actions[slot]);
+    if (game.steps < MAX_REPLAY_STEPS) this.#logs[slot][game.steps] = this.#actions[slot];
+    game.steps++;
     game.reward += rewards[slot];
     // A step names only its last death, which stands for the others where `frameSkip` hides several.
     for (let death = 0; death < infos.deaths[slot]; death++) {
@@ -213,13 +239,13 @@ export class EvaluationRun {
   }
 
   #finish(game: Playing): void {
-    const { slot, episode, reward, actions, deaths } = game;
+    const { slot, episode, reward, steps, deaths } = game;
     const { infos, truncated } = this.#latest;
     const score = infos.score[slot];
     this.#finished[episode] = {
       score,
       reward,
-      steps: actions.length,
+      steps,
       cleared: infos.cleared[slot] === 1,
       truncated: truncated[slot] === 1,
       mazeId: infos.mazeId[slot],
@@ -228,11 +254,12 @@ export class EvaluationRun {
     // A tie goes to the earlier episode of the list, whichever ended first.
     const outdoes = (held: Highlight | undefined, sign: number): boolean =>
       !held || (sign * (score - held.score) || held.game.episode - episode) > 0;
-    if (outdoes(this.#best, 1)) this.#best = { score, game };
-    if (outdoes(this.#worst, -1)) this.#worst = { score, game };
+    const highlight = (): Highlight => ({ score, game, actions: this.#logs[slot].slice(0, steps) });
+    if (outdoes(this.#best, 1)) this.#best = highlight();
+    if (outdoes(this.#worst, -1)) this.#worst = highlight();
   }
 
-  #replayOf({ seed, actions }: Playing): Replay {
+  #replayOf({ game: { seed }, actions }: Highlight): Replay {
     return recordReplay({ envId: this.envs.id, options: this.#options, seed, actions });
   }
 }

@@ -1,5 +1,5 @@
-import { describeEnv, envIds } from '../env/index.js';
 import type { Comparison, Estimate } from './compare.js';
+import type { Pool } from './pool.js';
 import type { Results } from './results.js';
 import { ascending, type Interval } from './statistics.js';
 import { ghostName } from './summary.js';
@@ -29,13 +29,14 @@ const signed = (format: Format, { value, ci95 }: Estimate, unit = ''): string =>
 const counted = (count: number, noun: string): string =>
   `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
 
+export const POOL_NAMES: Record<Pool, string> = { train: 'the train pool', test: 'the held-out test pool' };
+
 /** It names the pool of generated mazes, since a score on the train pool is easily taken for a held-out one. */
-export function describeGames({ envId, options, episodes, seed }: Results): string {
+export function describeGames({ envId, pool, episodes, seed }: Results): string {
   const games = `${envId}, ${counted(episodes.length, 'episode')} of evaluation seed ${seed}`;
-  const split = options.split ?? (envIds().includes(envId) ? describeEnv(envId).defaults.split : undefined);
-  if (!split) return games;
+  if (!pool) return games;
   const mazes = new Set(episodes.map(({ mazeId }) => mazeId)).size;
-  return `${games}, on ${counted(mazes, 'maze')} of the ${split} pool`;
+  return `${games}, on ${counted(mazes, 'maze')} of ${POOL_NAMES[pool]}`;
 }
 
 export function summaryTable(all: readonly Results[]): Table {

@@ -1,5 +1,6 @@
 // What the page takes from the built package beyond its public exports.
 export { BUILT_IN_AGENTS } from '../dist/agents/built-in.js';
+export { chooseGame } from '../dist/agents/game-choice.js';
 export { turnsOf } from '../dist/agents/play.js';
 export { evaluationSeed } from '../dist/evaluation/run.js';
 export { BUILT_IN_MAZES, builtInMaze } from '../dist/env/mazes/built-in.js';

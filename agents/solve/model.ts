@@ -21,44 +21,41 @@ const OUTCOMES_A_STATE = 20;
 export interface Model {
   readonly states: StateTable;
   /** The expected reward of each move. */
-  readonly rewards: readonly number[];
+  readonly rewards: Float64Array;
   /** A move's outcomes are those from `firstOutcome[move]` up to `firstOutcome[move + 1]`. */
-  readonly firstOutcome: readonly number[];
-  readonly probabilities: readonly number[];
-  readonly successors: readonly number[];
+  readonly firstOutcome: Int32Array;
+  readonly probabilities: Float64Array;
+  readonly successors: Int32Array;
 }
 
 /** Plays every action, with every turn of chance, in every state that can be reached from `game`. */
 export function explore(setup: Setup, game: Game, maxStates: number): Model {
   const { state } = game;
   const states = new StateTable(game);
-  const rewards: number[] = [];
-  const firstOutcome = [0];
-  const probabilities: number[] = [];
-  const successors: number[] = [];
   const stateLimit = maxStates * Math.min(1, WORDS_A_STATE / state.length);
   const outcomeLimit = maxStates * OUTCOMES_A_STATE;
+  // Typed arrays lie outside the JavaScript heap, which the largest models would overflow. Their pages cost
+  // nothing until they are written.
+  const rewards = new Float64Array(maxStates * ACTIONS);
+  const firstOutcome = new Int32Array(maxStates * ACTIONS + 1);
+  const probabilities = new Float64Array(outcomeLimit);
+  const successors = new Int32Array(outcomeLimit);
+  let outcomes = 0;
 
   states.add(state);
   for (let index = 0; index < states.size; index++) {
     state.set(states.at(index));
     const score = state[Field.Score];
     for (let action = 0; action < ACTIONS; action++) {
-      let reward = 0;
-      const isWhole = forFewOutcomes(
-        game,
-        action,
-        outcomeLimit - successors.length,
-        (probability, events) => {
-          reward += probability * rewardOf(setup, events, state[Field.Score] - score);
-          probabilities.push(probability);
-          successors.push(endsEpisode(setup, game, events) ? END : states.add(state));
-          if (states.size > stateLimit) throw tooBig(setup, maxStates);
-        },
-      );
+      const move = index * ACTIONS + action;
+      const isWhole = forFewOutcomes(game, action, outcomeLimit - outcomes, (probability, events) => {
+        rewards[move] += probability * rewardOf(setup, events, state[Field.Score] - score);
+        probabilities[outcomes] = probability;
+        successors[outcomes++] = endsEpisode(setup, game, events) ? END : states.add(state);
+        if (states.size > stateLimit) throw tooBig(setup, maxStates);
+      });
       if (!isWhole) throw tooBig(setup, maxStates);
-      rewards.push(reward);
-      firstOutcome.push(successors.length);
+      firstOutcome[move + 1] = outcomes;
     }
   }
   return { states, rewards, firstOutcome, probabilities, successors };

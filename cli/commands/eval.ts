@@ -11,12 +11,13 @@ import { compareAll, type Results } from '../../evaluation/index.js';
 import { tellApart } from '../../evaluation/namesakes.js';
 import { reportPage } from '../../evaluation/report/page.js';
 import { DEFAULT_EPISODES } from '../../evaluation/run.js';
-import { type Contest, type Entrant, holdsResults, loadEntrants, planContest } from '../entrants.js';
+import { type Contest, type Entrant, loadEntrants, planContest } from '../entrants.js';
 import { addEnvFlags, envFromFlags } from '../env-flags.js';
 import { seedFlag, wholeFlag } from '../flags.js';
 import { prepareToWrite } from '../output-path.js';
 import { printable, printJson, showStatus } from '../output.js';
 import { formatEvaluation } from '../results-table.js';
+import { kindOfFileAt } from '../stored-file.js';
 
 interface Flags {
   episodes?: number;
@@ -46,7 +47,7 @@ export const command = addEnvFlags(new Command('eval'))
     });
     const saves = flags.save === undefined ? [] : planSaves(entrants, flags.save);
     const outputs = flags.report === undefined ? saves : [...saves, flags.report];
-    for (const path of saves) await prepareToSave(path);
+    for (const path of saves) prepareToSave(path);
     if (flags.report !== undefined) prepareToWrite(flags.report, ...sources, ...saves);
 
     const all: Results[] = [];
@@ -58,7 +59,7 @@ export const command = addEnvFlags(new Command('eval'))
     const comparisons = compareAll(all);
     if (flags.json) {
       const { id: envId, ...games } = contest;
-      printJson({ envId, ...games, agents: all.map(withoutEpisodes), comparisons });
+      printJson({ envId, ...games, pool: all[0].pool, agents: all.map(withoutEpisodes), comparisons });
     } else {
       console.log(formatEvaluation(all, comparisons));
     }
@@ -83,9 +84,9 @@ function planSaves(entrants: Entrant[], path: string): string[] {
 }
 
 /** An agent's file ends in .json too, and must not be lost to a slip. */
-async function prepareToSave(path: string): Promise<void> {
+function prepareToSave(path: string): void {
   prepareToWrite(path);
-  if (existsSync(path) && !(await holdsResults(path))) {
+  if (existsSync(path) && kindOfFileAt(path) !== 'results') {
     throw new PacmanGymError(
       `${path} holds something other than results. Save to another name, or remove it.`,
     );
@@ -104,6 +105,6 @@ async function play(agent: Agent, name: string, { episodes, seed, ...game }: Con
 }
 
 function withoutEpisodes(results: Results): object {
-  const bulk = ['format', 'version', 'envId', 'options', 'seed', 'episodes', 'best', 'worst'];
+  const bulk = ['format', 'version', 'envId', 'options', 'pool', 'seed', 'episodes', 'best', 'worst'];
   return Object.fromEntries(Object.entries(results).filter(([key]) => !bulk.includes(key)));
 }

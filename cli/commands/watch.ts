@@ -1,19 +1,21 @@
-import { readFileSync, statSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
 import { loadAgent } from '../../agents/load.js';
 import { makeFor, playEpisode } from '../../agents/play.js';
 import { PacmanGymError } from '../../env/core/errors.js';
 import { evaluationSeed } from '../../evaluation/index.js';
-import { type Env, type ParallelEnv, playReplay, type Scene } from '../../env/index.js';
+import { poolOf } from '../../evaluation/pool.js';
+import { POOL_NAMES } from '../../evaluation/tables.js';
+import { type Env, type ParallelEnv, playReplay } from '../../env/index.js';
 import { decodeText } from '../../env/mazes/decode.js';
 import { statusOf } from '../../env/render/ansi.js';
 import { GifRecorder, MAX_FRAMES_PER_SECOND } from '../../env/render/gif.js';
-import { kindOfFile } from '../../env/core/stored.js';
 import { writeAtomically } from '../../files/write.js';
 import { addEnvFlags, envFromFlags } from '../env-flags.js';
 import { positiveFlag, seedFlag, wholeFlag } from '../flags.js';
 import { prepareToWrite } from '../output-path.js';
 import { printJson, showStatus } from '../output.js';
+import { kindOfFileAt } from '../stored-file.js';
 import { fitToTerminal, TerminalPlayer } from '../terminal-player.js';
 
 interface Flags {
@@ -52,11 +54,14 @@ export const command = addEnvFlags(new Command('watch'))
     const { env, steps, wasStopped } = await play(episode, gif, isAnimated ? flags.speed : undefined);
     if (flags.saveReplay !== undefined) write(flags.saveReplay, `${JSON.stringify(env.replay(), null, 2)}\n`);
     if (flags.gif !== undefined && gif) write(flags.gif, Buffer.from(gif.finish()));
-    report(env.id, env.scene(), steps, wasStopped, flags);
+    report(env, steps, wasStopped, flags);
   });
 
 function startGif(source: string, { gif, saveReplay, speed, tileSize }: Flags): GifRecorder | undefined {
-  if (gif === undefined) return undefined;
+  if (gif === undefined) {
+    if (tileSize === undefined) return undefined;
+    throw new PacmanGymError('--tile-size is the size of a tile in a GIF. Add --gif FILE, or leave it out.');
+  }
   prepareToWrite(gif, source, saveReplay);
   if (speed > MAX_FRAMES_PER_SECOND) {
     throw new PacmanGymError(
@@ -67,16 +72,13 @@ function startGif(source: string, { gif, saveReplay, speed, tileSize }: Flags): 
 }
 
 function readReplay(path: string): string | undefined {
-  if (path.toLowerCase().endsWith('.onnx') || !statSync(path, { throwIfNoEntry: false })?.isFile())
-    return undefined;
-  const text = decodeText(readFileSync(path));
-  const kind = kindOfFile(text);
+  const kind = kindOfFileAt(path);
   if (kind === 'results') {
     throw new PacmanGymError(
       `${path} holds an evaluation's results. To see one of its games, name the agent, with --seed and --episode.`,
     );
   }
-  return kind === 'replay' ? text : undefined;
+  return kind === 'replay' ? decodeText(readFileSync(path)) : undefined;
 }
 
 async function* agentEpisode(source: string, flags: Flags): Episode {
@@ -134,10 +136,13 @@ function write(path: string, content: string | Buffer): void {
   console.error(`Wrote ${path}`);
 }
 
-function report(envId: string, scene: Scene, steps: number, wasStopped: boolean, flags: Flags): void {
+function report(env: Env | ParallelEnv, steps: number, wasStopped: boolean, flags: Flags): void {
+  const scene = env.scene();
+  const pool = poolOf(env.id, env.options);
   const { score, lives, level, outcome } = scene;
-  if (flags.json) return printJson({ envId, steps, score, lives, level, outcome });
+  if (flags.json) return printJson({ envId: env.id, pool, steps, score, lives, level, outcome });
   if (flags.gif === undefined) console.log(fitToTerminal(scene));
   const ending = outcome !== 'playing' ? '' : wasStopped ? '  stopped' : '  unfinished';
-  console.log(`${statusOf(scene)}${ending} after ${steps} ${steps === 1 ? 'step' : 'steps'}`);
+  const where = pool ? `, on a maze of ${POOL_NAMES[pool]}` : '';
+  console.log(`${statusOf(scene)}${ending} after ${steps} ${steps === 1 ? 'step' : 'steps'}${where}`);
 }

@@ -8,6 +8,9 @@ import { board } from './board.js';
 import { type Html, markup } from './html.js';
 import type { Frame } from './player.js';
 
+/** Each step adds about 150 bytes to the page. */
+const MAX_STEPS = 20_000;
+
 const DEGREES = { right: 0, down: 90, left: 180, up: 270 };
 
 const PACMAN = markup`<path class="pacman" d="M0 0L.5 -.36A.62 .62 0 1 0 .5 .36z"/>`;
@@ -36,7 +39,7 @@ export function gamePlayer(title: string, replay: Replay): Html {
       if (before) toggled.push(place.index);
     });
     before = scene.cells.slice();
-    frames.push(frameOf(scene, toggled));
+    if (frames.push(frameOf(scene, toggled)) > MAX_STEPS) break;
   }
   if (!first) throw new Error('A replay always has a first scene.');
 
@@ -46,8 +49,9 @@ export function gamePlayer(title: string, replay: Replay): Html {
     return markup`<circle class="food${atStart ? '' : ' gone'}" cx="${x}" cy="${y}" r="${cell === Cell.Dot ? 0.13 : 0.36}"/>`;
   });
   const steps = frames.length - 1;
+  const length = `${steps < replay.actions.length ? 'its first ' : ''}${points(steps)} steps`;
   return markup`<figure data-frames="${JSON.stringify(frames)}">
-    <figcaption><b>${title}</b> ${points(frames[steps][0])} points in ${points(steps)} steps</figcaption>
+    <figcaption><b>${title}</b> ${points(frames[steps][0])} points in ${length}</figcaption>
     ${board(maze, title, [dots, FRUIT, PACMAN, ghosts.map(ghost)])}
     <div class="controls">
       <button type="button">Play</button><input type="range" max="${steps}" value="0" aria-label="Step">

@@ -4,7 +4,7 @@ import type { Agent } from 'pacman-gym/agents';
 import { envFor, type ShelvedAgent, shelvedAgents } from '../agent-shelf.js';
 import { workbench } from '../editor/workbench.js';
 import { allGames, checkFitsPage, CLASSIC, type GameChoice, levelsOf, nameOf } from '../games.js';
-import { evaluationSeed } from '../internals.js';
+import { chooseGame, evaluationSeed } from '../internals.js';
 import { button, field, gameSelect, keyHelp, panel, row, select } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
 import { chooseFile, downloadReplay } from '../ui/files.js';
@@ -104,7 +104,7 @@ class WatchView {
       if (signal.aborted) return;
       const own = ownGameOf(agent);
       const game = asked ?? own ?? this.game;
-      if (game.level !== OWN_GAME) this.game = game;
+      if (!game.level.startsWith(OWN_GAME)) this.game = game;
       const games = [...(own ? [own] : []), ...allGames(), ...workbench.games()];
       this.showChooser(
         this.agentField(shelved),
@@ -168,8 +168,9 @@ class WatchView {
   }
 }
 
-function ownGameOf({ envId, envOptions = {} }: Agent): GameChoice | undefined {
-  return envId === undefined
-    ? undefined
-    : { id: envId, options: envOptions, level: OWN_GAME, isRanked: false };
+/** The game that an evaluation of the agent plays. */
+function ownGameOf(agent: Agent): GameChoice | undefined {
+  if (agent.envId === undefined) return undefined;
+  const { id, options } = chooseGame([agent]);
+  return { id, options, level: options.split ? `${OWN_GAME}, held-out mazes` : OWN_GAME, isRanked: false };
 }

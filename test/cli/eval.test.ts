@@ -125,6 +125,33 @@ describe('eval', () => {
   });
 });
 
+describe('on generated mazes', () => {
+  const GAME = ['--env', 'PacMan-Procedural-v0', '--max-steps', '20'];
+  const poolOf = (...args: string[]) => JSON.parse(run(...args, '--json').stdout).pool;
+
+  beforeAll(() => {
+    run('eval', 'random', ...GAME, '--episodes', '4', '--split', 'train', '--save', 'asked.json');
+    // Release 0.1.0 played the train pool by default, and wrote neither `split` nor `pool`.
+    const { pool, options, ...rest } = readJson('asked.json');
+    writeFileSync(path('old.json'), JSON.stringify({ ...rest, options: { ...options, split: undefined } }));
+  });
+
+  test.each(['eval', 'watch'])('%s plays the held-out pool unless the train pool is asked for', (command) => {
+    expect(run(command, 'random', ...GAME).stdout).toContain('of the held-out test pool');
+    expect(poolOf(command, 'random', ...GAME, '--split', 'train')).toBe('train');
+  });
+
+  test('saved results that asked for the train pool bring it to the agents beside them', () => {
+    expect(poolOf('eval', 'asked.json', 'greedy')).toBe('train');
+  });
+
+  test('results that fell back on the train pool say so, and are paired only when it is asked for', () => {
+    expect(run('eval', 'old.json').stdout).toContain('4 mazes of the train pool');
+    expectRefusal(['eval', 'old.json', 'greedy'], /differ in the pool of mazes.*"train" and "test"/);
+    expect(poolOf('eval', 'old.json', 'greedy', '--split', 'train')).toBe('train');
+  });
+});
+
 describe('an ONNX policy', () => {
   const best = (values) => values.indexOf(Math.max(...values));
   const logitsOf = (observation) =>

@@ -46,12 +46,22 @@ test('namesakes are told apart by their places', async () => {
 });
 
 test.each([
-  ['PacMan-Procedural-v0', {}, ', on 6 mazes of the train pool.'],
-  ['PacMan-Procedural-v0', { split: 'test', mazeCount: 1 }, ', on 1 maze of the test pool.'],
+  ['PacMan-Procedural-v0', {}, ', on 6 mazes of the held-out test pool.'],
+  ['PacMan-Procedural-v0', { split: 'train', mazeCount: 1 }, ', on 1 maze of the train pool.'],
+  ['PacMan-Procedural-v0', { maze: 'small' }, '.'],
   ['PacMan-Tiny-v0', {}, '.'],
 ])('the heading of %s with %j says which mazes were played', async (id, options, ending) => {
   const page = renderReport([await greedyOn(id, 6, { ...options, maxSteps: 5 })]);
   expect(page).toContain(`6 episodes of evaluation seed 0${ending}`);
+});
+
+test('a very long game is shown up to a limit', async () => {
+  const options = { maxSteps: 20_500, maze: { text: '%%%%%\n%P .%\n%%%%%' } };
+  const results = await evaluate({ name: 'idle', act: () => 0 }, 'PacMan-Berkeley-v0', {
+    episodes: 1,
+    options,
+  });
+  expect(renderReport([results])).toContain('points in its first 20,000 steps');
 });
 
 test('results from different games share no report', async () => {

@@ -158,3 +158,12 @@ describe('saved results', () => {
     });
   });
 });
+
+describe('limits', () => {
+  test('logs and results count towards the memory limit', () => {
+    const start = (settings) => () => new EvaluationRun(SMALL, { memoryLimit: 2 ** 24, ...settings });
+    expect(start({})).not.toThrow();
+    expect(start({ options: { maxSteps: 2 ** 31 - 1 } })).toThrow('of memory');
+    expect(start({ episodes: 1000, options: { rules: { lives: 1000 } } })).toThrow('of memory');
+  });
+});

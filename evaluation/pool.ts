@@ -1,0 +1,31 @@
+// Which pool of generated mazes an evaluation plays.
+import { catalogEntry, envIds } from '../env/config/catalog.js';
+import { type EnvOptions, SPECIAL_OPTIONS } from '../env/config/options.js';
+import { PacmanGymError, show } from '../env/core/errors.js';
+import { validate } from '../env/core/validate.js';
+
+/** The test pool is the held-out one: training plays the train pool. */
+export type Pool = NonNullable<EnvOptions['split']>;
+
+/** The pool that `make` would play. A game without pools, or with a maze of its own, has none. */
+export function poolOf(id: string, options: EnvOptions): Pool | null {
+  const defaults: EnvOptions = envIds().includes(id) ? catalogEntry(id).defaults : {};
+  return (options.maze ?? defaults.maze) === undefined ? (options.split ?? defaults.split ?? null) : null;
+}
+
+/**
+ * The options to evaluate with: the whole held-out pool, unless the train pool is asked for. A `mazeCount` with
+ * no `split` is the size of the train pool, as it is for `make`, and so has no bearing on the held-out one.
+ */
+export function withHeldOutPool(id: string, options: EnvOptions): EnvOptions {
+  if (poolOf(id, options) === null || options.split === 'train') return options;
+  const { mazeCount, split = 'test', ...others } = options;
+  validate(SPECIAL_OPTIONS.mazeCount.optional(), mazeCount, 'option', ['mazeCount']);
+  if (options.split === 'test' && mazeCount !== undefined) {
+    throw new PacmanGymError(
+      `An evaluation plays the whole held-out test pool, so mazeCount cannot limit it to ${show(mazeCount)}. ` +
+        'Leave mazeCount out, or set split to "train" to play the mazes of training.',
+    );
+  }
+  return { ...others, split };
+}
