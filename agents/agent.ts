@@ -1,9 +1,6 @@
-import type { Turns } from '../evaluation/run.js';
 import type { EnvOptions } from '../env/config/options.js';
 import type { OutcomeName, PacManState } from '../env/engine/pacman-state.js';
 import type { ObservationArray, Space } from '../env/core/spaces.js';
-
-export type { Turns };
 
 /** A private copy of a game, to look ahead in. */
 export interface Fork {
@@ -22,7 +19,7 @@ export interface Fork {
 }
 
 /** What an agent knows when it must move. The arrays are read-only, and valid only during the call. */
-export interface Turn {
+export interface Turn<State = unknown> {
   readonly observation: ObservationArray | number;
   /** 1 for the no-op and for each open direction. */
   readonly actionMask: Uint8Array;
@@ -30,17 +27,31 @@ export interface Turn {
   random(): number;
   /** For planners: a private copy of the game with new chance, so it tells nothing of the real future. */
   fork(): Fork;
+  /** What the agent's `initialState` made for this episode. To remember something, change it in place. */
+  readonly state: State;
 }
 
-/** One agent may be asked about several games in any order, so it should keep no memory between turns. */
-export interface Agent {
+/** The turns of several games at once, in flat arrays that are valid only during the call. */
+export interface Turns<State = unknown> {
+  readonly count: number;
+  readonly observations: ObservationArray;
+  /** Five for each game. */
+  readonly actionMasks: Uint8Array;
+  /** The `state` of each game's turn. */
+  readonly states: readonly State[];
+}
+
+/** One agent may be asked about several games in any order, so what it remembers belongs in its turn's `state`. */
+export interface Agent<State = unknown> {
   readonly name: string;
-  /** Picks an action: 0 no-op, 1 up, 2 right, 3 left, 4 down. */
-  act(turn: Turn): number | Promise<number>;
+  /** For an agent with memory: makes a new object at the start of each episode, which all its turns get as `state`. */
+  initialState?(): State;
+  /** Picks an action: 0 no-op, 1 up, 2 right, 3 left, 4 down. It is called once for each step. */
+  act(turn: Turn<State>): number | Promise<number>;
   /** A faster way to `act` in many games, for networks. */
-  actAll?(turns: Turns): ArrayLike<number> | Promise<ArrayLike<number>>;
-  /** The agent's view of a turn, for display. */
-  explain?(turn: Turn): { probabilities: ArrayLike<number>; value: number };
+  actAll?(turns: Turns<State>): ArrayLike<number> | Promise<ArrayLike<number>>;
+  /** The agent's view of a turn, for display. It comes before `act`, and must leave `state` as it is. */
+  explain?(turn: Turn<State>): { probabilities: ArrayLike<number>; value: number };
   /** The game that it was trained on: the default for evaluating and watching it. */
   readonly envId?: string;
   /** The options that it was trained with. It takes its `observation` and `frameStack` to other games too. */

@@ -21,8 +21,8 @@ function checkSpace(agent: Agent, id: string, space: Space): void {
 }
 
 /** What the agent reads that the game does not give. */
-function findMismatch(
-  { observationSpace: own, observationShape: shape }: Agent,
+export function findMismatch(
+  { observationSpace: own, observationShape: shape }: Pick<Agent, 'observationSpace' | 'observationShape'>,
   given: Space,
 ): string | undefined {
   const unlike = (reads: string): string => `${reads}, but this game gives ${describeSpace(given)}`;

@@ -6,7 +6,7 @@ import type { Agent } from './agent.js';
 import { checkAgent } from './check-agent.js';
 import { checkFit } from './check-fit.js';
 import { chooseGame, type GameChoice, withViewOf } from './game-choice.js';
-import { type Chance, chanceFor } from './turn.js';
+import { beginEpisode, type EpisodeContext, turnOf } from './turn.js';
 
 export interface EvaluateSettings extends RunSettings {
   /** Called whenever episodes have ended. */
@@ -39,33 +39,39 @@ export async function evaluateOn(
     batchSize: batchSize ?? (agent.actAll ? 64 : 1),
   });
   checkFit(agent, { id, options }, run.envs.observationSpace);
-  const chances = new WeakMap<Seat, Chance>();
+  const contexts = new WeakMap<Seat, EpisodeContext>();
+  const contextOf = (seat: Seat): EpisodeContext => {
+    const context =
+      contexts.get(seat) ??
+      beginEpisode(agent, run.envs.episodeSeed(seat.slot), (seed) => run.envs.fork(seat.slot, seed));
+    contexts.set(seat, context);
+    return context;
+  };
   while (!run.done) {
     const before = run.finished;
-    run.step(await (agent.actAll ? agent.actAll(run.turns()) : actInTurn(agent, run, chances)));
+    run.step(await chooseActions(agent, run, run.seats.map(contextOf)));
     if (run.finished > before) onProgress?.(run.finished, run.episodes);
   }
   return run.results(agent.name);
 }
 
-async function actInTurn(
+async function chooseActions(
   agent: Agent,
   run: EvaluationRun,
-  chances: WeakMap<Seat, Chance>,
-): Promise<number[]> {
-  const { observations, actionMasks } = run.turns();
+  contexts: EpisodeContext[],
+): Promise<ArrayLike<number>> {
+  const turns = run.turns();
+  if (agent.actAll)
+    return agent.actAll({ ...turns, states: Object.freeze(contexts.map(({ state }) => state)) });
+  const { observations, actionMasks } = turns;
   const space = run.envs.observationSpace;
   const size = sizeOf(space);
   const actions: number[] = [];
-  for (const [row, seat] of run.seats.entries()) {
-    const chance =
-      chances.get(seat) ??
-      chanceFor(run.envs.episodeSeed(seat.slot), (seed) => run.envs.fork(seat.slot, seed));
-    chances.set(seat, chance);
+  for (const [row, context] of contexts.entries()) {
     const observation =
       space.type === 'box' ? observations.subarray(row * size, (row + 1) * size) : observations[row];
     const actionMask = actionMasks.subarray(row * ACTIONS, (row + 1) * ACTIONS);
-    actions.push(await agent.act({ observation, actionMask, random: chance.random, fork: chance.fork }));
+    actions.push(await agent.act(turnOf(context, observation, actionMask)));
   }
   return actions;
 }

@@ -46,7 +46,7 @@ export async function loadOnnxAgent(path: string): Promise<Agent> {
   const tensor = (port: Port, values: ObservationArray, dims: number[]): Tensor =>
     new runtime.Tensor(port.type, CASTS[port.type]?.(values) ?? [], dims);
 
-  async function run({ count, observations, actionMasks }: Turns): Promise<number[]> {
+  async function run({ count, observations, actionMasks }: Omit<Turns, 'states'>): Promise<number[]> {
     const size = observations.length / count;
     const shape =
       shapeFor(input, size) ?? refuse(`it reads ${show(input.shape)}, but this game gives ${size} numbers.`);

@@ -4,7 +4,7 @@ import type { Agent, Turn } from './agent.js';
 import { checkAgent } from './check-agent.js';
 import { checkFit } from './check-fit.js';
 import { chooseGame, type GameChoice, withViewOf } from './game-choice.js';
-import { chanceFor } from './turn.js';
+import { beginEpisode, type Stateful, turnOf } from './turn.js';
 
 /** A game that the agent can read: by default the one that `evaluate` plays, with its held-out mazes. */
 export function makeFor(agent: Agent, id?: string, options?: EnvOptions): Env {
@@ -21,9 +21,12 @@ export function makeOn(agent: Agent, game: GameChoice): Env {
 }
 
 /** Gives Pac-Man's turns in the episode that `env` has just begun. Call the result with each new observation. */
-export function turnsOf(env: Env | ParallelEnv): (observation: Turn['observation']) => Turn {
-  const chance = chanceFor(env.episodeSeed(), (seed) => env.fork(seed));
-  return (observation) => ({ observation, actionMask: env.actionMask('pacman'), ...chance });
+export function turnsOf(
+  env: Env | ParallelEnv,
+  agent: Stateful = {},
+): (observation: Turn['observation']) => Turn {
+  const context = beginEpisode(agent, env.episodeSeed(), (seed) => env.fork(seed));
+  return (observation) => turnOf(context, observation, env.actionMask('pacman'));
 }
 
 export interface Moment {
@@ -44,7 +47,7 @@ export async function* playEpisode(agent: Agent, env: Env, seed?: Seed): AsyncGe
   }
   checkFit(agent, env, env.observationSpace);
   const start = env.reset({ seed });
-  const turnAt = turnsOf(env);
+  const turnAt = turnsOf(env, agent);
   let moment: Moment = {
     action: null,
     reward: 0,

@@ -52,9 +52,9 @@ function interviewer(
 ): (state: Int32Array) => Promise<Float64Array> {
   checkAgent(agent);
   const { id, options } = withViewOf(agent, choice);
-  if ((options.frameStack ?? 1) > 1) {
+  if (agent.initialState || (options.frameStack ?? 1) > 1) {
     throw new PacmanGymError(
-      `The agent ${show(agent.name)} stacks frames, so its move depends on more than the state. Use evaluate instead.`,
+      `The agent ${show(agent.name)} ${agent.initialState ? 'has memory' : 'stacks frames'}, so its move depends on more than the state. Use evaluate instead.`,
     );
   }
   const { space, createEncoder } = new Setup(id, options).planObservation(PACMAN);
@@ -78,7 +78,7 @@ function interviewer(
         forks++;
         return new GameFork(forkGame(game, Math.floor(laterDraws() * 2 ** 32)));
       };
-      const action = await agent.act({ observation, actionMask, random, fork });
+      const action = await agent.act({ observation, actionMask, random, fork, state: undefined });
       checkAction(action);
       return { action, draws, forks };
     };

@@ -48,7 +48,7 @@ export class Match {
     this.env = makeParallel(game.id, { ...options, players, maxSteps: MAX_STEPS });
     this.observation = this.env.reset({ seed }).observations.pacman;
     this.scene = this.env.scene();
-    this.turnAt = turnsOf(this.env);
+    this.turnAt = turnsOf(this.env, pacman === 'human' ? undefined : pacman);
     this.pacmanKeys = new Steering(feelOf(game.id).keepsMoving);
   }
 
