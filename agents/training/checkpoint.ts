@@ -22,13 +22,13 @@ export interface Checkpoint {
 const ARRAY_TYPES = { Uint8Array, Int32Array, Float32Array, Float64Array };
 
 /** Stands for a typed array in the JSON. `start` and `end` count the bytes that follow it. */
-interface ArrayPlace {
+interface ArrayReference {
   $array: keyof typeof ARRAY_TYPES;
   start: number;
   end: number;
 }
 
-const digest = (bytes: Uint8Array): string => createHash('sha256').update(bytes).digest('hex');
+const sha256 = (bytes: Uint8Array): string => createHash('sha256').update(bytes).digest('hex');
 
 /** `v8.serialize` would tie the file to the version of Node that wrote it, and those after. */
 export function encodeCheckpoint(checkpoint: Checkpoint): Buffer {
@@ -42,7 +42,7 @@ export function encodeCheckpoint(checkpoint: Checkpoint): Buffer {
     return { $array: name, start: end, end: (end += value.byteLength) };
   });
   const body = Buffer.concat([Buffer.from(`${json}\n`), ...arrays]);
-  return Buffer.concat([Buffer.from(`${FORMAT} ${VERSION} ${digest(body)}\n`), body]);
+  return Buffer.concat([Buffer.from(`${FORMAT} ${VERSION} ${sha256(body)}\n`), body]);
 }
 
 export function decodeCheckpoint(bytes: Buffer, path: string): Checkpoint {
@@ -50,14 +50,14 @@ export function decodeCheckpoint(bytes: Buffer, path: string): Checkpoint {
   const [format, version, checksum] = bytes.toString('latin1', 0, bodyStart).trim().split(' ');
   if (format === FORMAT) refuseNewer(path, Number(version), VERSION);
   const body = bytes.subarray(bodyStart);
-  if (format !== FORMAT || checksum !== digest(body)) {
+  if (format !== FORMAT || checksum !== sha256(body)) {
     throw new PacmanGymError(
       `${path} is damaged, so this run cannot resume. Restore a copy, or start a new run.`,
     );
   }
   const jsonEnd = body.indexOf('\n');
   const arrays = body.subarray(jsonEnd + 1);
-  return JSON.parse(body.toString('utf8', 0, jsonEnd), (_, value: ArrayPlace | null) =>
+  return JSON.parse(body.toString('utf8', 0, jsonEnd), (_, value: ArrayReference | null) =>
     // A copy starts on a boundary that suits any type.
     value?.$array
       ? new ARRAY_TYPES[value.$array](new Uint8Array(arrays.subarray(value.start, value.end)).buffer)

@@ -13,7 +13,7 @@ const percent = new Intl.NumberFormat('en', { style: 'percent' });
 
 interface Panel {
   title: string;
-  figure: 'clearRate' | 'meanScore';
+  metric: 'clearRate' | 'meanScore';
   top: number;
   color: string;
   labels: Intl.NumberFormat;
@@ -22,8 +22,8 @@ interface Panel {
 }
 
 const PANELS: Panel[] = [
-  { title: 'Clear rate', figure: 'clearRate', top: 72, color: '#2563eb', labels: percent, shows: [0, 1] },
-  { title: 'Mean score', figure: 'meanScore', top: 286, color: '#d97706', labels: compact, shows: [0, 1] },
+  { title: 'Clear rate', metric: 'clearRate', top: 72, color: '#2563eb', labels: percent, shows: [0, 1] },
+  { title: 'Mean score', metric: 'meanScore', top: 286, color: '#d97706', labels: compact, shows: [0, 1] },
 ];
 
 export function drawLearningCurve(title: string, history: readonly Metrics[]): string {
@@ -40,16 +40,16 @@ export function drawLearningCurve(title: string, history: readonly Metrics[]): s
 }
 
 function drawPanel(
-  { title, figure, top, color, labels, shows }: Panel,
+  { title, metric, top, color, labels, shows }: Panel,
   history: readonly Metrics[],
 ): string[] {
-  const points = history.flatMap(({ steps, [figure]: value }) => (value === null ? [] : [{ steps, value }]));
+  const points = history.flatMap(({ steps, [metric]: value }) => (value === null ? [] : [{ steps, value }]));
   const values = [...shows, ...points.map(({ value }) => value)];
-  const marks = roundMarks(
+  const ticks = roundTicks(
     values.reduce((a, b) => Math.min(a, b)),
     values.reduce((a, b) => Math.max(a, b)),
   );
-  const [low, high] = [marks[0], marks[marks.length - 1]];
+  const [low, high] = [ticks[0], ticks[ticks.length - 1]];
   const lastStep = Math.max(5, history.at(-1)?.steps ?? 0);
   const bottom = top + PANEL_HEIGHT;
   const x = (steps: number): string => (LEFT + ((RIGHT - LEFT) * steps) / lastStep).toFixed(1);
@@ -57,16 +57,16 @@ function drawPanel(
 
   return [
     `<text x="${LEFT}" y="${top - 12}" font-weight="600">${title}</text>`,
-    ...marks.map(
-      (mark) =>
-        `<path d="M${LEFT} ${y(mark)}H${RIGHT}" stroke="#e5e7eb"/>` +
-        `<text x="${LEFT - 8}" y="${y(mark)}" dy="4" text-anchor="end">${labels.format(mark)}</text>`,
+    ...ticks.map(
+      (tick) =>
+        `<path d="M${LEFT} ${y(tick)}H${RIGHT}" stroke="#e5e7eb"/>` +
+        `<text x="${LEFT - 8}" y="${y(tick)}" dy="4" text-anchor="end">${labels.format(tick)}</text>`,
     ),
-    ...roundMarks(0, lastStep)
-      .filter((mark) => mark <= lastStep)
+    ...roundTicks(0, lastStep)
+      .filter((tick) => tick <= lastStep)
       .map(
-        (mark) =>
-          `<text x="${x(mark)}" y="${bottom + 18}" text-anchor="middle">${compact.format(mark)}</text>`,
+        (tick) =>
+          `<text x="${x(tick)}" y="${bottom + 18}" text-anchor="middle">${compact.format(tick)}</text>`,
       ),
     `<polyline fill="none" stroke="${color}" stroke-width="2" stroke-linejoin="round"`,
     ` points="${points.map(({ steps, value }) => `${x(steps)},${y(value)}`).join(' ')}"/>`,
@@ -74,7 +74,7 @@ function drawPanel(
 }
 
 /** About six evenly spaced round numbers that span the range. */
-function roundMarks(low: number, high: number): number[] {
+function roundTicks(low: number, high: number): number[] {
   const gap = roundStep((high - low) / 6);
   const first = Math.floor(low / gap);
   return Array.from({ length: Math.ceil(high / gap) - first + 1 }, (_, i) => (first + i) * gap);

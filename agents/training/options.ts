@@ -21,8 +21,8 @@ export function checkTrainingOptions(schema: z.ZodObject, options: unknown): voi
     );
   }
   for (const name of Object.keys(options).filter((name) => !(name in schema.shape))) {
-    const home = homeOf(name);
-    if (home) throw new PacmanGymError(`Unknown training option ${show(name)}. ${home}.`);
+    const advice = whereToPut(name);
+    if (advice) throw new PacmanGymError(`Unknown training option ${show(name)}. ${advice}.`);
   }
   const { envOptions } = options as { envOptions?: { rewards?: unknown } };
   if (typeof envOptions?.rewards === 'function')
@@ -33,7 +33,7 @@ export function checkTrainingOptions(schema: z.ZodObject, options: unknown): voi
 const REWARDS =
   'Give weights as `envOptions: { rewards }`, or a function as `reward` to trainPpo or trainDqn';
 
-function homeOf(name: string): string | undefined {
+function whereToPut(name: string): string | undefined {
   if (name === 'rewards' || name === 'reward') return REWARDS;
   if (name === 'model') return 'Give it to trainPpo or trainDqn';
   if (isEnvOption(name)) return 'Put it in `envOptions`';

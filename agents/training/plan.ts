@@ -1,3 +1,4 @@
+import stringifySorted from 'safe-stable-stringify';
 import { z } from 'zod';
 import { PacmanGymError, show } from '../../env/core/errors.js';
 import type { EnvOptions, Seed } from '../../env/index.js';
@@ -70,7 +71,7 @@ export function makePlan(options: PlanOptions): Plan {
 export function resumePlan(saved: Plan, options: PlanOptions): Plan {
   const { algo, env, seed, envOptions = {}, hyperparameters = {} } = options;
   const same = (name: string, given: unknown, before: unknown): void => {
-    if (given === undefined || canonical(given) === canonical(before)) return;
+    if (given === undefined || stringifySorted(given) === stringifySorted(before)) return;
     const began = before === undefined ? `the default ${name}` : `${name} ${show(before)}`;
     throw new PacmanGymError(
       `This run began with ${began}, so it cannot resume with ${show(given)}. Leave that out, or start a new run.`,
@@ -83,15 +84,6 @@ export function resumePlan(saved: Plan, options: PlanOptions): Plan {
     same(name, value, saved.envOptions[name as keyof EnvOptions]);
   for (const [name, value] of Object.entries(hyperparameters)) same(name, value, saved.hyperparameters[name]);
   return { ...saved, budget: budgetOf(options) ?? saved.budget };
-}
-
-/** JSON in which the order of an object's keys makes no difference. */
-function canonical(value: unknown): string {
-  return JSON.stringify(value, (_, part: unknown) =>
-    typeof part === 'object' && part !== null && !Array.isArray(part)
-      ? Object.fromEntries(Object.entries(part).sort(([a], [b]) => (a < b ? -1 : 1)))
-      : part,
-  );
 }
 
 function budgetOf(options: PlanOptions): Budget | undefined {

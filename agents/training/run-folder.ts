@@ -19,7 +19,7 @@ export const RUN_FILES = {
 };
 
 /** An atomic write that is killed leaves the file's name with a number added. */
-function isLeftover(name: string): boolean {
+function isTemporaryFile(name: string): boolean {
   return Object.values(RUN_FILES).some(
     (file) => name.startsWith(file) && /^\.\d+$/.test(name.slice(file.length)),
   );
@@ -84,7 +84,7 @@ export class RunFolder {
     checkpoint: Checkpoint,
     agent: AgentFile,
   ) {
-    for (const name of readdirSync(path).filter(isLeftover)) rmSync(join(path, name), { force: true });
+    for (const name of readdirSync(path).filter(isTemporaryFile)) rmSync(join(path, name), { force: true });
     this.history = [...checkpoint.history];
     const contents: Contents = {
       ...this.contentsOf(checkpoint, agent),

@@ -82,8 +82,8 @@ export class Training {
 
   metrics(): Metrics {
     const { steps, episodes, seconds, recent, losses } = this.totals;
-    const mean = (figure: (episode: Episode) => number): number | null =>
-      recent.length === 0 ? null : recent.reduce((sum, episode) => sum + figure(episode), 0) / recent.length;
+    const mean = (metric: (episode: Episode) => number): number | null =>
+      recent.length === 0 ? null : recent.reduce((sum, episode) => sum + metric(episode), 0) / recent.length;
     return {
       steps,
       episodes,
