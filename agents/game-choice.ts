@@ -1,4 +1,4 @@
-import { catalogEntry } from '../env/config/catalog.js';
+import { CATALOG } from '../env/config/catalog.js';
 import type { EnvOptions } from '../env/config/options.js';
 import { PacmanGymError } from '../env/core/errors.js';
 import { poolOf, withHeldOutPool } from '../evaluation/pool.js';
@@ -28,10 +28,10 @@ export function chooseGame(agents: readonly Trained[], id?: string, asked: EnvOp
 
 /** What an agent's training has to say about a game. Its `mazeCount` holds only for the mazes that it trained on. */
 function inheritedOptions(id: string, trained: EnvOptions, asked: EnvOptions): EnvOptions {
-  const { pool, specialOptions = [] } = catalogEntry(id);
+  const { pool, ownOptions = {} } = CATALOG.get(id);
   const dropped: string[] = ['split'];
   if (asked.split !== 'train' || trained.split === 'test') dropped.push('mazeCount');
-  if (pool && asked.maze !== undefined) dropped.push(...specialOptions);
+  if (pool && asked.maze !== undefined) dropped.push(...Object.keys(ownOptions));
   return without(withoutView(trained), dropped);
 }
 

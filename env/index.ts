@@ -1,5 +1,7 @@
 // `import 'pacman-gym'`: the gym alone. It runs in browsers too, and loads neither TF.js nor ZeroMQ.
 export { make, makeParallel, makeVec } from './api/make.js';
+export { type EnvDefinition, registerEnv } from './config/own-envs.js';
+export { type ObservationName, type ObservationType, registerObservation } from './observations/index.js';
 export { envIds } from './config/catalog.js';
 export { type EnvDescription, describeEnv } from './api/describe.js';
 export { PacmanGymError } from './core/errors.js';
@@ -31,11 +33,13 @@ export type { DirectionName } from './engine/direction.js';
 export type { Maze, Point } from './engine/maze.js';
 export type { Env, Reset, Step } from './api/env.js';
 export type { Observation } from './api/one-game.js';
-export type { AutoresetMode, EnvOptions, VecOptions } from './config/options.js';
+export type { AutoresetMode, EnvOptions, ParallelOptions, VecOptions } from './config/options.js';
 export type { MazeOption } from './mazes/maze-pool.js';
-export type { ObservationType } from './observations/index.js';
+export type { ActorView, CellName, GameView, GhostActorView } from './observations/game-view.js';
+export type { ObservationDefinition } from './observations/own-observation.js';
+export type { Extent } from './engine/extent.js';
 export type { PacManState, StartState } from './engine/pacman-state.js';
-export type { ParallelEnv, ParallelOptions, ParallelReset, ParallelStep } from './api/parallel-env.js';
+export type { ParallelEnv, ParallelReset, ParallelStep } from './api/parallel-env.js';
 export type { Scene } from './render/scene.js';
 export type { RewardWeights } from './core/rewards.js';
 export type { VecEnv, VecRestoreOptions } from './api/vec-env.js';

@@ -1,6 +1,6 @@
 // Which pool of generated mazes an evaluation plays.
-import { catalogEntry, envIds } from '../env/config/catalog.js';
-import { type EnvOptions, SPECIAL_OPTIONS } from '../env/config/options.js';
+import { CATALOG, POOL_OPTIONS, envIds } from '../env/config/catalog.js';
+import type { EnvOptions } from '../env/config/options.js';
 import { PacmanGymError, show } from '../env/core/errors.js';
 import { validate } from '../env/core/validate.js';
 
@@ -9,7 +9,7 @@ export type Pool = NonNullable<EnvOptions['split']>;
 
 /** The pool that `make` would play. A game without pools, or with a maze of its own, has none. */
 export function poolOf(id: string, options: EnvOptions): Pool | null {
-  const defaults: EnvOptions = envIds().includes(id) ? catalogEntry(id).defaults : {};
+  const defaults: EnvOptions = envIds().includes(id) ? CATALOG.get(id).defaults : {};
   return (options.maze ?? defaults.maze) === undefined ? (options.split ?? defaults.split ?? null) : null;
 }
 
@@ -20,7 +20,7 @@ export function poolOf(id: string, options: EnvOptions): Pool | null {
 export function withHeldOutPool(id: string, options: EnvOptions): EnvOptions {
   if (poolOf(id, options) === null || options.split === 'train') return options;
   const { mazeCount, split = 'test', ...others } = options;
-  validate(SPECIAL_OPTIONS.mazeCount.optional(), mazeCount, 'option', ['mazeCount']);
+  validate(POOL_OPTIONS.mazeCount.optional(), mazeCount, 'option', ['mazeCount']);
   if (options.split === 'test' && mazeCount !== undefined) {
     throw new PacmanGymError(
       `An evaluation plays the whole held-out test pool, so mazeCount cannot limit it to ${show(mazeCount)}. ` +

@@ -1,7 +1,8 @@
 import { z } from 'zod';
+import { type Replay, parseReplay } from '../env/api/replay.js';
+import { POOL_OPTIONS } from '../env/config/catalog.js';
+import type { EnvOptions } from '../env/config/options.js';
 import { PacmanGymError } from '../env/core/errors.js';
-import { type EnvOptions, SPECIAL_OPTIONS } from '../env/config/options.js';
-import { parseReplay, type Replay } from '../env/api/replay.js';
 import { FORMATS, fieldsOf, refuseNewer } from '../env/core/stored.js';
 import { validate } from '../env/core/validate.js';
 import { type Pool, poolOf } from './pool.js';
@@ -52,7 +53,7 @@ const storedSchema = z.object({
   version: z.literal(VERSION),
   name: z.string(),
   envId: z.string(),
-  options: z.looseObject({ split: SPECIAL_OPTIONS.split.optional() }),
+  options: z.looseObject({ split: POOL_OPTIONS.split.optional() }),
   seed: z.union([count, z.string()]),
   episodes: z
     .array(

@@ -1,13 +1,13 @@
 import { z } from 'zod';
-import { checkMemory } from '../env/batch/memory.js';
-import { PacmanGymError, show } from '../env/core/errors.js';
-import { makeVec, type VecEnv, type VecStep } from '../env/index.js';
+import { type Replay, recordReplay } from '../env/api/replay.js';
 import type { EnvOptions } from '../env/config/options.js';
-import { recordReplay, type Replay } from '../env/api/replay.js';
-import type { Seed } from '../env/core/seed.js';
 import { Setup } from '../env/config/setup.js';
+import { PacmanGymError, show } from '../env/core/errors.js';
+import { checkMemory, memoryLimitOf } from '../env/core/memory-limit.js';
+import type { Seed } from '../env/core/seed.js';
 import { ACTION_SPACE, type ObservationArray, sizeOf } from '../env/core/spaces.js';
 import { record, validate } from '../env/core/validate.js';
+import { makeVec, type VecEnv, type VecStep } from '../env/index.js';
 import { withHeldOutPool } from './pool.js';
 import { createResults, type Results } from './results.js';
 import type { Episode } from './summary.js';
@@ -117,7 +117,10 @@ export class EvaluationRun {
     this.envs = makeVec(id, slots, limited);
     const logSize = Math.min(setup.maxSteps, MAX_REPLAY_STEPS);
     const resultBytes = episodes * (EPISODE_BYTES + (setup.rules.lives + 1) * DEATH_BYTES);
-    this.memoryBytes = checkMemory(this.envs.memoryBytes + slots * logSize + resultBytes, setup);
+    this.memoryBytes = checkMemory(
+      this.envs.memoryBytes + slots * logSize + resultBytes,
+      memoryLimitOf(setup.options),
+    );
     this.#logs = Array.from({ length: slots }, () => new Uint8Array(logSize));
     this.episodes = episodes;
     this.#seed = seed;

@@ -56,6 +56,10 @@ export function checkLength(list: unknown, count: number, what: string): asserts
   );
 }
 
+/** `instanceof` fails for an array from another realm, such as a Buffer under jest. */
+const isBytes = (list: ArrayLike<number>): list is Uint8Array =>
+  Reflect.get(list, Symbol.toStringTag) === 'Uint8Array';
+
 /** Adding 3 to a byte of more than 4 reaches 8. Every step checks every game's, so this has no jump for each. */
 function areAllActions(bytes: Uint8Array): boolean {
   let bits = 0;
@@ -69,7 +73,7 @@ function areAllActions(bytes: Uint8Array): boolean {
 /** Checks a batch's actions as it copies them into `checked`. */
 export function readActions(actions: ArrayLike<number>, checked: Uint8Array): void {
   checkLength(actions, checked.length, 'actions');
-  if (actions instanceof Uint8Array && areAllActions(actions)) return checked.set(actions);
+  if (isBytes(actions) && areAllActions(actions)) return checked.set(actions);
   for (let slot = 0; slot < checked.length; slot++) {
     const action = actions[slot];
     if (typeof action !== 'number' || (action & 7) !== action || action > 4)

@@ -1,9 +1,9 @@
-import { catalogEntry } from '../config/catalog.js';
+import { CATALOG } from '../config/catalog.js';
 import type { EnvOptions } from '../config/options.js';
 import { Setup } from '../config/setup.js';
 import { PacmanGymError } from '../core/errors.js';
 import { PACMAN } from '../observations/encoder.js';
-import { OBSERVATION_TYPES, type ObservationType } from '../observations/index.js';
+import { OBSERVATIONS, type ObservationName } from '../observations/index.js';
 import { agentsOf, setUpParallel } from './parallel-env.js';
 
 export interface EnvDescription {
@@ -13,15 +13,15 @@ export interface EnvDescription {
   /** The value of each option when it is left out. */
   readonly defaults: EnvOptions;
   /** The observations that work on its default maze. */
-  readonly observations: ObservationType[];
+  readonly observations: ObservationName[];
   /** The agents of `makeParallel`. */
   readonly agents: string[];
 }
 
 export function describeEnv(id: string): EnvDescription {
-  const { summary, defaults } = catalogEntry(id);
-  const { ruleSet, rules, rewards, frameSkip, stickyActions, terminalOnLifeLoss } = new Setup(id);
-  const works = (observation: ObservationType): boolean => {
+  const { summary, defaults } = CATALOG.get(id);
+  const { options, ruleSet, rules, rewards, frameSkip, stickyActions, terminalOnLifeLoss } = new Setup(id);
+  const works = (observation: string): boolean => {
     try {
       return Boolean(new Setup(id, { observation }).planObservation(PACMAN));
     } catch (error) {
@@ -36,14 +36,15 @@ export function describeEnv(id: string): EnvDescription {
     defaults: {
       ...defaults,
       observation: 'features',
+      frameStack: 1,
+      ...options,
       rewards,
       rules,
       frameSkip,
       stickyActions,
-      frameStack: 1,
       terminalOnLifeLoss,
     },
-    observations: OBSERVATION_TYPES.filter(works),
+    observations: OBSERVATIONS.names.filter(works),
     agents: agentsOf(setUpParallel(id)),
   };
 }

@@ -32,7 +32,7 @@ export class Env<Obs extends Observation = Observation> extends OneGame<Reset<Ob
   /** The actions are 0 no-op, 1 up, 2 right, 3 left and 4 down. */
   step(action: number): Step<Obs> {
     checkAction(action);
-    this.play(action);
+    this.play([action]);
     const { rewards, terminated, truncated, infos } = this.batch.results;
     return {
       observation: this.observe(0) as Obs,

@@ -1,5 +1,11 @@
 import { Batch, type Share } from '../batch/batch.js';
+import { VEC_OPTIONS, type VecOptions } from '../config/options.js';
+import { Setup } from '../config/setup.js';
 import type { VecStep } from '../core/buffers.js';
+import type { Seed } from '../core/seed.js';
+import type { ObservationArray, SpaceOf } from '../core/spaces.js';
+import type { Game } from '../engine/game.js';
+import { prepareRestore, takeSnapshot } from '../state/snapshot.js';
 import {
   type VecResetOptions,
   checkCanStep,
@@ -11,13 +17,7 @@ import {
   seedsOf,
   slotsOf,
 } from './checks.js';
-import type { Game } from '../engine/game.js';
 import { resetGames, stepGames } from './episodes.js';
-import { VEC_OPTIONS, type VecOptions } from '../config/options.js';
-import type { Seed } from '../core/seed.js';
-import { Setup } from '../config/setup.js';
-import { restoreSnapshot, takeSnapshot } from '../state/snapshot.js';
-import type { ObservationArray, SpaceOf } from '../core/spaces.js';
 import { VecEnv, type VecRestoreOptions } from './vec-env.js';
 
 /** A `VecEnv` whose games are all in the calling thread. */
@@ -25,7 +25,6 @@ export class LocalVecEnv<
   Observations extends ObservationArray = ObservationArray,
 > extends VecEnv<Observations> {
   readonly observationSpace: SpaceOf<Observations>;
-  readonly memoryBytes: number;
   private readonly batch: Batch;
 
   /** `share` is for `pacman-gym/threads`, whose shares of a batch write into common memory. */
@@ -34,7 +33,15 @@ export class LocalVecEnv<
     super(setup, numEnvs);
     this.batch = new Batch(setup, numEnvs, { autoresetMode: this.autoresetMode, share });
     this.observationSpace = this.batch.views[0].plan.space as SpaceOf<Observations>;
-    this.memoryBytes = this.batch.memoryBytes;
+  }
+
+  get memoryBytes(): number {
+    return this.batch.memory.bytes;
+  }
+
+  /** @internal */
+  set memoryLimit(bytes: number) {
+    this.batch.memory.limit = bytes;
   }
 
   reset(options: VecResetOptions = {}): VecStep<Observations> {
@@ -64,13 +71,18 @@ export class LocalVecEnv<
   }
 
   restore(snapshot: Uint8Array, options: VecRestoreOptions = {}): VecStep<Observations> {
+    this.prepareRestore(snapshot, options)();
+    return this.handOver(this.batch.results);
+  }
+
+  /** Checks a snapshot, and returns the function that puts it back. */
+  prepareRestore(snapshot: Uint8Array, options: VecRestoreOptions): () => void {
     checkKeys(options, 'restore', ['index', 'seed']);
     const { index, seed } = options;
     if (index !== undefined) checkIndex(index, this.numEnvs);
     const slots = index === undefined ? slotsOf(undefined, this.numEnvs) : [index];
     const seeds = index === undefined ? seedsOf(seed, this.numEnvs) : [seed as Seed | undefined];
-    restoreSnapshot(this.batch, snapshot, slots, seeds.map(keyOrNull));
-    return this.handOver(this.batch.results);
+    return prepareRestore(this.batch, snapshot, slots, seeds.map(keyOrNull));
   }
 
   /** Whether the step loop runs as WebAssembly. */

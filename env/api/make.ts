@@ -1,8 +1,10 @@
-import type { EnvOptions, VecOptions } from '../config/options.js';
-import type { ObservationType } from '../observations/index.js';
+import type { EnvOptions, ParallelOptions, VecOptions } from '../config/options.js';
+import type { ObservationArray } from '../core/spaces.js';
+import type { ObservationName, ObservationType } from '../observations/index.js';
 import { Env } from './env.js';
 import { LocalVecEnv } from './local-vec-env.js';
-import { ParallelEnv, type ParallelOptions } from './parallel-env.js';
+import type { Observation } from './one-game.js';
+import { ParallelEnv } from './parallel-env.js';
 import type { VecEnv } from './vec-env.js';
 
 interface ArrayOfType {
@@ -15,14 +17,20 @@ interface ArrayOfType {
 }
 
 /** Lets the compiler tell the type of an env's observations from its options. */
-export type Observing<Type extends ObservationType> = {
+export type Observing<Type extends ObservationName> = {
   readonly observation?: Type | { readonly type: Type };
 };
-export type BatchOf<Type extends ObservationType> = ArrayOfType[Type];
-type OneOf<Type extends ObservationType> = Type extends 'discrete' ? number : ArrayOfType[Type];
+export type BatchOf<Type extends ObservationName> = Type extends ObservationType
+  ? ArrayOfType[Type]
+  : ObservationArray;
+type OneOf<Type extends ObservationName> = Type extends 'discrete'
+  ? number
+  : Type extends ObservationType
+    ? ArrayOfType[Type]
+    : Observation;
 
 /** One game. */
-export function make<Type extends ObservationType = 'features'>(
+export function make<Type extends ObservationName = 'features'>(
   id: string,
   options?: EnvOptions & Observing<Type>,
 ): Env<OneOf<Type>> {
@@ -30,7 +38,7 @@ export function make<Type extends ObservationType = 'features'>(
 }
 
 /** `count` games that step together. */
-export function makeVec<Type extends ObservationType = 'features'>(
+export function makeVec<Type extends ObservationName = 'features'>(
   id: string,
   count: number,
   options?: VecOptions & Observing<Type>,
@@ -39,7 +47,7 @@ export function makeVec<Type extends ObservationType = 'features'>(
 }
 
 /** One game in which the ghosts are agents too. */
-export function makeParallel<Type extends ObservationType = 'features'>(
+export function makeParallel<Type extends ObservationName = 'features'>(
   id: string,
   options?: ParallelOptions & Observing<Type>,
 ): ParallelEnv<OneOf<Type>> {

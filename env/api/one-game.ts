@@ -1,6 +1,13 @@
 import { Batch } from '../batch/batch.js';
-import { type ResetOptions, checkKeys, checkPlaying, checkStarted, keyOrNull } from './checks.js';
+import type { Setup } from '../config/setup.js';
+import type { Seed } from '../core/seed.js';
+import { ACTION_SPACE, type ObservationArray } from '../core/spaces.js';
 import type { Game } from '../engine/game.js';
+import { type PacManState, stateOf } from '../engine/pacman-state.js';
+import type { Viewer } from '../observations/encoder.js';
+import { type Scene, sceneOf } from '../render/scene.js';
+import { prepareRestore, takeSnapshot } from '../state/snapshot.js';
+import { type ResetOptions, checkKeys, checkPlaying, checkStarted, keyOrNull } from './checks.js';
 import {
   type RenderMode,
   type RenderSettings,
@@ -11,47 +18,50 @@ import {
   resetGames,
   stepGames,
 } from './episodes.js';
-import type { Viewer } from '../observations/encoder.js';
-import { type PacManState, stateOf } from '../engine/pacman-state.js';
-import { Recording, type Replay, hashPosition } from './recording.js';
-import { type Scene, sceneOf } from '../render/scene.js';
-import type { Seed } from '../core/seed.js';
-import type { Setup } from '../config/setup.js';
-import { restoreSnapshot, takeSnapshot } from '../state/snapshot.js';
-import { ACTION_SPACE, type ObservationArray } from '../core/spaces.js';
+import { type Beginning, Recording, type Replay, hashPosition } from './recording.js';
 
 /** A flat array, or a number for `discrete`. */
 export type Observation = ObservationArray | number;
+
+/** A replay names a longer seed by its episode's key. */
+const LONGEST_KEPT_SEED = 1000;
 
 /** What `Env` and `ParallelEnv` share: a batch of one game, and the record of its episode. */
 export abstract class OneGame<First> {
   readonly id: string;
   readonly actionSpace = ACTION_SPACE;
   readonly maxSteps: number;
-  /** An estimate, which `memoryLimit` is checked against. */
-  readonly memoryBytes: number;
   /** What was odd about the mazes. */
   readonly warnings: readonly string[];
   /** @internal */
   protected readonly batch: Batch;
 
-  private recording = new Recording({});
+  private recording = new Recording({}, 0);
 
   /** @internal */
   protected constructor(setup: Setup, ghostViewers: readonly Viewer[]) {
     this.id = setup.id;
     this.batch = new Batch(setup, 1, { ghostViewers });
     this.maxSteps = setup.maxSteps;
-    this.memoryBytes = this.batch.memoryBytes;
     this.warnings = setup.warnings;
+  }
+
+  /** An estimate of what the env holds now, which `memoryLimit` is checked against. */
+  get memoryBytes(): number {
+    return this.batch.memory.bytes + this.recording.bytes;
+  }
+
+  /** @internal For the server, whose room changes as other envs come and go. */
+  set memoryLimit(bytes: number) {
+    this.batch.memory.limit = bytes;
   }
 
   reset(options: ResetOptions = {}): First {
     checkKeys(options, 'reset', ['seed', 'state', 'mazeId']);
-    const { seed, state, mazeId } = options;
-    resetGames(this.batch, [0], [seed], options);
-    const name = seed == null ? this.episodeSeed() : String(seed);
-    this.recording = new Recording({ seed: name, mazeId, state: state && structuredClone(state) });
+    const { seed, mazeId } = options;
+    const state = resetGames(this.batch, [0], [seed], options);
+    const name = seed == null || String(seed).length > LONGEST_KEPT_SEED ? this.episodeSeed() : String(seed);
+    this.record({ seed: name, mazeId, state });
     return this.first();
   }
 
@@ -64,10 +74,8 @@ export abstract class OneGame<First> {
   /** Goes back to a snapshot. A seed gives the game new chance from there on. */
   restore(snapshot: Uint8Array, options: { seed?: Seed | null } = {}): First {
     checkKeys(options, 'restore', ['seed']);
-    restoreSnapshot(this.batch, snapshot, [0], [keyOrNull(options.seed)]);
-    this.recording = new Recording({
-      snapshot: options.seed == null ? Uint8Array.from(snapshot) : this.snapshot(),
-    });
+    prepareRestore(this.batch, snapshot, [0], [keyOrNull(options.seed)])();
+    this.record({ snapshot: this.snapshot() });
     return this.first();
   }
 
@@ -113,17 +121,22 @@ export abstract class OneGame<First> {
   /** What `reset` and `restore` return. */
   protected abstract first(): First;
 
-  /** @internal Plays a checked action. `ghostActions` has a digit for each ghost that is an agent. */
-  protected play(action: number, ghostActions = ''): void {
-    checkPlaying(this.batch.status[0]);
-    this.batch.actions[0] = action;
-    stepGames(this.batch);
-    this.recording.add(action, ghostActions, this.stateHash());
+  /** @internal Plays checked actions: Pac-Man's, then one for each ghost that is an agent. */
+  protected play(actions: readonly number[]): void {
+    const { batch } = this;
+    checkPlaying(batch.status[0]);
+    batch.actions[0] = actions[0];
+    stepGames(batch);
+    this.recording.add(actions, this.stateHash(), batch.memory.limit - batch.memory.bytes);
   }
 
   /** @internal A fresh copy of a view's observation. */
   protected observe(view: number): Observation {
     const { plan, observations } = this.batch.views[view];
     return plan.space.type === 'discrete' ? observations[0] : observations.slice();
+  }
+
+  private record(beginning: Beginning): void {
+    this.recording = new Recording(beginning, this.batch.views.length - 1);
   }
 }

@@ -1,43 +1,14 @@
 import { z } from 'zod';
-import { checkAction } from './checks.js';
-import { Direction, allows, directionOf } from '../engine/direction.js';
-import { Ghost, ghostAt } from '../engine/state.js';
+import type { ParallelOptions } from '../config/options.js';
+import { Setup } from '../config/setup.js';
 import { PacmanGymError, show, unknownName } from '../core/errors.js';
 import { type Info, infoAt } from '../core/info.js';
-import { type Observation, OneGame } from './one-game.js';
-import type { EnvOptions } from '../config/options.js';
-import { mergeWeights } from '../core/rewards.js';
-import { Setup } from '../config/setup.js';
+import { DEFAULT_GHOST_REWARDS, type GhostRewardWeights, mergeWeights } from '../core/rewards.js';
 import type { Space } from '../core/spaces.js';
-
-/** What each event adds to one ghost's reward. */
-export interface GhostRewardWeights {
-  /** This ghost caught Pac-Man. */
-  readonly catch: number;
-  /** Another ghost did. */
-  readonly assist: number;
-  /** This ghost was eaten. */
-  readonly eaten: number;
-  /** Pac-Man ate a dot or a power pellet. */
-  readonly dot: number;
-  readonly clear: number;
-  readonly step: number;
-}
-
-const DEFAULT_GHOST_REWARDS: GhostRewardWeights = {
-  catch: 1,
-  assist: 0.5,
-  eaten: -0.5,
-  dot: -0.01,
-  clear: -1,
-  step: 0,
-};
-
-export interface ParallelOptions extends EnvOptions {
-  /** Who is an agent: 'pacman', 'ghost_0' and so on. All by default. */
-  readonly players?: readonly string[];
-  readonly ghostRewards?: Partial<GhostRewardWeights>;
-}
+import { Direction, allows, directionOf } from '../engine/direction.js';
+import { Ghost, ghostAt } from '../engine/state.js';
+import { checkAction } from './checks.js';
+import { type Observation, OneGame } from './one-game.js';
 
 type ByAgent<Value> = Record<string, Value>;
 
@@ -125,7 +96,7 @@ export class ParallelEnv<Obs extends Observation = Observation> extends OneGame<
     const before = game.state.slice();
     const steering = (game.steering = new Uint8Array(game.board.ghosts.length).fill(Direction.None));
     for (const agent of this.ghosts) steering[ghostIndexOf(agent)] = directionOf(actions[agent] ?? 0);
-    this.play(actions[PACMAN_AGENT] ?? 0, this.ghosts.map((agent) => actions[agent] ?? 0).join(''));
+    this.play([PACMAN_AGENT, ...this.ghosts].map((agent) => actions[agent] ?? 0));
 
     const { rewards, terminated, truncated } = this.batch.results;
     return {

@@ -1,9 +1,10 @@
 // The replay format, and the log that a game keeps so that it can give one.
-import type { Game } from '../engine/game.js';
-import { Field, Ghost, type GhostAt } from '../engine/state.js';
-import type { StartState } from '../engine/pacman-state.js';
-import type { ParallelOptions } from './parallel-env.js';
+import type { ParallelOptions } from '../config/options.js';
+import { PacmanGymError } from '../core/errors.js';
 import { FORMATS, toBase64 } from '../core/stored.js';
+import type { Game } from '../engine/game.js';
+import type { StartState } from '../engine/pacman-state.js';
+import { Field, Ghost, type GhostAt } from '../engine/state.js';
 
 export const REPLAY_VERSION = 1;
 
@@ -55,26 +56,68 @@ export function hashPosition({ state, ghostsEnd }: Game): number {
 export const checkOf = (hash: number): string => DIGITS[hash & 63] + DIGITS[(hash >>> 6) & 63];
 export const hashText = (hash: number): string => hash.toString(16).padStart(8, '0');
 
-interface Beginning {
+export interface Beginning {
   readonly seed?: string;
   readonly mazeId?: number;
   readonly state?: StartState;
   readonly snapshot?: Uint8Array;
 }
 
+/** A replay's text must fit in a string, with room to spare. */
+const MAX_LOG_BYTES = 2 ** 26;
+const ZERO = '0'.charCodeAt(0);
+
+/** The log of one episode. One that outgrows its room is dropped, and the episode goes on. */
 export class Recording {
-  /** For each step, the action in the low three bits and twelve bits of the hash above them. */
-  private readonly steps: number[] = [];
-  private ghostActions = '';
+  /** For each step, as text: its two checks, Pac-Man's action, and an action for each ghost that is an agent. */
+  private log: Uint8Array | null = new Uint8Array(0);
+  private steps = 0;
+  private readonly stepBytes: number;
+  private readonly beginningBytes: number;
 
-  constructor(private readonly beginning: Beginning) {}
+  constructor(
+    private readonly beginning: Beginning,
+    ghostAgents: number,
+  ) {
+    this.stepBytes = 3 + ghostAgents;
+    const [width, height] = beginning.state?.map ?? [0, 0];
+    this.beginningBytes = (beginning.snapshot?.length ?? 0) + 8 * width * height;
+  }
 
-  add(action: number, ghostActions: string, hash: number): void {
-    this.steps.push(((hash & 0xfff) << 3) | action);
-    this.ghostActions += ghostActions;
+  get bytes(): number {
+    return this.beginningBytes + (this.log?.length ?? 0);
+  }
+
+  /** `actions` has Pac-Man's first. The log may take `room` bytes in all. */
+  add(actions: readonly number[], hash: number, room: number): void {
+    const at = this.steps++ * this.stepBytes;
+    if (this.log && at + this.stepBytes > this.log.length) {
+      const bytes = Math.floor(Math.min(2 * at + 1024, MAX_LOG_BYTES, room - this.beginningBytes));
+      const grown = bytes >= at + this.stepBytes ? new Uint8Array(bytes) : null;
+      grown?.set(this.log);
+      this.log = grown;
+    }
+    const { log } = this;
+    if (log === null) return;
+    log[at] = DIGITS.charCodeAt(hash & 63);
+    log[at + 1] = DIGITS.charCodeAt((hash >>> 6) & 63);
+    for (let agent = 0; agent < actions.length; agent++) log[at + 2 + agent] = ZERO + actions[agent];
   }
 
   toReplay(envId: string, options: ParallelOptions, hash: number): Replay {
+    const { log, steps, stepBytes } = this;
+    if (log === null) {
+      throw new PacmanGymError(
+        `This episode's ${steps} steps are too many to keep for a replay, whose log must fit in memoryLimit and in ` +
+          `${MAX_LOG_BYTES / 2 ** 20} MB. Call restore(snapshot()) to start a new replay from here.`,
+      );
+    }
+    const columns = (first: number, count: number): string =>
+      new TextDecoder().decode(
+        new Uint8Array(steps * count).map(
+          (_, at) => log[Math.floor(at / count) * stepBytes + first + (at % count)],
+        ),
+      );
     const { snapshot, ...reset } = this.beginning;
     const replay: Replay = {
       format: FORMATS.replay,
@@ -84,9 +127,9 @@ export class Recording {
       options: { ...options, memoryLimit: undefined },
       ...reset,
       snapshot: snapshot && toBase64(snapshot),
-      actions: this.steps.map((step) => step & 7).join(''),
-      ghostActions: options.players && this.ghostActions,
-      checks: this.steps.map((step) => checkOf(step >> 3)).join(''),
+      actions: columns(2, 1),
+      ghostActions: options.players && columns(3, stepBytes - 3),
+      checks: columns(0, 2),
       hash: hashText(hash),
     };
     return JSON.parse(JSON.stringify(replay)) as Replay;

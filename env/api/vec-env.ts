@@ -35,8 +35,6 @@ export abstract class VecEnv<Observations extends ObservationArray = Observation
   readonly actionSpace = ACTION_SPACE;
   readonly autoresetMode: AutoresetMode;
   readonly maxSteps: number;
-  /** An estimate, which `memoryLimit` is checked against. */
-  abstract readonly memoryBytes: number;
   /** What was odd about the mazes. */
   readonly warnings: readonly string[];
 
@@ -50,6 +48,12 @@ export abstract class VecEnv<Observations extends ObservationArray = Observation
     this.maxSteps = setup.maxSteps;
     this.warnings = setup.warnings;
   }
+
+  /** An estimate of what the env holds now, which `memoryLimit` is checked against. */
+  abstract get memoryBytes(): number;
+
+  /** @internal For the server, whose room changes as other envs come and go. */
+  abstract set memoryLimit(bytes: number);
 
   abstract reset(options?: VecResetOptions): VecStep<Observations>;
 

@@ -10,7 +10,7 @@ import {
   allocateStep,
 } from '../core/buffers.js';
 import { INFO_KEYS, forgetEvents, writeStanding } from '../core/info.js';
-import { checkMemory, memoryLimitOf } from '../core/memory-limit.js';
+import { memoryLimitOf } from '../core/memory-limit.js';
 import { DEFAULT_REWARDS } from '../core/rewards.js';
 import type { EpisodeKey } from '../core/seed.js';
 import { type ObservationArray, sizeOf } from '../core/spaces.js';
@@ -24,7 +24,7 @@ import { drawMazeId } from '../mazes/maze-pool.js';
 import { type Encoder, type ObservationPlan, PACMAN, type Viewer } from '../observations/encoder.js';
 import type { Heap } from '../wasm/heap.js';
 import { CompiledLoop, JAVASCRIPT_LOOP, type StepLoop } from './compiled-loop.js';
-import { estimateBytes, heapFor } from './memory.js';
+import { MemoryBudget, estimateBytes, heapFor } from './memory.js';
 import { type Round, Status } from './step-loop.js';
 
 /** One viewer's observations of every game. */
@@ -61,7 +61,7 @@ export class Batch {
   /** Pac-Man's view comes first. */
   readonly views: readonly View[];
   readonly autoresetMode: AutoresetMode;
-  readonly memoryBytes: number;
+  readonly memory: MemoryBudget;
   private readonly states: Int32Array;
   private readonly words: number;
   private readonly round: Round;
@@ -76,12 +76,10 @@ export class Batch {
   ) {
     const plans = [PACMAN, ...ghostViewers].map((viewer) => setup.planObservation(viewer));
     const keepsFinals = autoresetMode === 'same-step';
-    this.memoryBytes = checkMemory(
-      estimateBytes(setup, plans, count, keepsFinals),
-      memoryLimitOf(setup.options),
-    );
+    const bytes = estimateBytes(setup, plans, count, keepsFinals);
+    this.memory = new MemoryBudget(setup, plans, count, bytes, memoryLimitOf(setup.options));
     this.autoresetMode = autoresetMode;
-    const heap = share?.heap ?? heapFor(setup, count, this.memoryBytes);
+    const heap = share?.heap ?? heapFor(setup, count, bytes);
     const allocate: Allocate = heap?.allocate ?? allocatePlain;
 
     this.results = share?.results ?? allocateStep(plans[0].space, count, keepsFinals, allocate);
@@ -125,6 +123,7 @@ export class Batch {
   moveTo(slot: number, board: Board): Game {
     const game = this.games[slot];
     if (game.board === board) return game;
+    this.memory.move(game.board, board);
     if (!fitsExtent(extentOfBoard(board), this.setup.extent)) this.compiled = null;
     const words = Math.max(this.words, wordsFor(board.ghosts.length, board.dotTiles.length));
     if (words === game.state.length) {

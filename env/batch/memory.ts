@@ -1,9 +1,10 @@
 // The memory budget of a batch, checked before anything large is allocated.
 import type { Setup } from '../config/setup.js';
 import { INFO_KEYS } from '../core/info.js';
-import { BOARD_BYTES_A_TILE } from '../core/memory-limit.js';
+import { boardBytes, checkMemory } from '../core/memory-limit.js';
 import { bytesOf } from '../core/spaces.js';
-import type { Extent } from '../engine/extent.js';
+import type { Board } from '../engine/board.js';
+import { type Extent, extentOfBoard } from '../engine/extent.js';
 import { wordsFor } from '../engine/state.js';
 import type { ObservationPlan } from '../observations/encoder.js';
 import { PROGRAM } from '../wasm/compiled.js';
@@ -12,27 +13,71 @@ import { Heap, createMemory } from '../wasm/heap.js';
 /** The objects that the JavaScript engine keeps for a game. */
 const OVERHEAD_BYTES_A_GAME = 400;
 
-/** An estimate of the bytes that `count` games need on mazes of this extent. */
+/** What one game keeps that grows with its maze. */
+const bytesOnExtent = (plans: readonly ObservationPlan[], extent: Extent): number =>
+  plans.reduce((sum, plan) => sum + plan.cacheBytes(extent), 4 * wordsFor(extent.ghosts, extent.dots));
+
+/** An estimate of the bytes that `count` games need on the env's own mazes. */
 export function estimateBytes(
   setup: Setup,
   plans: readonly ObservationPlan[],
   count: number,
   keepsFinals: boolean,
-  extent: Extent = setup.extent,
 ): number {
-  const copies = keepsFinals ? 2 : 1;
-  const observations = plans.reduce(
-    (sum, plan) => sum + copies * bytesOf(plan.space) + plan.cacheBytes(extent),
-    0,
-  );
-  const game =
-    4 * wordsFor(extent.ghosts, extent.dots) + 4 * copies * INFO_KEYS.length + OVERHEAD_BYTES_A_GAME;
-  const boards = setup.hasOwnBoards ? count : setup.pool.size;
-  return (
-    count * (game + observations) +
-    boards * extent.width * extent.height * BOARD_BYTES_A_TILE +
-    (setup.pool.textBytes ?? 0)
-  );
+  const { extent, pool } = setup;
+  const results = plans.reduce((sum, plan) => sum + bytesOf(plan.space), 4 * INFO_KEYS.length);
+  const game = (keepsFinals ? 2 : 1) * results + bytesOnExtent(plans, extent) + OVERHEAD_BYTES_A_GAME;
+  const boards = setup.hasOwnBoards ? count : pool.size;
+  return count * game + boards * boardBytes(extent) + (pool.textBytes ?? 0);
+}
+
+/** Counts what a batch holds against its limit. Only the mazes of given states add to it as the games go on. */
+export class MemoryBudget {
+  /** What each board of a given state costs, and how many games are on it. */
+  private readonly given = new Map<Board, { bytes: number; games: number }>();
+  private givenBytes = 0;
+  /** What the games' own arrays have grown by, for the largest such maze. */
+  private grownBytes = 0;
+
+  constructor(
+    private readonly setup: Setup,
+    private readonly plans: readonly ObservationPlan[],
+    private readonly count: number,
+    private readonly baseBytes: number,
+    public limit: number,
+  ) {
+    checkMemory(baseBytes, limit);
+  }
+
+  get bytes(): number {
+    return this.baseBytes + this.grownBytes + this.givenBytes;
+  }
+
+  /** Throws unless there is room for boards of these extents too. */
+  checkRoom(extents: readonly Extent[]): void {
+    const growth = extents.reduce((most, extent) => Math.max(most, this.growthFor(extent)), this.grownBytes);
+    const boards = extents.reduce((sum, extent) => sum + boardBytes(extent), this.givenBytes);
+    checkMemory(this.baseBytes + growth + boards, this.limit);
+  }
+
+  /** A game has moved from one board to another. */
+  move(from: Board, to: Board): void {
+    const left = this.given.get(from);
+    if (left && --left.games === 0) {
+      this.given.delete(from);
+      this.givenBytes -= left.bytes;
+    }
+    if (!this.setup.givenStates.has(to)) return;
+    const extent = extentOfBoard(to);
+    const entered = this.given.get(to) ?? { bytes: boardBytes(extent), games: 0 };
+    if (entered.games++ === 0) this.givenBytes += entered.bytes;
+    this.given.set(to, entered);
+    this.grownBytes = Math.max(this.grownBytes, this.growthFor(extent));
+  }
+
+  private growthFor(extent: Extent): number {
+    return this.count * (bytesOnExtent(this.plans, extent) - bytesOnExtent(this.plans, this.setup.extent));
+  }
 }
 
 /** A smaller batch gains too little from running compiled to pay for a WebAssembly memory of its own. */

@@ -1,12 +1,12 @@
 // The work of one step of a batch. This, and all that it calls, is also compiled to WebAssembly (see env/wasm).
 import type { VecStep } from '../core/buffers.js';
-import { happens } from '../engine/chance.js';
-import { type Game, tick } from '../engine/game.js';
-import { openDirections } from '../engine/phases.js';
-import { Event, type Events, Field, Outcome, type Real } from '../engine/state.js';
 import { countEvents, forgetEvents, writeStanding } from '../core/info.js';
-import type { Encoder } from '../observations/encoder.js';
 import { type RewardWeights, rewardFor } from '../core/rewards.js';
+import { happens } from '../engine/chance.js';
+import { type Game, latest, tick } from '../engine/game.js';
+import { openDirections } from '../engine/phases.js';
+import { Event, type Events, Field, Outcome, type Real, capScore, pointsSince } from '../engine/state.js';
+import type { Encoder } from '../observations/encoder.js';
 import { areSixteen } from '../wasm/intrinsics.js';
 
 export const enum Status {
@@ -62,21 +62,27 @@ function play(round: Round, game: Game, slot: number): void {
   const { results, meals } = round;
   const { state } = game;
   if (round.events[slot] !== Event.None) forgetEvents(results.infos, slot, round.events[slot]);
-  const scoreBefore = state[Field.Score];
+  let scored: Real = 0;
   const mealsBefore = meals[0];
   let reward = round.weights.step;
   let stepEvents: Events = Event.None;
   let isOver = false;
   for (let frame = round.frameSkip; frame > 0 && !isOver; frame--) {
     if (!round.isSticky || !happens(game, round.stickyActions)) state[Field.LastAction] = round.actions[slot];
+    const score = state[Field.Score];
     const events = tick(game, state[Field.LastAction]);
+    const points = pointsSince(state, score);
+    if (points !== 0) {
+      scored += points;
+      capScore(state, score, points);
+    }
     if (events === Event.None) continue;
     stepEvents |= events;
     reward += rewardFor(events, round.weights);
-    countEvents(results.infos, slot, game, events);
+    countEvents(results.infos, slot, events);
     if (events & Event.Meal) {
       meals[++meals[0]] = slot;
-      meals[++meals[0]] = game.lastMeal;
+      meals[++meals[0]] = latest.eatenAt;
     }
     isOver =
       state[Field.Outcome] !== Outcome.Playing || (round.terminalOnLifeLoss && (events & Event.Death) !== 0);
@@ -84,8 +90,8 @@ function play(round: Round, game: Game, slot: number): void {
   // A refilled board is drawn afresh.
   if (stepEvents & Event.Refill) meals[0] = mealsBefore;
   round.events[slot] = stepEvents;
-  const scored = state[Field.Score] - scoreBefore;
-  if (stepEvents !== Event.None || scored !== 0) writeStanding(results.infos, slot, game);
+  if (stepEvents !== Event.None || results.infos.score[slot] !== state[Field.Score])
+    writeStanding(results.infos, slot, game);
   results.rewards[slot] = round.rewardsScore ? scored : reward;
 
   if (++state[Field.Steps] < round.maxSteps && !isOver) return;

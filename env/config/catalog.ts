@@ -1,6 +1,6 @@
 // Every env id. Once released, an id's games, observations and default rewards never change.
 import { z } from 'zod';
-import { unknownName } from '../core/errors.js';
+import { Registry } from '../core/registry.js';
 import type { RewardWeights } from '../core/rewards.js';
 import type { RuleSet } from '../engine/game.js';
 import { MAX_MAZE_SIDE } from '../engine/maze.js';
@@ -37,9 +37,18 @@ export interface CatalogEntry {
   readonly pool?: (options: MazeOptions) => MazePool;
   /** The rules that its own options set. */
   readonly rules?: (options: IdOptions) => object;
+  /** A user's id: the options that it gives to its base. */
+  readonly presets?: object;
 }
 
 const side = z.int().min(1).max(MAX_MAZE_SIDE);
+
+export const POOL_OPTIONS = {
+  split: z.enum(['train', 'test']),
+  mazeCount: z.int().min(1).max(POOL_SIZE),
+  width: side,
+  height: side,
+};
 
 const BUILT_IN = {
   'PacMan-Classic-v0': {
@@ -56,12 +65,7 @@ const BUILT_IN = {
     summary: 'The arcade rules on a new maze each episode, with train and test pools.',
     ruleSet: classic,
     defaults: { split: 'train', ...DEFAULT_GENERATED_SIZE, maxSteps: 4000 },
-    ownOptions: {
-      split: z.enum(['train', 'test']),
-      mazeCount: z.int().min(1).max(POOL_SIZE),
-      width: side,
-      height: side,
-    },
+    ownOptions: POOL_OPTIONS,
     pool: generatedMazes,
   },
   'PacMan-Tiny-v0': {
@@ -109,14 +113,6 @@ const BUILT_IN = {
 /** Each rule set takes its own share of these. */
 export type RuleOverrides = Partial<(typeof BUILT_IN)[keyof typeof BUILT_IN]['ruleSet']['defaults']>;
 
-export const CATALOG = new Map<string, CatalogEntry>(Object.entries(BUILT_IN));
+export const CATALOG = new Registry<CatalogEntry>('env id', BUILT_IN);
 
-export function envIds(): string[] {
-  return [...CATALOG.keys()];
-}
-
-export function catalogEntry(id: string): CatalogEntry {
-  const entry = CATALOG.get(id);
-  if (entry === undefined) throw unknownName('env id', id, envIds());
-  return entry;
-}
+export const envIds = (): string[] => CATALOG.names;

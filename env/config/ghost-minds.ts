@@ -1,14 +1,15 @@
 // Ghost minds by name: the built-in ones, and users' own.
 import { z } from 'zod';
+import { PacmanGymError, show } from '../core/errors.js';
+import { Registry } from '../core/registry.js';
+import { validate } from '../core/validate.js';
 import { pick } from '../engine/chance.js';
 import { DIRECTION_NAMES, type DirectionName, allows } from '../engine/direction.js';
 import type { GhostMind, RuleSet } from '../engine/game.js';
 import { UNREACHABLE } from '../engine/grid.js';
 import { MINDS } from '../engine/minds.js';
-import { Field, Ghost, MODE_NAMES, indexOf } from '../engine/state.js';
-import { PacmanGymError, show, unknownName } from '../core/errors.js';
 import { type GhostMode, type PacManState, stateOf } from '../engine/pacman-state.js';
-import { validate } from '../core/validate.js';
+import { Field, Ghost, MODE_NAMES, indexOf } from '../engine/state.js';
 
 /** What a mind knows when its ghost has two or more ways to go. */
 export interface GhostView {
@@ -27,17 +28,14 @@ export interface GhostView {
   state(): PacManState;
 }
 
-const minds = new Map<string, GhostMind>(Object.entries(MINDS));
+export const GHOST_MINDS = new Registry<GhostMind>('ghost mind', MINDS);
 
 /** Adds a name for the `ghostMinds` option. `decide` must depend on its view alone, or games will not repeat. */
 export function registerGhostMind(name: string, decide: (view: GhostView) => DirectionName): void {
   if (typeof name !== 'string' || typeof decide !== 'function') {
     throw new PacmanGymError('registerGhostMind takes a name, and a function that returns a direction.');
   }
-  if (Object.hasOwn(MINDS, name)) {
-    throw new PacmanGymError(`${show(name)} is a built-in ghost mind. Give yours another name.`);
-  }
-  minds.set(name, (game, ghost, exits) => {
+  GHOST_MINDS.add(name, (game, ghost, exits) => {
     const { state, board } = game;
     const tile = state[ghost + Ghost.Tile];
     const pacman = state[Field.Tile];
@@ -74,11 +72,7 @@ export function resolveMinds(option: unknown, ruleSet: RuleSet, roles: number[])
       `ghostMinds lists ${names.length} minds, but the game has ${roles.length} ghosts. Give one for each, or a single name.`,
     );
   }
-  const listed = names.map((name) => {
-    const mind = minds.get(name);
-    if (mind === undefined) throw unknownName('ghost mind', name, [...minds.keys()]);
-    return mind;
-  });
+  const listed = names.map((name) => GHOST_MINDS.get(name));
   if (listed.length === 0) return ruleSet.minds;
   return Array.from(
     { length: Math.max(0, ...roles) + 1 },

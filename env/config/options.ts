@@ -1,10 +1,10 @@
 // The options of `make`, `makeVec` and `makeParallel`. All are plain JSON data.
 import { z } from 'zod';
-import type { RewardWeights } from '../core/rewards.js';
+import type { GhostRewardWeights, RewardWeights } from '../core/rewards.js';
 import { MAX_GHOSTS } from '../engine/maze.js';
 import type { MazeOptions } from '../mazes/maze-pool.js';
 import type { ObservationOptions } from '../observations/index.js';
-import { CATALOG, type IdOptions, type RuleOverrides } from './catalog.js';
+import { CATALOG, type IdOptions, type RuleOverrides, envIds } from './catalog.js';
 
 export interface EnvOptions extends ObservationOptions, MazeOptions, IdOptions {
   /** Signed weights, merged over the defaults, or `'score'` for the change in score. */
@@ -56,6 +56,26 @@ export const VEC_OPTIONS = { autoresetMode: z.enum(AUTORESET_MODES), copy: z.boo
 
 /** Whether some id takes an option of this name. */
 export const isEnvOption = (name: string): boolean =>
-  [COMMON_OPTIONS, ...[...CATALOG.values()].map(({ ownOptions = {} }) => ownOptions)].some((shape) =>
+  [COMMON_OPTIONS, ...envIds().map((id) => CATALOG.get(id).ownOptions ?? {})].some((shape) =>
     Object.hasOwn(shape, name),
   );
+
+export interface ParallelOptions extends EnvOptions {
+  /** Who is an agent: 'pacman', 'ghost_0' and so on. All by default. */
+  readonly players?: readonly string[];
+  readonly ghostRewards?: Partial<GhostRewardWeights>;
+}
+
+const isTable = (value: unknown): value is object =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+/** `changes` laid over `base`. Rules and reward weights merge name by name, and an option that is undefined is left out. */
+export function mergeOptions<Options extends object>(base: Options, changes: Options): Options {
+  const merged = { ...base } as Record<string, unknown>;
+  for (const [name, value] of Object.entries(changes)) {
+    const merges =
+      ['rules', 'rewards', 'ghostRewards'].includes(name) && isTable(value) && isTable(merged[name]);
+    if (value !== undefined) merged[name] = merges ? mergeOptions(merged[name] as object, value) : value;
+  }
+  return merged as Options;
+}

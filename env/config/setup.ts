@@ -8,13 +8,14 @@ import { Board } from '../engine/board.js';
 import type { Extent } from '../engine/extent.js';
 import { Game, type GhostMind, type RuleSet, type Rules } from '../engine/game.js';
 import type { Maze, Start } from '../engine/maze.js';
+import type { StartState } from '../engine/pacman-state.js';
 import { wordsFor } from '../engine/state.js';
 import { type MazePool, listedMazes } from '../mazes/maze-pool.js';
 import type { ObservationPlan, Viewer } from '../observations/encoder.js';
 import { planObservation } from '../observations/index.js';
-import { catalogEntry } from './catalog.js';
+import { CATALOG } from './catalog.js';
 import { resolveMinds } from './ghost-minds.js';
-import { COMMON_OPTIONS, type EnvOptions } from './options.js';
+import { COMMON_OPTIONS, type EnvOptions, mergeOptions } from './options.js';
 import { resolveRules } from './rule-options.js';
 
 /** A pool of generated mazes keeps its boards if they have no more tiles than this between them. */
@@ -30,7 +31,7 @@ function copyOptions(options: EnvOptions): EnvOptions {
 }
 
 export class Setup {
-  /** The options as given. */
+  /** The options as given, with those of a registered id. */
   readonly options: EnvOptions;
   readonly ruleSet: RuleSet;
   readonly rules: Rules;
@@ -44,6 +45,8 @@ export class Setup {
   readonly maxSteps: number;
   /** Whether each game has a board of its own, built anew for each episode. */
   readonly hasOwnBoards: boolean;
+  /** The state that each board from outside the pool came from, so that a snapshot can carry it. */
+  readonly givenStates = new WeakMap<Board, StartState>();
   private readonly boards = new Map<number, Board>();
 
   /** `moreOptions` are the caller's own. They are checked here too, so that one message can suggest any name. */
@@ -52,13 +55,18 @@ export class Setup {
     given: unknown = {},
     moreOptions: z.ZodRawShape = {},
   ) {
-    const entry = catalogEntry(id);
+    const entry = CATALOG.get(id);
     const shape: z.ZodRawShape = { ...COMMON_OPTIONS, ...entry.ownOptions, ...moreOptions };
-    const checked = Object.entries(validate(record(shape).partial(), given, 'option'));
-    const defined = Object.fromEntries(checked.filter(([, value]) => value !== undefined));
+    const checked = validate(record(shape).partial(), given, 'option');
+    const poolOptions = entry.pool ? ['maze', ...Object.keys(entry.ownOptions ?? {})] : [];
+    // Where the mazes come from is said by the caller or by a registered id, and never by both.
+    const isReplaced = (name: string): boolean =>
+      poolOptions.includes(name) &&
+      poolOptions.some((own) => checked[own] !== undefined && (own === 'maze' || name === 'maze'));
+    const presets = Object.entries(entry.presets ?? {}).filter(([name]) => !isReplaced(name));
+    const defined = mergeOptions(Object.fromEntries(presets), checked);
     const options = { ...entry.defaults, ...defined } as EnvOptions & { maxSteps: number };
-    const clash =
-      entry.pool && 'maze' in defined && Object.keys(entry.ownOptions ?? {}).find((name) => name in defined);
+    const clash = 'maze' in defined && poolOptions.slice(1).find((name) => name in defined);
     if (clash)
       throw new PacmanGymError(`The options maze and ${clash} cannot be used together. Leave one out.`);
 

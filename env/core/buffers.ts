@@ -1,5 +1,6 @@
 // The flat arrays that a batch writes its results into.
 import { type Infos, infosFrom } from './info.js';
+import { allocating } from './memory-limit.js';
 import { ACTION_SPACE, type ObservationArray, type Space, sizeOf } from './spaces.js';
 
 /** Each array has one stretch for each game, in order. */
@@ -27,7 +28,10 @@ export interface TypedArrayClass<Array> {
 export type Allocate = <Array>(Class: TypedArrayClass<Array>, length: number) => Array;
 
 export const allocatePlain: Allocate = (Class, length) =>
-  new Class(new ArrayBuffer(length * Class.BYTES_PER_ELEMENT), 0, length);
+  allocating(
+    length * Class.BYTES_PER_ELEMENT,
+    () => new Class(new ArrayBuffer(length * Class.BYTES_PER_ELEMENT), 0, length),
+  );
 
 export function allocateObservations(space: Space, count: number, allocate: Allocate): ObservationArray {
   if (space.type === 'discrete') return allocate(Int32Array, count);

@@ -1,4 +1,4 @@
-import type { Game } from '../engine/game.js';
+import { type Game, latest } from '../engine/game.js';
 import { Event, type Events, Field, ghostsEatenIn } from '../engine/state.js';
 
 export interface Info {
@@ -67,7 +67,7 @@ export function writeStanding(infos: Infos, slot: number, { state }: Game): void
   infos.mazeId[slot] = state[Field.MazeId];
 }
 
-export function countEvents(infos: Infos, slot: number, game: Game, events: Events): void {
+export function countEvents(infos: Infos, slot: number, events: Events): void {
   if (events & Event.Dot) infos.dotsEaten[slot]++;
   if (events === Event.Dot) return;
   if (events & Event.PowerPellet) infos.powerPelletsEaten[slot]++;
@@ -76,8 +76,8 @@ export function countEvents(infos: Infos, slot: number, game: Game, events: Even
   infos.ghostsEaten[slot] += ghostsEatenIn(events);
   if (events & Event.Death) {
     infos.deaths[slot]++;
-    infos.caughtBy[slot] = game.caughtBy;
-    infos.caughtAt[slot] = game.caughtAt;
+    infos.caughtBy[slot] = latest.caughtBy;
+    infos.caughtAt[slot] = latest.caughtAt;
   }
 }
 

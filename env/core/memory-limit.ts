@@ -1,10 +1,12 @@
 // `memoryLimit`, which is checked before anything large is allocated.
+import type { Extent } from '../engine/extent.js';
 import { PacmanGymError } from './errors.js';
 
 const DEFAULT_MEMORY_LIMIT = 2 * 2 ** 30;
 
-/** A board's tables, with those that `features` adds, a few cached paths, and the compiled loop's copy. */
-export const BOARD_BYTES_A_TILE = 150;
+/** A board's tables, with those that `features` adds, its cached paths, and the compiled loop's copy. */
+export const boardBytes = ({ width, height, ghosts }: Pick<Extent, 'width' | 'height' | 'ghosts'>): number =>
+  width * height * (150 + 4 * ghosts);
 
 export const memoryLimitOf = (options: { memoryLimit?: number }): number =>
   options.memoryLimit ?? DEFAULT_MEMORY_LIMIT;

@@ -25,6 +25,29 @@ export const DEFAULT_REWARDS: RewardWeights = {
   step: 0,
 };
 
+/** What each event adds to one ghost's reward. */
+export interface GhostRewardWeights {
+  /** This ghost caught Pac-Man. */
+  readonly catch: Real;
+  /** Another ghost did. */
+  readonly assist: Real;
+  /** This ghost was eaten. */
+  readonly eaten: Real;
+  /** Pac-Man ate a dot or a power pellet. */
+  readonly dot: Real;
+  readonly clear: Real;
+  readonly step: Real;
+}
+
+export const DEFAULT_GHOST_REWARDS: GhostRewardWeights = {
+  catch: 1,
+  assist: 0.5,
+  eaten: -0.5,
+  dot: -0.01,
+  clear: -1,
+  step: 0,
+};
+
 /** Checks signed weights from the option `name`, and merges them over the defaults. */
 export function mergeWeights<Weights extends object>(
   defaults: Weights,

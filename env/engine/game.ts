@@ -1,8 +1,7 @@
 import type { Board } from './board.js';
 import type { Direction, Exits } from './direction.js';
-import type { Tile } from './grid.js';
 import type { Maze, Start } from './maze.js';
-import { type Events, Field, type GhostAt, type Real, ghostAt } from './state.js';
+import { type Events, Field, type GhostAt, type Real, countUp, ghostAt } from './state.js';
 
 /** The numbers that every rule set has. A name that ends in Score, Speed or Ticks gets that kind's limits. */
 export interface Rules {
@@ -103,11 +102,6 @@ export class Game<R extends Rules = Rules> {
   /** Takes the place of the generator while chance is being enumerated. */
   script: ChanceScript | null = null;
 
-  // Details of the latest events. They are not state: nothing in the rules reads them.
-  lastMeal: Tile = -1;
-  caughtBy = -1;
-  caughtAt: Tile = -1;
-
   constructor(
     readonly ruleSet: RuleSet<R>,
     readonly rules: R,
@@ -120,6 +114,9 @@ export class Game<R extends Rules = Rules> {
   }
 }
 
+/** Details of the latest tick's events, in whichever game that was. Nothing in the rules reads them. */
+export const latest = { eatenAt: -1, caughtBy: -1, caughtAt: -1 };
+
 export function setBoard(game: Game, board: Board): void {
   game.board = board;
   game.ghostsEnd = ghostAt(board.ghosts.length);
@@ -127,7 +124,7 @@ export function setBoard(game: Game, board: Board): void {
 
 /** Plays one tick of a game that is not over. */
 export function tick(game: Game, action: number): Events {
-  game.state[Field.Tick]++;
+  countUp(game.state, Field.Tick);
   return game.ruleSet.tick(game, action);
 }
 

@@ -1,8 +1,19 @@
 // The parts of a ghost's turn that rule sets share.
 import { pickExit } from './chance.js';
 import { Direction, type Exits, allows, isSingle, lastOf, onward } from './direction.js';
-import type { Game, GhostMind } from './game.js';
-import { Distance, Event, type Events, Field, Ghost, type GhostAt, Mode, Order, indexOf } from './state.js';
+import { type Game, type GhostMind, latest } from './game.js';
+import {
+  Distance,
+  Event,
+  type Events,
+  Field,
+  Ghost,
+  type GhostAt,
+  Mode,
+  Order,
+  countUp,
+  indexOf,
+} from './state.js';
 
 /** Every exit but the way back, which is allowed only at a dead end. Eyes have no choice. */
 export function onwardChoices({ state, board }: Game, ghost: GhostAt): Exits {
@@ -90,15 +101,15 @@ export function meet(game: Game, ghost: GhostAt): Events {
   const { state } = game;
   const mode = state[ghost + Ghost.Mode];
   if (mode === Mode.Eaten) return Event.None;
-  state[Field.Meetings]++;
+  countUp(state, Field.Meetings);
   if (mode === Mode.Frightened) {
     state[ghost + Ghost.Mode] = Mode.Eaten;
-    state[ghost + Ghost.TimesEaten]++;
+    countUp(state, ghost + Ghost.TimesEaten);
     return Event.Ghost;
   }
-  state[ghost + Ghost.Catches]++;
-  game.caughtBy = indexOf(ghost);
-  game.caughtAt = state[Field.Tile];
+  countUp(state, ghost + Ghost.Catches);
+  latest.caughtBy = indexOf(ghost);
+  latest.caughtAt = state[Field.Tile];
   return Event.Death;
 }
 

@@ -1,14 +1,30 @@
 // The parts of a tick that rule sets share: Pac-Man's moves, eating, and the ends of lives and levels.
 // A `?:` between two values at hand compiles to no jump, so it is used where the outcome is a toss-up.
 import { Direction, type Exits, allows, directionOf } from './direction.js';
-import type { Game } from './game.js';
+import { type Game, latest } from './game.js';
 import type { Tile } from './grid.js';
 import { Cell } from './maze.js';
-import { Event, type Events, Field, Ghost, type GhostAt, Mode, Outcome, indexOf } from './state.js';
+import {
+  Event,
+  type Events,
+  Field,
+  Ghost,
+  type GhostAt,
+  type Mode,
+  Outcome,
+  countUp,
+  indexOf,
+} from './state.js';
 
 /** Whether the dot or power pellet with this number is still there. */
 export function hasDot(game: Game, dot: number): boolean {
   return ((game.state[game.ghostsEnd + (dot >> 5)] >> dot) & 1) === 1;
+}
+
+/** What a tile holds now: an eaten dot is floor. */
+export function cellNow(game: Game, tile: Tile): Cell {
+  const dot = game.board.dotAt[tile];
+  return dot < 0 || hasDot(game, dot) ? game.board.maze.cells[tile] : Cell.Floor;
 }
 
 /** Whether every dot and power pellet is still there. */
@@ -47,7 +63,7 @@ export function eat(game: Game): Events {
   const { state } = game;
   const meal = removeDot(game, state[Field.Tile]);
   if (meal === Event.None) return meal;
-  game.lastMeal = state[Field.Tile];
+  latest.eatenAt = state[Field.Tile];
   state[Field.Score] += meal === Event.Dot ? game.rules.dotScore : game.rules.powerPelletScore;
   return meal;
 }
@@ -111,7 +127,8 @@ export function advance({ state, board }: Game): void {
 /** Counts a cleared board. The game is won, or else the dots come back. */
 export function clearBoard(game: Game): Events {
   const { state } = game;
-  if (++state[Field.Clears] === game.rules.levels) {
+  countUp(state, Field.Clears);
+  if (state[Field.Clears] === game.rules.levels) {
     state[Field.Outcome] = Outcome.Won;
     return Event.Clear;
   }
@@ -123,7 +140,7 @@ export function clearBoard(game: Game): Events {
 export function clearLevel(game: Game): Events {
   const events = clearBoard(game);
   if (events & Event.Refill) {
-    game.state[Field.Level]++;
+    countUp(game.state, Field.Level);
     game.state[Field.DiedOnLevel] = 0;
     game.ruleSet.startRound(game);
   }

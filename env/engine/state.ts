@@ -122,6 +122,23 @@ export const enum Event {
   Ghost = 64,
 }
 
+/** The score and the counters stop here, and do not wrap. */
+export const enum Count {
+  Most = 0x7fff_ffff,
+}
+
+export function countUp(state: Int32Array, at: number): void {
+  if (state[at] !== Count.Most) state[at]++;
+}
+
+/** The points scored since the score was `before`. They are right even if its word has wrapped meanwhile. */
+export const pointsSince = (state: Int32Array, before: number): number => (state[Field.Score] - before) | 0;
+
+export function capScore(state: Int32Array, before: number, points: number): void {
+  const room = points > 0 ? Math.min(before, Count.Most - points) : Math.max(before, 0 - Count.Most - points);
+  state[Field.Score] = room + points;
+}
+
 export const MODE_NAMES = ['chase', 'scatter', 'frightened', 'eaten'] as const;
 
 export const ghostsEatenIn = (events: Events): number => (events / Event.Ghost) | 0;

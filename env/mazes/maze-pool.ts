@@ -1,7 +1,7 @@
 // The mazes that an env's episodes are drawn from.
 import { z } from 'zod';
 import { PacmanGymError, show } from '../core/errors.js';
-import { BOARD_BYTES_A_TILE, checkMemory, memoryLimitOf } from '../core/memory-limit.js';
+import { boardBytes, checkMemory, memoryLimitOf } from '../core/memory-limit.js';
 import { record, validate } from '../core/validate.js';
 import { scramble } from '../engine/chance.js';
 import { Cell, type Maze, type Point } from '../engine/maze.js';
@@ -45,7 +45,7 @@ export interface MazePool {
   maze(id: number): Maze;
 }
 
-const MAX_LISTED_MAZES = 4096;
+export const MAX_LISTED_MAZES = 4096;
 const TEXT_MAZE = record({ text: z.string(), format: z.enum(MAZE_FORMATS).optional() });
 
 const countFood = ({ cells }: Maze): number =>
@@ -73,7 +73,7 @@ export function listedMazes({ maze }: MazeOptions, memoryLimit = memoryLimitOf({
   const mazes = list.map((option) => {
     const read = readMaze(option);
     // Every maze of a list is budgeted as if it were the largest.
-    checkMemory(textBytes + list.length * read.cells.length * BOARD_BYTES_A_TILE, memoryLimit);
+    checkMemory(textBytes + list.length * boardBytes({ ...read, ghosts: 0 }), memoryLimit);
     return read;
   });
   return { ...poolOf(mazes), textBytes };

@@ -25,7 +25,7 @@ export class GridEncoder implements Encoder {
     allocate: Allocate,
   ) {
     this.drawn = allocate(Int32Array, count * (layout.maxMarks + 1));
-    this.marks = new Int32Array(layout.maxMarks);
+    this.marks = allocate(Int32Array, layout.maxMarks);
   }
 
   drawBoard(game: Game, slot: number): void {

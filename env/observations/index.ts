@@ -1,10 +1,11 @@
-import { unknownName } from '../core/errors.js';
+import { Registry } from '../core/registry.js';
 import { discrete } from './discrete.js';
 import type { ObservationContext, ObservationKind, ObservationPlan } from './encoder.js';
 import { features } from './features/features.js';
 import { stackFrames } from './frame-stack.js';
 import { grid } from './grid.js';
 import { local } from './local.js';
+import { type ObservationDefinition, ownObservation } from './own-observation.js';
 import { pixels } from './pixels.js';
 import { vector } from './vector.js';
 
@@ -29,14 +30,22 @@ export type ObservationSettings =
 
 export type ObservationType = ObservationSettings['type'];
 
+/** A built-in observation, or one from `registerObservation`. */
+export type ObservationName = ObservationType | (string & {});
+
 export interface ObservationOptions {
-  readonly observation?: ObservationType | ObservationSettings;
+  readonly observation?: ObservationName | ObservationSettings;
   readonly frameStack?: number;
 }
 
 const KINDS: Record<ObservationType, ObservationKind> = { features, vector, grid, local, pixels, discrete };
 
-export const OBSERVATION_TYPES = Object.keys(KINDS) as ObservationType[];
+export const OBSERVATIONS = new Registry<ObservationKind>('observation', KINDS);
+
+/** Adds a name for the `observation` option. */
+export function registerObservation(name: string, definition: ObservationDefinition): void {
+  OBSERVATIONS.add(name, ownObservation(name, definition));
+}
 
 export function planObservation(
   { observation = 'features', frameStack = 1 }: ObservationOptions,
@@ -44,6 +53,5 @@ export function planObservation(
 ): ObservationPlan {
   const { type, ...settings } =
     typeof observation === 'object' && observation ? observation : { type: observation };
-  if (!OBSERVATION_TYPES.includes(type)) throw unknownName('observation', type, OBSERVATION_TYPES);
-  return stackFrames(KINDS[type](settings, context), frameStack);
+  return stackFrames(OBSERVATIONS.get(type)(settings, context), frameStack);
 }

@@ -6,7 +6,7 @@ import { DX, DY, Direction, allows } from '../engine/direction.js';
 import { type Game, GhostMotion, ticksPerTile } from '../engine/game.js';
 import type { Tile } from '../engine/grid.js';
 import { Cell, MAX_GHOSTS } from '../engine/maze.js';
-import { hasDot } from '../engine/phases.js';
+import { cellNow } from '../engine/phases.js';
 import { Distance, Field, Ghost, Mode, ghostAt } from '../engine/state.js';
 import { Axis, Raster } from '../render/raster.js';
 import { Ink, Motif, type PixelFormat } from '../render/stamps.js';
@@ -160,11 +160,6 @@ function inkOfGhost(mode: Mode, role: number, frightLeft: number): Ink {
   if (mode === Mode.Eaten) return Ink.Eyes;
   if (mode === Mode.Frightened) return frightLeft <= Warning.Ticks ? Ink.Recovering : Ink.Frightened;
   return Math.min(Ink.Ghost + role, Ink.LastGhost);
-}
-
-function cellNow(game: Game, tile: Tile): Cell {
-  const dot = game.board.dotAt[tile];
-  return dot < 0 || hasDot(game, dot) ? game.board.maze.cells[tile] : Cell.Floor;
 }
 
 /** What tiles that share their pixels show: any food or door among them, or else whichever most of them are. */

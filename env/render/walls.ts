@@ -17,9 +17,11 @@ const LINE = 0.125;
 /** Below this tile size there is no room for outlines, and walls are solid. */
 const MIN_OUTLINED_TILE = 5;
 
-const backdrops = new WeakMap<Maze, Backdrop>();
+/** Enough for the boards on one screen. A long list of mazes must not keep a picture for each. */
+const KEPT_BYTES = 16 * 2 ** 20;
+const backdrops = new Map<Maze, Backdrop>();
 
-/** Drawn once for a maze, and kept until it is asked for at another size. */
+/** Drawn once for each of the latest mazes, and kept until it is asked for at another size. */
 export function backdropOf(maze: Maze, tileSize: number): Backdrop {
   const kept = backdrops.get(maze);
   if (kept?.picture.width === maze.width * tileSize) return kept;
@@ -27,6 +29,8 @@ export function backdropOf(maze: Maze, tileSize: number): Backdrop {
   drawWallTiles(picture, maze, tileSize);
   drawDoors(picture, maze, tileSize);
   const backdrop = { picture, hasThinWalls: drawThinWalls(picture, maze, tileSize) };
+  const keptBytes = [...backdrops].reduce((sum, [, { picture }]) => sum + picture.data.length, 0);
+  if (keptBytes > KEPT_BYTES) backdrops.clear();
   backdrops.set(maze, backdrop);
   return backdrop;
 }

@@ -1,10 +1,8 @@
 // Starts a game from a `PacManState`.
 import { z } from 'zod';
 import type { Batch } from '../batch/batch.js';
-import { estimateBytes } from '../batch/memory.js';
 import type { Setup } from '../config/setup.js';
 import { PacmanGymError } from '../core/errors.js';
-import { checkMemory, memoryLimitOf } from '../core/memory-limit.js';
 import { validate } from '../core/validate.js';
 import { type Board, Mark } from '../engine/board.js';
 import { Direction } from '../engine/direction.js';
@@ -13,7 +11,7 @@ import type { Game } from '../engine/game.js';
 import { isWaiting } from '../engine/ghosts.js';
 import { Cell, type Maze } from '../engine/maze.js';
 import { GHOST_NAMES, type StartState } from '../engine/pacman-state.js';
-import { removeDot } from '../engine/phases.js';
+import { removeDot, startGame } from '../engine/phases.js';
 import { Field, Ghost, Order, ghostAt } from '../engine/state.js';
 import { mazeFromState } from '../mazes/kata.js';
 
@@ -33,11 +31,10 @@ const COUNTERS = z.object({
     .optional(),
 });
 
-/** The state that each board with a `GIVEN_MAZE` came from, so that a snapshot can carry it. */
-export const givenStates = new WeakMap<Board, StartState>();
-
 /** A state that has been checked against a batch, and can start any of its games. */
 export class GivenStart {
+  /** The fields of the state that count. */
+  readonly state: StartState;
   readonly board: Board;
   private readonly mazeId: number;
   /** The state's own maze and actors. */
@@ -49,7 +46,7 @@ export class GivenStart {
     state: StartState,
   ) {
     const { setup } = batch;
-    this.drawn = boardOfState(batch, state);
+    [this.drawn] = boardsOfStates(batch, [state]);
     this.counters = validate(COUNTERS, state, 'state field');
     const { lives, superTime } = this.counters;
     if (lives === 0 && setup.rules.lives > 0) {
@@ -67,11 +64,19 @@ export class GivenStart {
     const index = findListed(setup, this.drawn);
     this.mazeId = index < 0 ? GIVEN_MAZE : index;
     this.board = index < 0 ? this.drawn : setup.board(index);
+    this.state = { ...setup.givenStates.get(this.drawn), ...this.counters } as StartState;
+    const trial = setup.createGame(this.board);
+    startGame(trial);
+    this.arrange(trial);
+    batch.views[0].plan.checkPosition?.(trial);
   }
 
   /** Starts a seeded game. */
   start(slot: number): void {
-    const game = this.batch.start(slot, this.mazeId, this.board);
+    this.arrange(this.batch.start(slot, this.mazeId, this.board));
+  }
+
+  private arrange(game: Game): void {
     this.setCounters(game);
     for (const tile of this.board.dotTiles) if (this.drawn.dotAt[tile] < 0) removeDot(game, tile);
     // The level and the dots that are left decide how a round starts.
@@ -109,17 +114,26 @@ export class GivenStart {
   }
 }
 
-/** A board for the maze of a state, if the batch has room for it. */
-export function boardOfState(batch: Batch, state: StartState): Board {
-  const { setup, views, count } = batch;
-  const maze = mazeFromState(state);
-  const plans = views.map(({ plan }) => plan);
-  const rough = { ...setup.extent, width: maze.width, height: maze.height, dots: maze.cells.length };
-  checkMemory(estimateBytes(setup, plans, count, false, rough), memoryLimitOf(setup.options));
+/** Boards for the mazes of some states, if the batch has room for them. */
+export function boardsOfStates(batch: Batch, states: readonly StartState[]): Board[] {
+  const mazes = states.map(mazeFromState);
+  batch.memory.checkRoom(
+    mazes.map(({ width, height, ghosts, cells }) => ({
+      width,
+      height,
+      ghosts: ghosts.length,
+      dots: cells.length,
+      hasBarriers: false,
+    })),
+  );
+  return mazes.map((maze, index) => boardOfState(batch, maze, states[index]));
+}
 
+function boardOfState({ setup, views }: Batch, maze: Maze, state: StartState): Board {
+  const plans = views.map(({ plan }) => plan);
   const board = setup.boardOf({ ...maze, wraps: true });
   const needs = extentOfBoard(board);
-  const isNumbered = plans[0].space.type === 'discrete';
+  const isNumbered = plans[0].checkPosition !== undefined;
   if (
     isNumbered
       ? findListed(setup, board) < 0
@@ -131,9 +145,10 @@ export function boardOfState(batch: Batch, state: StartState): Board {
     );
   }
   const { pacman, blinky, pinky, inky, clyde, moreGhosts, map, doors, barriers } = state;
-  givenStates.set(
+  const walls = barriers?.map(({ position, walls }) => ({ position, walls }));
+  setup.givenStates.set(
     board,
-    structuredClone({ pacman, blinky, pinky, inky, clyde, moreGhosts, map, doors, barriers }),
+    structuredClone({ pacman, blinky, pinky, inky, clyde, moreGhosts, map, doors, barriers: walls }),
   );
   return board;
 }

@@ -16,15 +16,17 @@ import { MAX_HEAP_BYTES, estimateBytes, heapBytesFor } from '../batch/memory.js'
 import { VEC_OPTIONS, type VecOptions } from '../config/options.js';
 import { Setup } from '../config/setup.js';
 import type { VecStep } from '../core/buffers.js';
-import { PacmanGymError } from '../core/errors.js';
-import { checkMemory, memoryLimitOf } from '../core/memory-limit.js';
+import { PacmanGymError, show } from '../core/errors.js';
+import { allocating, checkMemory, memoryLimitOf } from '../core/memory-limit.js';
 import type { ObservationArray, SpaceOf } from '../core/spaces.js';
 import type { Game } from '../engine/game.js';
-import { MINDS } from '../engine/minds.js';
 import { PACMAN } from '../observations/encoder.js';
+import { joinSnapshots, splitSnapshot } from '../state/snapshot-format.js';
 import { createMemory } from '../wasm/heap.js';
-import { type Request, SharedBatch } from './shared.js';
-import { Crew } from './worker-pool.js';
+import { missingInWorkers } from './own-parts.js';
+import { type Job, type ShareAnswer, type ShareRequest, startShare } from './share.js';
+import { SharedBatch } from './shared.js';
+import { WorkerPool } from './worker-pool.js';
 
 export interface ThreadedOptions extends VecOptions {
   /** How many threads step games, the caller's included. By default, one for each core. */
@@ -43,11 +45,13 @@ export class ThreadedVecEnv<
   declare readonly options: ThreadedOptions;
   readonly threads: number;
   readonly observationSpace: SpaceOf<Observations>;
-  readonly memoryBytes: number;
   private readonly shared: SharedBatch;
-  private readonly crew: Crew;
+  private readonly pool: WorkerPool;
   /** The calling thread's own share. */
-  private readonly own: LocalVecEnv;
+  private readonly own: ReturnType<typeof startShare>;
+  /** What each thread's share holds. */
+  private readonly shareBytes: number[];
+  private limit: number;
   /** A game is copied here to be looked at. */
   private viewer?: LocalVecEnv;
 
@@ -55,8 +59,12 @@ export class ThreadedVecEnv<
   constructor(id: string, numEnvs: number, given?: ThreadedOptions) {
     const setup = new Setup(id, given, THREADED_OPTIONS);
     super(setup, numEnvs);
-    if ([this.options.ghostMinds ?? []].flat().some((name) => !Object.hasOwn(MINDS, name))) {
-      throw new PacmanGymError('A ghost mind of your own exists only in your thread. Use makeVec for it.');
+    const missing = missingInWorkers(this.options);
+    if (missing !== undefined) {
+      throw new PacmanGymError(
+        `Worker threads cannot load your own ${show(missing)}. Register it in a module of its own, and load that ` +
+          "with importParts(file) from 'pacman-gym/threads', or with pacman-gym --import FILE. Or use makeVec.",
+      );
     }
     const { threads = availableParallelism(), ...options } = this.options;
     this.threads = Math.min(threads, numEnvs);
@@ -67,10 +75,9 @@ export class ThreadedVecEnv<
       estimateBytes(setup, [plan], count, this.autoresetMode === 'same-step');
     const share = Math.ceil(numEnvs / this.threads);
     const bytesAThread = 64 * Math.ceil(heapBytesFor(bytesFor(share), share, setup) / 64);
-    this.memoryBytes = checkMemory(
-      this.threads * (bytesFor(share) + WORKER_BYTES) - WORKER_BYTES,
-      memoryLimitOf(options),
-    );
+    this.shareBytes = new Array<number>(this.threads).fill(bytesFor(share));
+    this.limit = memoryLimitOf(options);
+    checkMemory(this.memoryBytes, this.limit);
     const bytes = heapBytesFor(bytesFor(numEnvs), numEnvs, setup) + this.threads * bytesAThread;
     if (bytes > MAX_HEAP_BYTES) {
       throw new PacmanGymError('Threads can share about 1 GB of games. Use fewer games, or several batches.');
@@ -81,12 +88,21 @@ export class ThreadedVecEnv<
       space: plan.space,
       count: numEnvs,
       threads: this.threads,
-      memory: createMemory(bytes, true),
+      memory: allocating(bytes, () => createMemory(bytes, true)),
       bytesAThread,
     });
-    this.own = this.plainBatch(this.shared.rangeOf(0)[1], true);
-    this.crew = new Crew(this.shared);
-    this.crew.awaitStart();
+    this.own = startShare(this.shared.plan, 0);
+    this.pool = new WorkerPool(new URL('./worker.js', import.meta.url), this.shared.plan, this.threads);
+  }
+
+  get memoryBytes(): number {
+    const workers = (this.threads - 1) * WORKER_BYTES;
+    return this.shareBytes.reduce((sum, bytes) => sum + bytes, workers + (this.viewer?.memoryBytes ?? 0));
+  }
+
+  /** @internal */
+  set memoryLimit(bytes: number) {
+    this.limit = bytes;
   }
 
   reset(options: VecResetOptions = {}): VecStep<Observations> {
@@ -94,80 +110,89 @@ export class ThreadedVecEnv<
     const seeds = seedsOf(options.seed, this.numEnvs);
     const mask = new Uint8Array(this.numEnvs);
     for (const slot of slotsOf(options.mask, this.numEnvs)) mask[slot] = 1;
-    // The first thread refuses a bad state or mazeId before any other has begun.
-    for (let thread = 0; thread < this.threads; thread++) {
-      const range = this.shared.rangeOf(thread);
-      this.call(thread, 'reset', { ...options, seed: seeds.slice(...range), mask: mask.slice(...range) });
-    }
+    this.askAll((first, end) => ({
+      job: 'reset',
+      options: { ...options, seed: seeds.slice(first, end), mask: mask.slice(first, end) },
+    }));
     return this.handOver(this.shared.results);
   }
 
   step(actions: ArrayLike<number>): VecStep<Observations> {
-    this.crew.checkUsable();
+    this.pool.checkUsable();
     checkCanStep(this.shared.status, this.autoresetMode);
     readActions(actions, this.shared.actions);
-    this.crew.startStep();
-    this.own.stepChecked();
-    this.crew.finishStep();
+    this.pool.step(this.own.step);
     return this.handOver(this.shared.results);
   }
 
   snapshot(index?: number): Uint8Array {
-    if (index !== undefined) {
-      const [thread, place] = this.locate(index);
-      checkStarted(this.shared.status[index], `Game ${index}`);
-      return this.call(thread, 'snapshot', place) as Uint8Array;
-    }
-    const whole = this.plainBatch(this.numEnvs);
-    for (let slot = 0; slot < this.numEnvs; slot++) whole.restore(this.snapshot(slot), { index: slot });
-    return whole.snapshot();
+    if (index !== undefined) checkIndex(index, this.numEnvs);
+    for (const slot of index === undefined ? slotsOf(undefined, this.numEnvs) : [index])
+      checkStarted(this.shared.status[slot], `Game ${slot}`);
+    if (index === undefined)
+      return joinSnapshots(
+        this.askAll(() => ({ job: 'snapshot' })),
+        this.shared.counts,
+      );
+    return this.askOwner(index, (place) => ({ job: 'snapshot', index: place }));
   }
 
   restore(snapshot: Uint8Array, options: VecRestoreOptions = {}): VecStep<Observations> {
     checkKeys(options, 'restore', ['index', 'seed']);
-    if (options.index === undefined) {
-      const whole = this.plainBatch(this.numEnvs);
-      whole.restore(snapshot, options);
-      for (let index = 0; index < this.numEnvs; index++) this.restore(whole.snapshot(index), { index });
+    const { index, seed } = options;
+    if (index === undefined) {
+      const seeds = seedsOf(seed, this.numEnvs);
+      const parts = splitSnapshot(snapshot, this.shared.counts);
+      this.askAll((first, end, thread) => ({
+        job: 'checkRestore',
+        snapshot: parts[thread],
+        options: { seed: seeds.slice(first, end) },
+      }));
+      this.askAll(() => ({ job: 'restore' }));
     } else {
-      const [thread, index] = this.locate(options.index);
-      this.call(thread, 'restore', snapshot, { index, seed: options.seed });
+      checkIndex(index, this.numEnvs);
+      this.askOwner(index, (place) => ({ job: 'checkRestore', snapshot, options: { index: place, seed } }));
+      this.askOwner(index, () => ({ job: 'restore' }));
     }
     return this.handOver(this.shared.results);
   }
 
   /** @internal */
   game(index: number): Game {
-    checkIndex(index, this.numEnvs);
-    (this.viewer ??= this.plainBatch(1)).restore(this.snapshot(index));
+    const snapshot = this.snapshot(index);
+    (this.viewer ??= new LocalVecEnv(this.id, 1, this.shared.plan.options)).restore(snapshot);
     return this.viewer.game(0);
   }
 
   /** Stops the workers. They never keep a process alive, but hold their memory until this is called. */
   close(): void {
-    this.crew.close();
+    this.pool.close();
   }
 
-  private plainBatch(count: number, isShare = false): LocalVecEnv {
-    return new LocalVecEnv(
-      this.id,
-      count,
-      this.shared.plan.options,
-      isShare ? this.shared.shareOf(0) : undefined,
+  private askAll(jobOf: (first: number, end: number, thread: number) => Job): Uint8Array[] {
+    const requests = this.shareBytes.map((_, thread) =>
+      this.request(thread, jobOf(...this.shared.rangeOf(thread), thread)),
     );
+    return this.pool.callAll(requests, this.own.answer).map((answer, thread) => this.note(thread, answer));
   }
 
-  /** A game's thread, and its place in that thread's share. */
-  private locate(index: number): [thread: number, place: number] {
-    checkIndex(index, this.numEnvs);
+  /** Asks the thread that has a game, and gives `jobOf` the game's place in that thread's share. */
+  private askOwner(index: number, jobOf: (place: number) => Job): Uint8Array {
     const thread = Math.ceil(((index + 1) * this.threads) / this.numEnvs) - 1;
-    return [thread, index - this.shared.rangeOf(thread)[0]];
+    const request = this.request(thread, jobOf(index - this.shared.rangeOf(thread)[0]));
+    this.pool.checkUsable();
+    if (thread > 0) this.pool.post(thread, request);
+    return this.note(thread, thread > 0 ? this.pool.finish(thread) : this.own.answer(request));
   }
 
-  private call(thread: number, method: Request['method'], ...args: unknown[]): unknown {
-    this.crew.checkUsable();
-    return thread === 0
-      ? Reflect.apply(this.own[method], this.own, args)
-      : this.crew.call(thread, { method, args });
+  /** Each thread may take an equal part of the memory that is left. */
+  private request(thread: number, job: Job): ShareRequest {
+    return { ...job, memoryLimit: this.shareBytes[thread] + (this.limit - this.memoryBytes) / this.threads };
+  }
+
+  private note(thread: number, answer: unknown): Uint8Array {
+    const { memoryBytes, snapshot } = answer as ShareAnswer;
+    this.shareBytes[thread] = memoryBytes;
+    return snapshot as Uint8Array;
   }
 }

@@ -1,7 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { Command } from 'commander';
 import { addEnvFlags, envFromFlags } from '../../cli/env-flags.js';
-import { COMMON_OPTIONS, SPECIAL_OPTIONS } from '../../env/config/options.js';
+import { CATALOG } from '../../env/config/catalog.js';
+import { COMMON_OPTIONS } from '../../env/config/options.js';
 import { useTemporaryFolder } from '../agents/temporary-folder.js';
 import { refusal } from '../env/helpers.js';
 
@@ -11,7 +12,11 @@ const read = (...args: string[]) => envFromFlags(command().parse(args, { from: '
 
 test('every option has a flag', () => {
   const flags = command().options.map((option) => option.attributeName());
-  expect(flags).toEqual(expect.arrayContaining(Object.keys({ ...COMMON_OPTIONS, ...SPECIAL_OPTIONS })));
+  expect(flags).toEqual(
+    expect.arrayContaining(
+      [COMMON_OPTIONS, ...CATALOG.names.map((id) => CATALOG.get(id).ownOptions ?? {})].flatMap(Object.keys),
+    ),
+  );
 });
 
 test("the id is left open without --env, and the command's own flags are left alone", () => {

@@ -4,7 +4,7 @@ import { GhostMotion, type RuleSet } from '../game.js';
 import { setModes } from '../ghosts.js';
 import { MINDS } from '../minds.js';
 import { advance, clearLevel, eat, loseLife, placeActors, turnIfOpen } from '../phases.js';
-import { Event, type Events, Field, Mode } from '../state.js';
+import { Event, type Events, Field, Mode, countUp, pointsSince } from '../state.js';
 import {
   GHOST_SCORE_DOUBLINGS,
   elroyRank,
@@ -107,7 +107,8 @@ function eatFruit({ state, board, rules }: ClassicGame): Events {
 }
 
 function awardExtraLife({ state, rules }: ClassicGame, scoreBefore: number): void {
-  if (scoreBefore < rules.extraLifeScore && state[Field.Score] >= rules.extraLifeScore) state[Field.Lives]++;
+  if (scoreBefore >= rules.extraLifeScore) return;
+  if (scoreBefore >= rules.extraLifeScore - pointsSince(state, scoreBefore)) countUp(state, Field.Lives);
 }
 
 function startRound(game: ClassicGame): void {

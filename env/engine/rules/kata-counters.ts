@@ -1,6 +1,6 @@
 // The kata's counters. They need a state and the rules' numbers, and no board.
 import type { Rules } from '../game.js';
-import { Field } from '../state.js';
+import { Field, countUp } from '../state.js';
 
 export interface KataRules extends Rules {
   ghostScore: number;
@@ -15,7 +15,7 @@ export interface KataRules extends Rules {
 export function countBall(state: Int32Array, rules: KataRules): void {
   if (++state[Field.BallCount] < rules.ballsPerLevel) return;
   state[Field.BallCount] = 0;
-  state[Field.Level]++;
+  countUp(state, Field.Level);
 }
 
 /** Each tick after a super ball takes 1 off the super time. At 0 he is regular again. */

@@ -60,7 +60,7 @@ test.each([
   [() => makeVec(ID, 1.5), /number of games: 1.5/],
   [() => makeVec(ID, 2, { autoresetMode: 'same_step' }), /Did you mean "same-step"/],
   [() => makeParallel(ID, { players: ['ghost_2'] }), /Unknown player "ghost_2".*pacman, ghost_0, ghost_1/],
-  [() => makeParallel(ID, { ghostRewards: { caught: 1 } }), /"ghostRewards.caught". Did you mean "catch"/],
+  [() => makeParallel(ID, { ghostRewards: { cach: 1 } }), /"ghostRewards.cach". Did you mean "catch"/],
 ])('%s is refused', (act, message) => {
   expect(refusal(act)).toMatch(message);
 });

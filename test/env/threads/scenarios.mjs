@@ -61,7 +61,7 @@ const scenarios = {
     assert.throws(() => makeThreadedVec(SMALL, 4, { threads: 0 }), /threads/);
     assert.throws(() => makeThreadedVec(SMALL, 4, { threads: 4, memoryLimit: 1e6 }), /memoryLimit/);
     registerGhostMind('first', ({ choices }) => choices[0]);
-    assert.throws(() => makeThreadedVec(SMALL, 4, { ghostMinds: 'first' }), /Use makeVec/);
+    assert.throws(() => makeThreadedVec(SMALL, 4, { ghostMinds: 'first' }), /own "first".*importParts/);
   },
 
   // Run with die.cjs preloaded.

@@ -1,0 +1,55 @@
+// Users' own ids, observations and ghost minds, for worker threads. Code cannot be sent to a thread, so each
+// worker imports the modules that register it.
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { GHOST_MINDS } from '../config/ghost-minds.js';
+import type { EnvOptions } from '../config/options.js';
+import { type EnvDefinition, OWN_ENVS, registerEnv } from '../config/own-envs.js';
+import { PacmanGymError } from '../core/errors.js';
+import { OBSERVATIONS } from '../observations/index.js';
+
+/** Plain data from which a worker registers what this thread has. */
+export interface OwnParts {
+  readonly modules: readonly string[];
+  readonly envs: readonly [id: string, definition: EnvDefinition][];
+}
+
+const modules = new Set<string>();
+
+/** Runs a user's file. An error in its code keeps its stack trace, which points into that file. */
+export async function importFile(
+  file: string | URL,
+): Promise<{ url: string; exports: Record<string, unknown> }> {
+  const url = String(file).startsWith('file:') ? new URL(file) : pathToFileURL(resolve(String(file)));
+  if (!existsSync(url))
+    throw new PacmanGymError(`There is no file ${String(file)} to import. Check its path.`);
+  try {
+    return { url: url.href, exports: (await import(url.href)) as Record<string, unknown> };
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException | undefined)?.code !== 'ERR_UNKNOWN_FILE_EXTENSION') throw error;
+    throw new PacmanGymError(
+      `Node ${process.versions.node} cannot run ${String(file)}. Compile it to JavaScript, or use Node 22.18 or later.`,
+    );
+  }
+}
+
+/** Runs a module that registers ids, observations or ghost minds: here, and in each worker thread that starts later. */
+export async function importParts(file: string | URL): Promise<void> {
+  modules.add((await importFile(file)).url);
+}
+
+export const ownParts = (): OwnParts => ({ modules: [...modules], envs: [...OWN_ENVS] });
+
+export async function loadOwnParts(parts: OwnParts): Promise<void> {
+  for (const url of parts.modules) await importParts(url);
+  for (const [id, definition] of parts.envs) registerEnv(id, definition);
+}
+
+/** The name of a user's own observation or mind that these options need and no worker could load, if there is one. */
+export function missingInWorkers({ observation, ghostMinds }: EnvOptions): string | undefined {
+  if (modules.size > 0) return undefined;
+  const type = typeof observation === 'object' ? observation.type : observation;
+  if (type !== undefined && !OBSERVATIONS.isBuiltIn(type)) return type;
+  return [ghostMinds ?? []].flat().find((name) => !GHOST_MINDS.isBuiltIn(name));
+}
