@@ -54,7 +54,8 @@ export class CompiledLoop implements StepLoop {
       return loop;
     } catch (error) {
       // A page's security policy can forbid WebAssembly, and old browsers limit the size of a module.
-      if (error instanceof WebAssembly.CompileError || error instanceof RangeError) return null;
+      // Errors are known by name, since in a sandbox such as jest's they come from another realm.
+      if (['CompileError', 'RangeError'].includes((error as Error).name)) return null;
       throw error;
     }
   }
@@ -71,7 +72,7 @@ export class CompiledLoop implements StepLoop {
       host[name] = (address: number, ...args: number[]): number =>
         (this.originalAt(address) as Record<string, (...args: number[]) => number>)[name](...args);
     }
-    const isShared = !(heap.memory.buffer instanceof ArrayBuffer);
+    const isShared = String(heap.memory.buffer[Symbol.toStringTag]) === 'SharedArrayBuffer';
     const module = moduleOf(isShared ? program.sharedBinary : program.binary);
     this.exports = new WebAssembly.Instance(module, { host }).exports as Exports;
   }

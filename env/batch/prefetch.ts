@@ -71,7 +71,7 @@ export function prefetchAtlases(
   for (let slot = first; slot < end; slot++) {
     const { state, ghostsEnd, board } = games[slot];
     const { corridors, travel } = shelf.atlases[slot];
-    if (!travel.isSmall) return;
+    if (!travel.hasTable) return;
     const { legs, runs } = corridors;
     count = want(count, addressIn(legs, 16 * state[Field.Tile]));
     count = want(count, addressIn(dots[slot], 2 * state[Field.Tile]));

@@ -6,6 +6,8 @@ import { Atlas } from './atlas.js';
 
 /** Enough for a generated maze of the default size. */
 const ATLAS_BYTES_A_TILE = 48;
+/** A table of travel times takes four times the square of this in bytes, and must repay its making. */
+const MAX_TABLE_JUNCTIONS = { onlyBoard: 448, manyBoards: 128 };
 
 export class AtlasShelf {
   readonly atlases: Atlas[] = [];
@@ -17,6 +19,7 @@ export class AtlasShelf {
     count: number,
     tiles: number,
     readonly hasOwnBoards: boolean,
+    private readonly hasOneBoard: boolean,
     allocate: Allocate,
   ) {
     this.atlases.length = count;
@@ -30,7 +33,8 @@ export class AtlasShelf {
     if (atlases[slot]?.board === board) return atlases[slot];
     const arena: Arena | undefined = this.arenas[slot];
     arena?.clear();
-    atlases[slot] = shared.get(board) ?? new Atlas(board, arena?.allocate ?? allocatePlain);
+    const maxJunctions = MAX_TABLE_JUNCTIONS[this.hasOneBoard ? 'onlyBoard' : 'manyBoards'];
+    atlases[slot] = shared.get(board) ?? new Atlas(board, maxJunctions, arena?.allocate ?? allocatePlain);
     if (arena === undefined) shared.set(board, atlases[slot]);
     return atlases[slot];
   }

@@ -10,30 +10,33 @@ import { TravelTimes } from './travel-times.js';
 export class Atlas {
   readonly corridors: Corridors;
   readonly travel: TravelTimes;
-  /** The number of each power pellet among the dots. */
-  readonly pelletDots: readonly number[];
   /** The distances to dots on a full board, kept if other games will start on it. */
   fullDots?: Uint16Array;
 
   constructor(
     readonly board: Board,
+    maxTableJunctions: number,
     allocate: Allocate,
   ) {
     this.corridors = new Corridors(board, allocate);
-    this.travel = new TravelTimes(this.corridors, board.ghosts.length, allocate);
-    this.pelletDots = board.pelletTiles.map((tile) => board.dotAt[tile]);
+    this.travel = new TravelTimes(this.corridors, maxTableJunctions, allocate);
   }
 
-  /** The path distance to `goal` by way of `leg`, whose row of times is `row`. */
-  stepsTo(goal: Tile, leg: Leg, row: number): number {
-    const { corridors } = this;
+  /** The steps from the start of a leg's lane to the leg. */
+  stepsInto(leg: Leg): number {
+    return stepsLeft(this.corridors.returns[laneOf(leg)]) - stepsLeft(leg);
+  }
+
+  /** The path distance to `goal` by way of `leg`. With no table, it sees only a goal in the leg's own lane. */
+  stepsTo(goal: Tile, leg: Leg): number {
+    const { times, rowBytes, hasTable } = this.travel;
     let nearest: number = Far.Steps;
     for (let open = this.board.exits[goal]; open !== 0; open &= open - 1) {
-      const goalLeg = corridors.legs[goal * 4 + firstOf(open)];
+      const goalLeg = this.corridors.legs[goal * 4 + firstOf(open)];
       const lane = laneOf(goalLeg);
       if (lane === laneOf(leg) && goalLeg < leg) return leg - goalLeg;
-      const intoLane = stepsLeft(corridors.returns[lane]) - stepsLeft(goalLeg);
-      nearest = Math.min(nearest, stepsLeft(leg) + this.travel.times[row + (lane >> 2)] + intoLane);
+      const between = hasTable ? times[laneOf(leg) * rowBytes + (lane >> 2)] : Far.Steps;
+      nearest = Math.min(nearest, stepsLeft(leg) + between + this.stepsInto(goalLeg));
     }
     return nearest;
   }

@@ -45,6 +45,10 @@ export class Corridors {
   readonly runs: Int32Array;
   /** Dead ends and power pellets count as junctions, and the pellets come first. */
   readonly junctions: number;
+  /** Each junction's tile. */
+  readonly tiles: Int32Array;
+  /** The steps of the longest lane, up to `Far.Steps`. */
+  readonly longestLane: number = 0;
 
   constructor(board: Board, allocate: Allocate) {
     const { exits, pelletTiles } = board;
@@ -75,6 +79,8 @@ export class Corridors {
     }
 
     this.junctions = tiles.length;
+    this.tiles = allocate(Int32Array, tiles.length);
+    this.tiles.set(tiles);
     this.returns = allocate(Int32Array, returns.length);
     this.runs = allocate(Int32Array, returns.length);
     for (let lane = 0; lane < returns.length; lane++) {
@@ -83,6 +89,7 @@ export class Corridors {
       const back = laneOf(returns[lane]);
       const ways = onward(exits[tiles[back >> 2]], opposite(back & 3));
       this.runs[lane] = ((back >> 2) << 10) | (Math.min(stepsLeft(returns[lane]), Far.Steps) << 4) | ways;
+      this.longestLane = Math.max(this.longestLane, stepsOf(this.runs[lane]));
     }
   }
 }

@@ -1,53 +1,23 @@
 // Facts about each of Pac-Man's four directions, then a few about the whole game. One size for every maze.
 import { type Allocate, allocatePlain } from '../../core/buffers.js';
-import { DIRECTION_NAMES, firstOf } from '../../engine/direction.js';
+import { firstOf } from '../../engine/direction.js';
 import type { Game } from '../../engine/game.js';
 import type { Tile } from '../../engine/grid.js';
-import { hasDot, isBoardFull, turningTile } from '../../engine/phases.js';
-import { Field, Ghost, type GhostAt, Mode } from '../../engine/state.js';
+import { isBoardFull, turningTile } from '../../engine/phases.js';
+import { Field } from '../../engine/state.js';
 import { record, validate } from '../../core/validate.js';
 import { AtlasShelf } from './atlas-shelf.js';
 import type { Atlas } from './atlas.js';
-import { type Leg, laneOf, stepsLeft } from './corridors.js';
+import { type Leg } from './corridors.js';
 import { NoDot, measureDots, mendDots, nearestAround } from './dot-distances.js';
 import { type Encoder, type ObservationContext, type ObservationKind, PACMAN } from '../encoder.js';
 import { planGhostFeatures } from './ghost-features.js';
 import { Far, Full, fraction, nearness } from '../scales.js';
+import { LaneSearch } from './lane-search.js';
+import { FEATURE_NAMES, Way, Whole } from './layout.js';
+import { Prizes } from './prizes.js';
 import { Scratch } from './scratch.js';
 import { Escape, Threats } from './threats.js';
-
-const enum Way {
-  Open,
-  Heading,
-  Dot,
-  BestForDot,
-  PowerPellet,
-  Fruit,
-  Prey,
-  Ghost,
-  GhostAhead,
-  Danger,
-  Lead,
-  Escape,
-  Free,
-  SafePellet,
-  Size,
-}
-const WAY_NAMES = [
-  ...['open', 'heading', 'dot', 'bestForDot', 'powerPellet', 'fruit', 'prey'],
-  ...['ghost', 'ghostAhead', 'danger', 'lead', 'escape', 'free', 'safePellet'],
-];
-
-const enum Whole {
-  Fright = 4 * Way.Size,
-  DotsLeft,
-  FewDots,
-  Scatter,
-  Reversal,
-  FastGhost,
-  Size,
-}
-const WHOLE_NAMES = ['frightLeft', 'dotsLeft', 'fewDots', 'scatter', 'reversalSoon', 'fastGhost'];
 
 /** A lead of this many steps reads as 1. */
 const FULL_LEAD = 8;
@@ -56,19 +26,28 @@ export class FeaturesEncoder implements Encoder {
   readonly shelf: AtlasShelf;
   /** Each game's distances to dots. */
   readonly dots: Uint16Array[];
-  private threats: Threats;
+  private scratch!: Scratch;
+  private prizes!: Prizes;
+  private threats!: Threats;
 
   constructor(
     private readonly out: Float32Array,
     count: number,
-    { extent, hasOwnBoards }: ObservationContext,
+    { extent, hasOwnBoards, onlyGame }: ObservationContext,
     allocate: Allocate,
   ) {
     const tiles = extent.width * extent.height;
     const dots = allocate(Uint16Array, count * tiles);
     this.dots = Array.from({ length: count }, (_, slot) => dots.subarray(slot * tiles, (slot + 1) * tiles));
-    this.shelf = new AtlasShelf(count, tiles, hasOwnBoards, allocate);
-    this.threats = new Threats(new Scratch(tiles));
+    this.shelf = new AtlasShelf(count, tiles, hasOwnBoards, onlyGame() !== null, allocate);
+    this.makeRoom(tiles, allocate);
+  }
+
+  private makeRoom(tiles: number, allocate: Allocate): void {
+    const search = new LaneSearch(tiles, allocate);
+    this.scratch = new Scratch(tiles);
+    this.prizes = new Prizes(this.out, search, tiles, allocate);
+    this.threats = new Threats(search);
   }
 
   get perGame(): unknown[] {
@@ -79,35 +58,32 @@ export class FeaturesEncoder implements Encoder {
     const { board } = game;
     const atlas = this.shelf.assign(slot, board);
     // The maze of a given state can be larger than any of the env's own.
-    if (board.exits.length > this.threats.scratch.tiles)
-      this.threats = new Threats(new Scratch(board.exits.length));
+    if (board.exits.length > this.scratch.tiles) this.makeRoom(board.exits.length, allocatePlain);
     if (board.exits.length > this.dots[slot].length) this.dots[slot] = new Uint16Array(board.exits.length);
 
     const isFull = isBoardFull(game);
     if (isFull && atlas.fullDots) return this.dots[slot].set(atlas.fullDots);
-    measureDots(game, this.dots[slot], this.threats.scratch);
+    measureDots(game, this.dots[slot], this.scratch);
     if (isFull && !this.shelf.hasOwnBoards) atlas.fullDots = this.dots[slot].slice(0, board.exits.length);
   }
 
   eraseDot({ board }: Game, slot: number, tile: Tile): void {
-    mendDots(board, this.dots[slot], tile, this.threats.scratch);
+    mendDots(board, this.dots[slot], tile, this.scratch);
   }
 
   drawActors(game: Game, slot: number): void {
     const { out, threats } = this;
     const { exits, next } = game.board;
     const atlas = this.shelf.atlases[slot];
-    const { pelletDots } = atlas;
     const dots = this.dots[slot];
     const first = slot * Whole.Size;
     const tile = turningTile(game);
     // This is likely to miss the cache, so it goes first, and the work on the threats hides the wait.
     const nearestDot = Math.min(nearestAround(game.board, dots, tile), NoDot.Distance - 1);
     atlas.travel.prepare();
-    threats.locate(game, atlas);
-    for (let pellet = 0; pellet < pelletDots.length; pellet++) {
-      threats.scratch.pelletHandicaps[pellet] = hasDot(game, pelletDots[pellet]) ? 0 : Far.Steps;
-    }
+    // These go before the threats, whose search must be the last.
+    this.prizes.draw(game, atlas, tile, first);
+    threats.locate(game, atlas, tile);
 
     for (let closed = ~exits[tile] & 15; closed !== 0; closed &= closed - 1) {
       const at = first + firstOf(closed) * Way.Size;
@@ -121,41 +97,19 @@ export class FeaturesEncoder implements Encoder {
       out[at + Way.Heading] = firstOf(open) === game.state[Field.Heading] ? 1 : 0;
       out[at + Way.Dot] = nearness(dot + 1);
       out[at + Way.BestForDot] = dot === nearestDot ? 1 : 0;
-      this.drawPrizes(game, atlas, leg, at);
       this.drawDanger(atlas, leg, at);
     }
     this.drawWhole(game, first);
-  }
-
-  private drawPrizes(game: Game, atlas: Atlas, leg: Leg, at: number): void {
-    const { out } = this;
-    const { state, board } = game;
-    const row = atlas.travel.rowOf(laneOf(leg), this.threats.scratch);
-    const { pelletHandicaps } = this.threats.scratch;
-    let pellet: number = Far.Steps;
-    for (let junction = 0; junction < atlas.pelletDots.length; junction++) {
-      pellet = Math.min(pellet, atlas.travel.times[row + junction] + pelletHandicaps[junction]);
-    }
-    let prey: number = Far.Steps;
-    const preyEnd = state[Field.FrightLeft] > 0 ? game.ghostsEnd : Field.Ghosts;
-    for (let ghost: GhostAt = Field.Ghosts; ghost < preyEnd; ghost += Ghost.Size) {
-      if (state[ghost + Ghost.Mode] !== Mode.Frightened) continue;
-      prey = Math.min(prey, atlas.stepsTo(state[ghost + Ghost.Tile], leg, row));
-    }
-    const fruit = state[Field.FruitLeft] > 0 ? atlas.stepsTo(board.fruitTile, leg, row) : Far.Steps;
-    out[at + Way.PowerPellet] = nearness(stepsLeft(leg) + pellet);
-    out[at + Way.Fruit] = nearness(fruit);
-    out[at + Way.Prey] = nearness(prey);
   }
 
   private drawDanger(atlas: Atlas, leg: Leg, at: number): void {
     const { out, threats } = this;
     threats.lookAlong(atlas.corridors, leg);
     const { approach, ahead, lead, escape } = threats;
-    const pelletsToTry = escape > 0 && escape < Escape.Steps ? atlas.pelletDots.length : 0;
+    const pelletsToTry = escape > 0 && escape < Escape.Steps ? atlas.board.pelletTiles.length : 0;
     let safePellet = 0;
     for (let junction = 0; junction < pelletsToTry; junction++) {
-      if (threats.reached(junction) && threats.scratch.pelletHandicaps[junction] === 0) safePellet = 1;
+      if (threats.reached(junction) && this.prizes.pelletHandicaps[junction] === 0) safePellet = 1;
     }
     out[at + Way.Ghost] = nearness(approach);
     out[at + Way.GhostAhead] = nearness(ahead);
@@ -182,12 +136,8 @@ export class FeaturesEncoder implements Encoder {
 export const features: ObservationKind = (settings, context) => {
   validate(record({}), settings, 'option', ['observation']);
   if (context.viewer !== PACMAN) return planGhostFeatures(context.viewer);
-  const names = [
-    ...DIRECTION_NAMES.flatMap((way) => WAY_NAMES.map((name) => `${way}.${name}`)),
-    ...WHOLE_NAMES,
-  ];
   return {
-    space: { type: 'box', shape: [Whole.Size], dtype: 'float32', low: 0, high: 1, names },
+    space: { type: 'box', shape: [Whole.Size], dtype: 'float32', low: 0, high: 1, names: FEATURE_NAMES },
     cacheBytes: ({ width, height }) => 2 * width * height,
     fitsAnyBoard: true,
     createEncoder: (out, count, allocate = allocatePlain) =>

@@ -3,6 +3,7 @@ import { Mark } from '../../engine/board.js';
 import { firstOf, lastOf } from '../../engine/direction.js';
 import type { Game } from '../../engine/game.js';
 import { isWaiting } from '../../engine/ghosts.js';
+import type { Tile } from '../../engine/grid.js';
 import { MAX_GHOSTS } from '../../engine/maze.js';
 import { Field, Ghost, type GhostAt, Mode } from '../../engine/state.js';
 import { fillSixteen, lowerSixteen } from '../../wasm/intrinsics.js';
@@ -18,7 +19,8 @@ import {
   stepsOf,
   waysOn,
 } from './corridors.js';
-import type { Scratch } from './scratch.js';
+import type { LaneSearch } from './lane-search.js';
+import type { TravelTimes } from './travel-times.js';
 
 export const enum Escape {
   /** The search for a run that no ghost can cut off stops at this many steps. */
@@ -63,16 +65,17 @@ export class Threats {
   /** The search's lanes still to go on from, each as its run and then the time at its end. */
   private readonly stack = new Int32Array(8 * (Escape.Steps + 1));
 
-  constructor(readonly scratch: Scratch) {
-    const junctions = (scratch.tiles + 15) & ~15;
-    this.arrivals = new Uint8Array(junctions);
+  constructor(private readonly laneSearch: LaneSearch) {
+    this.arrivals = laneSearch.arrivals;
+    const junctions = this.arrivals.length;
     this.blocked = new Uint8Array(junctions * 4);
     this.visits = new Int32Array(junctions);
   }
 
-  locate(game: Game, atlas: Atlas): void {
+  locate(game: Game, atlas: Atlas, pacman: Tile): void {
     const { state, board } = game;
-    this.clear(atlas.travel.rowBytes);
+    this.clear(atlas.travel);
+    if (!atlas.travel.hasTable) this.laneSearch.start(pacman);
     const fastEnd = game.ruleSet.fastGhostsEnd ? game.ruleSet.fastGhostsEnd(game) : Field.Ghosts;
     const mostHarmless = state[Field.FrightLeft] <= Warning.Ticks ? Mode.Frightened : Mode.Scatter;
     for (let ghost: GhostAt = Field.Ghosts; ghost < game.ghostsEnd; ghost += Ghost.Size) {
@@ -90,6 +93,7 @@ export class Threats {
         this.add(atlas, laneOf(leg), stepsLeft(leg) + delay, isFast ? FAST_GHOST_GAIN : 0);
       }
     }
+    if (!atlas.travel.hasTable) this.searchArrivals(atlas, pacman);
   }
 
   /** Looks down one of Pac-Man's exits. */
@@ -121,7 +125,7 @@ export class Threats {
     return this.visits[junction] === this.search;
   }
 
-  private clear(rowBytes: number): void {
+  private clear({ rowBytes, hasTable }: TravelTimes): void {
     for (let threat = 0; threat < this.count; threat++) this.blocked[this.blockedLanes[threat]] = 0;
     this.count = 0;
     this.hasFastGhost = false;
@@ -129,18 +133,35 @@ export class Threats {
       for (let junction = 0; junction < this.visits.length; junction++) this.visits[junction] = 0;
       this.search = 0;
     }
-    for (let at = 0; at < rowBytes; at += 16) fillSixteen(this.arrivals, at, Far.Steps);
+    if (hasTable) for (let at = 0; at < rowBytes; at += 16) fillSixteen(this.arrivals, at, Far.Steps);
+    else this.arrivals.fill(Far.Steps, 0, rowBytes);
   }
 
-  private add({ corridors, travel }: Atlas, lane: Lane, delay: number, gain: number): void {
+  private add(atlas: Atlas, lane: Lane, delay: number, gain: number): void {
+    const { corridors, travel } = atlas;
     lanes[this.count] = lane;
     delays[this.count] = delay;
     this.blocked[(this.blockedLanes[this.count++] = laneOf(corridors.returns[lane]))] = 1;
-    const row = travel.rowOf(lane, this.scratch);
     const wait = Math.min(Math.max(delay - gain, 0), Far.Steps);
+    if (!travel.hasTable) return this.laneSearch.reach(atlas, lane, wait);
     const { arrivals } = this;
     const { times, rowBytes } = travel;
+    const row = lane * rowBytes;
     for (let at = 0; at < rowBytes; at += 16) lowerSixteen(arrivals, at, times, row + at, wait);
+  }
+
+  /**
+   * Finds the arrivals that `lookAlong` reads: at the junctions next to Pac-Man, and where a ghost could cut him off.
+   * @outOfLine
+   */
+  private searchArrivals(atlas: Atlas, pacman: Tile): void {
+    const { exits } = atlas.board;
+    const { legs, runs, tiles, longestLane } = atlas.corridors;
+    this.laneSearch.spread(atlas, 2 * (Escape.Steps - 1 + longestLane));
+    for (let open = exits[pacman]; open !== 0; open &= open - 1) {
+      const junction = endOf(runs[laneOf(legs[pacman * 4 + firstOf(open)])]);
+      this.laneSearch.earliest(atlas, junction, exits[tiles[junction]]);
+    }
   }
 
   /** Depth first through the junctions that Pac-Man reaches before any ghost can, until one is far enough. */

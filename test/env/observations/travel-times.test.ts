@@ -1,10 +1,11 @@
 import { allocatePlain } from '../../../env/core/buffers.js';
 import { Board } from '../../../env/engine/board.js';
+import { createRandom, makeVec } from '../../../env/index.js';
 import { generateMaze } from '../../../env/mazes/generate.js';
 import { parseMaze } from '../../../env/mazes/parse.js';
 import { Atlas } from '../../../env/observations/features/atlas.js';
 import { laneOf, stepsLeft } from '../../../env/observations/features/corridors.js';
-import { Scratch } from '../../../env/observations/features/scratch.js';
+import { LaneSearch } from '../../../env/observations/features/lane-search.js';
 
 const WAYS = [0, 1, 2, 3];
 const FAR = 63;
@@ -33,32 +34,65 @@ const ring = (width, mark) =>
     '%'.repeat(width),
   ].join('\n');
 
-test.each([
-  ['a small board, whose rows are filled together', generateMaze({ id: 3 }), true],
-  ['a large board, whose rows are searched for', generateMaze({ id: 3, width: 61, height: 55 }), false],
-  ['a ring with no fork', parseMaze(ring(9, '.')), true],
-  ['a corridor too long for one lane', parseMaze(ring(700, '%')), true],
-])('times to the junctions agree with a plain search on %s', (_, maze, isSmall) => {
-  const board = new Board(maze, [], true);
-  const { corridors, travel } = new Atlas(board, allocatePlain);
-  const scratch = new Scratch(maze.cells.length);
-  const edges = [...maze.cells.keys()].flatMap((tile) => waysOf(board, tile).map((way) => tile * 4 + way));
-  // The last edge of a lane leads to the junction that its way back leaves.
-  const lastEdges = edges.filter((edge) => stepsLeft(corridors.legs[edge]) === 1);
-  const tileOfJunction = new Map(
-    lastEdges.map((edge) => [laneOf(corridors.returns[laneOf(corridors.legs[edge])]) >> 2, board.next[edge]]),
-  );
-  expect([travel.isSmall, tileOfJunction.size]).toEqual([isSmall, corridors.junctions]);
+const openMaze = (side) =>
+  Array.from({ length: side }, (_, y) => ({ 0: 'GG', 3: '.o.o', 6: 'o.oP', 9: 'o' })[y] ?? '')
+    .map((row, y) => (y === side - 1 ? '%'.repeat(side) : row.padEnd(side, '.')))
+    .join('\n');
 
-  const wrong = edges.filter((edge) => {
-    travel.prepare();
-    const leg = corridors.legs[edge];
-    const row = travel.rowOf(laneOf(leg), scratch);
-    const expected = walk(board, edge >> 2, edge & 3);
-    return [...tileOfJunction].some(
-      ([junction, tile]) =>
-        Math.min(stepsLeft(leg) + travel.times[row + junction], FAR) !== (expected.get(tile) ?? FAR),
-    );
+describe.each([
+  ['a generated maze', generateMaze({ id: 3 })],
+  ['a large one', generateMaze({ id: 3, width: 45, height: 41 })],
+  ['an open one with tunnels', parseMaze(openMaze(11))],
+  ['a ring with no fork', parseMaze(ring(9, '.'))],
+  ['a corridor too long for one lane', parseMaze(ring(700, '%'))],
+])('on %s, times to the junctions agree with a plain search', (_, maze) => {
+  const board = new Board(maze, [], true);
+  const atlas = new Atlas(board, Infinity, allocatePlain);
+  const { legs, tiles } = atlas.corridors;
+  const edges = [...maze.cells.keys()].flatMap((tile) => waysOf(board, tile).map((way) => tile * 4 + way));
+  const wrongEdges = (timesFrom) =>
+    edges.filter((edge) => {
+      const timeTo = timesFrom(laneOf(legs[edge]), edge);
+      const expected = walk(board, edge >> 2, edge & 3);
+      return tiles.some(
+        (tile, junction) =>
+          Math.min(stepsLeft(legs[edge]) + timeTo(junction), FAR) !== (expected.get(tile) ?? FAR),
+      );
+    });
+
+  test('in the table', () => {
+    const { times, rowBytes } = atlas.travel;
+    atlas.travel.prepare();
+    expect(wrongEdges((lane) => (junction) => times[lane * rowBytes + junction])).toEqual([]);
   });
-  expect(wrong).toEqual([]);
+
+  test('by A*, wherever its focus is', () => {
+    const search = new LaneSearch(maze.cells.length, allocatePlain);
+    const timesFrom = (lane, edge) => {
+      search.start((edge * 31) % maze.cells.length);
+      search.reach(atlas, lane, 0);
+      return (junction) => search.earliest(atlas, junction, board.exits[tiles[junction]]);
+    };
+    expect(wrongEdges(timesFrom)).toEqual([]);
+  });
+});
+
+test('features are the same from the table of an only maze as from the searches of a listed one', () => {
+  const maze = { text: openMaze(14) };
+  const [tabled, searched] = [maze, [maze, maze]].map((each) =>
+    makeVec('PacMan-Classic-v0', 4, { maze: each, rules: { lives: 100 } }),
+  );
+  const random = createRandom(0);
+  const names = tabled.observationSpace.names;
+  const seen = new Set();
+  for (const envs of [tabled, searched]) envs.reset({ seed: 0 });
+  for (let step = 0; step < 600; step++) {
+    const actions = new Uint8Array(4).map(() => 1 + 4 * random());
+    const { observations } = tabled.step(actions);
+    expect(searched.step(actions).observations.join()).toBe(observations.join());
+    observations.forEach((value, index) => value > 0 && seen.add(names[index % names.length]));
+  }
+  expect([...seen]).toEqual(
+    expect.arrayContaining(['up.powerPellet', 'up.prey', 'up.fruit', 'up.safePellet']),
+  );
 });
