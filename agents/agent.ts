@@ -1,3 +1,4 @@
+import type { Observations } from '../evaluation/run.js';
 import type { EnvOptions } from '../env/config/options.js';
 import type { OutcomeName, PacManState } from '../env/engine/pacman-state.js';
 import type { ObservationArray, Space } from '../env/core/spaces.js';
@@ -32,11 +33,7 @@ export interface Turn<State = unknown> {
 }
 
 /** The turns of several games at once, in flat arrays that are valid only during the call. */
-export interface Turns<State = unknown> {
-  readonly count: number;
-  readonly observations: ObservationArray;
-  /** Five for each game. */
-  readonly actionMasks: Uint8Array;
+export interface Turns<State = unknown> extends Observations {
   /** The `state` of each game's turn. */
   readonly states: readonly State[];
 }

@@ -3,4 +3,4 @@ export { type Comparison, compareResults, type Episode, type Results } from '../
 export type { Agent, Fork, Turn, Turns } from './agent.js';
 export { builtInAgent } from './built-in.js';
 export { evaluate, type EvaluateSettings } from './evaluate.js';
-export { makeFor, type Moment, playEpisode } from './play.js';
+export { makeFor, type TimeStep, playEpisode } from './play.js';

@@ -1,5 +1,5 @@
 import { PacmanGymError } from '../env/core/errors.js';
-import { EvaluationRun, type Results, type RunSettings, type Seat } from '../evaluation/index.js';
+import { EvaluationRun, type Results, type RunSettings, type ActiveEpisode } from '../evaluation/index.js';
 import { sizeOf } from '../env/core/spaces.js';
 import { ACTIONS } from './actions.js';
 import type { Agent } from './agent.js';
@@ -39,17 +39,17 @@ export async function evaluateOn(
     batchSize: batchSize ?? (agent.actAll ? 64 : 1),
   });
   checkFit(agent, { id, options }, run.envs.observationSpace);
-  const contexts = new WeakMap<Seat, EpisodeContext>();
-  const contextOf = (seat: Seat): EpisodeContext => {
+  const contexts = new WeakMap<ActiveEpisode, EpisodeContext>();
+  const contextOf = (episode: ActiveEpisode): EpisodeContext => {
     const context =
-      contexts.get(seat) ??
-      beginEpisode(agent, run.envs.episodeSeed(seat.slot), (seed) => run.envs.fork(seat.slot, seed));
-    contexts.set(seat, context);
+      contexts.get(episode) ??
+      beginEpisode(agent, run.envs.episodeSeed(episode.slot), (seed) => run.envs.fork(episode.slot, seed));
+    contexts.set(episode, context);
     return context;
   };
   while (!run.done) {
     const before = run.finished;
-    run.step(await chooseActions(agent, run, run.seats.map(contextOf)));
+    run.step(await chooseActions(agent, run, run.active.map(contextOf)));
     if (run.finished > before) onProgress?.(run.finished, run.episodes);
   }
   return run.results(agent.name);
@@ -60,7 +60,7 @@ async function chooseActions(
   run: EvaluationRun,
   contexts: EpisodeContext[],
 ): Promise<ArrayLike<number>> {
-  const turns = run.turns();
+  const turns = run.observe();
   if (agent.actAll)
     return agent.actAll({ ...turns, states: Object.freeze(contexts.map(({ state }) => state)) });
   const { observations, actionMasks } = turns;

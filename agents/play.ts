@@ -29,7 +29,7 @@ export function turnsOf(
   return (observation) => turnOf(context, observation, env.actionMask('pacman'));
 }
 
-export interface Moment {
+export interface TimeStep {
   /** The action that led here: null at the start. */
   readonly action: number | null;
   readonly reward: number;
@@ -40,7 +40,7 @@ export interface Moment {
 }
 
 /** Plays one episode, pausing at the start and after each step. The seed `eval/0/k` gives an evaluation's episode k. */
-export async function* playEpisode(agent: Agent, env: Env, seed?: Seed): AsyncGenerator<Moment, void> {
+export async function* playEpisode(agent: Agent, env: Env, seed?: Seed): AsyncGenerator<TimeStep, void> {
   checkAgent(agent);
   if (typeof env?.reset !== 'function') {
     throw new PacmanGymError(`playEpisode takes an env, not ${show(env)}. makeFor(agent, id) makes one.`);
@@ -48,18 +48,18 @@ export async function* playEpisode(agent: Agent, env: Env, seed?: Seed): AsyncGe
   checkFit(agent, env, env.observationSpace);
   const start = env.reset({ seed });
   const turnAt = turnsOf(env, agent);
-  let moment: Moment = {
+  let timeStep: TimeStep = {
     action: null,
     reward: 0,
     done: false,
     info: start.info,
     turn: turnAt(start.observation),
   };
-  yield moment;
-  while (!moment.done) {
-    const action = await agent.act(moment.turn);
+  yield timeStep;
+  while (!timeStep.done) {
+    const action = await agent.act(timeStep.turn);
     const { observation, reward, terminated, truncated, info } = env.step(action);
-    moment = { action, reward, done: terminated || truncated, info, turn: turnAt(observation) };
-    yield moment;
+    timeStep = { action, reward, done: terminated || truncated, info, turn: turnAt(observation) };
+    yield timeStep;
   }
 }

@@ -6,7 +6,7 @@ import { makeOn } from '../agents/play.js';
 import { loadResults } from '../agents/results-file.js';
 import { checkSameGames } from '../evaluation/compare.js';
 import type { Results } from '../evaluation/index.js';
-import { tellApart } from '../evaluation/namesakes.js';
+import { uniqueNames } from '../evaluation/unique-names.js';
 import { withHeldOutPool } from '../evaluation/pool.js';
 import { DEFAULT_EPISODES } from '../evaluation/run.js';
 import { kindOfFileAt } from './stored-file.js';
@@ -17,7 +17,7 @@ export type Entrant = { name: string } & (
 );
 
 /** The games that everyone plays. */
-export interface Contest extends GameChoice {
+export interface EvaluationPlan extends GameChoice {
   episodes: number;
   seed: number | string;
 }
@@ -33,26 +33,26 @@ export async function loadEntrants(sources: string[]): Promise<Entrant[]> {
       entrants.push({ name: agent.name, agent });
     }
   }
-  // Namesakes go by their paths, and then by their places.
+  // Entrants of one name go by their paths, and then by their places.
   const given = entrants.map(({ name }) => name);
-  const byPath = tellApart(given, (_, index) => sources[index]);
-  const names = tellApart(byPath);
+  const byPath = uniqueNames(given, (_, index) => sources[index]);
+  const names = uniqueNames(byPath);
   return entrants.map((entrant, index) => ({ ...entrant, name: names[index] }));
 }
 
 /** Saved results set whatever was not asked for. Every mismatch is found here, before any game is played. */
-export function planContest(entrants: Entrant[], asked: Partial<Contest>): Contest {
+export function planEvaluation(entrants: Entrant[], asked: Partial<EvaluationPlan>): EvaluationPlan {
   const earlier = entrants.flatMap(({ name, saved }) => (saved ? [{ ...saved, name }] : []));
   const agents = entrants.flatMap(({ agent }) => agent ?? []);
   const { id, options } = chooseSharedGame(earlier[0], agents, asked);
   const episodes = asked.episodes ?? earlier[0]?.episodes.length ?? DEFAULT_EPISODES;
-  const contest = { id, options, episodes, seed: asked.seed ?? earlier[0]?.seed ?? 0 };
+  const plan = { id, options, episodes, seed: asked.seed ?? earlier[0]?.seed ?? 0 };
 
   for (const results of earlier) checkSameGames(earlier[0], results);
-  const now = { ...contest, name: 'this evaluation', envId: id, episodes: { length: contest.episodes } };
+  const now = { ...plan, name: 'this evaluation', envId: id, episodes: { length: plan.episodes } };
   if (earlier.length > 0) checkSameGames(earlier[0], now);
-  for (const agent of agents) makeOn(agent, contest);
-  return contest;
+  for (const agent of agents) makeOn(agent, plan);
+  return plan;
 }
 
 function chooseSharedGame(

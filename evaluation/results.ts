@@ -32,20 +32,8 @@ export interface Results extends Played, Summary {
 }
 
 export function createResults({ name, envId, options, seed, episodes, best, worst }: Played): Results {
-  const summary = summarize(episodes);
-  return {
-    format: FORMATS.results,
-    version: VERSION,
-    name,
-    envId,
-    options,
-    pool: poolOf(envId, options),
-    seed,
-    ...summary,
-    episodes,
-    best,
-    worst,
-  };
+  const header = { format: FORMATS.results, version: VERSION, name, envId, options };
+  return { ...header, pool: poolOf(envId, options), seed, ...summarize(episodes), episodes, best, worst };
 }
 
 const count = z.int().nonnegative();

@@ -49,8 +49,8 @@ const settingsSchema = record({
   memoryLimit: z.number().optional(),
 });
 
-/** The turns of several games at once, in flat arrays that are valid until the next step. */
-export interface Turns {
+/** What the games that wait for an action show, in flat arrays that are valid until the next step. */
+export interface Observations {
   readonly count: number;
   readonly observations: ObservationArray;
   /** Five for each game. */
@@ -58,14 +58,14 @@ export interface Turns {
 }
 
 /** An episode under way. */
-export interface Seat {
+export interface ActiveEpisode {
   /** Its game's index in `envs`. */
   readonly slot: number;
   readonly episode: number;
   readonly seed: string;
 }
 
-interface Playing extends Seat {
+interface EpisodeLog extends ActiveEpisode {
   readonly deaths: Episode['deaths'];
   steps: number;
   reward: number;
@@ -73,14 +73,14 @@ interface Playing extends Seat {
 
 interface Highlight {
   readonly score: number;
-  readonly game: Playing;
+  readonly game: EpisodeLog;
   readonly actions: Uint8Array;
 }
 
 /**
  * Plays a fixed list of episodes for whoever supplies the actions:
  *
- *     while (!run.done) run.step(policy(run.turns()));
+ *     while (!run.done) run.step(policy(run.observe()));
  *
  * A free slot of the batch takes the next episode of the list, and every episode is played to its end. So short
  * episodes get no extra weight, as they do where the first N to finish are counted.
@@ -96,7 +96,7 @@ export class EvaluationRun {
   readonly #actions: Uint8Array;
   /** For each slot, the actions of its episode so far. */
   readonly #logs: Uint8Array[];
-  #playing: Playing[] = [];
+  #active: EpisodeLog[] = [];
   #started = 0;
   #latest: VecStep;
   #best?: Highlight;
@@ -126,47 +126,47 @@ export class EvaluationRun {
     this.#seed = seed;
     this.#options = JSON.parse(JSON.stringify(options)) as EnvOptions;
     this.#actions = new Uint8Array(slots);
-    const seeds = Array.from({ length: slots }, (_, slot) => this.#seat(slot));
+    const seeds = Array.from({ length: slots }, (_, slot) => this.#episode(slot));
     this.#latest = this.envs.reset({ seed: seeds });
   }
 
   /** How many episodes have ended. */
   get finished(): number {
-    return this.#started - this.#playing.length;
+    return this.#started - this.#active.length;
   }
 
   get done(): boolean {
-    return this.#playing.length === 0;
+    return this.#active.length === 0;
   }
 
-  /** The episode behind each row of `turns()`. A seat is the same object for as long as its episode lasts. */
-  get seats(): readonly Seat[] {
-    return this.#playing;
+  /** The episode behind each row of `observe()`. Each is the same object for as long as its episode lasts. */
+  get active(): readonly ActiveEpisode[] {
+    return this.#active;
   }
 
   /** The games that wait for an action. There are fewer as the list runs out. */
-  turns(): Turns {
+  observe(): Observations {
     const { observations, actionMasks } = this.#latest;
     return {
-      count: this.#playing.length,
+      count: this.#active.length,
       observations: this.#rowsOf(observations, sizeOf(this.envs.observationSpace)),
       actionMasks: this.#rowsOf(actionMasks, ACTION_SPACE.n),
     };
   }
 
-  /** Takes an action for each row of `turns()`. A bad one is refused before any game moves. */
+  /** Takes an action for each row of `observe()`. A bad one is refused before any game moves. */
   step(actions: ArrayLike<number>): void {
     this.#check(actions);
-    this.#playing.forEach(({ slot }, row) => (this.#actions[slot] = actions[row]));
+    this.#active.forEach(({ slot }, row) => (this.#actions[slot] = actions[row]));
     this.#latest = this.envs.step(this.#actions);
-    for (const game of this.#playing) this.#record(game);
+    for (const game of this.#active) this.#record(game);
 
     const { terminated, truncated } = this.#latest;
-    const isOver = ({ slot }: Playing): boolean => terminated[slot] + truncated[slot] > 0;
-    const ended = this.#playing.filter(isOver);
+    const isOver = ({ slot }: EpisodeLog): boolean => terminated[slot] + truncated[slot] > 0;
+    const ended = this.#active.filter(isOver);
     if (ended.length === 0) return;
     for (const game of ended) this.#finish(game);
-    this.#playing = this.#playing.filter((game) => !isOver(game));
+    this.#active = this.#active.filter((game) => !isOver(game));
     this.#refill(ended.slice(0, this.episodes - this.#started));
   }
 
@@ -188,25 +188,25 @@ export class EvaluationRun {
   }
 
   /** Gives `slot` the next episode of the list, and returns its seed. */
-  #seat(slot: number): string {
+  #episode(slot: number): string {
     const episode = this.#started++;
     const seed = evaluationSeed(this.#seed, episode);
-    this.#playing.push({ slot, episode, seed, deaths: [], steps: 0, reward: 0 });
+    this.#active.push({ slot, episode, seed, deaths: [], steps: 0, reward: 0 });
     return seed;
   }
 
-  #refill(freed: readonly Seat[]): void {
+  #refill(freed: readonly ActiveEpisode[]): void {
     if (freed.length === 0) return;
     const seeds = new Array<string | null>(this.envs.numEnvs).fill(null);
-    for (const { slot } of freed) seeds[slot] = this.#seat(slot);
-    this.#playing.sort((a, b) => a.slot - b.slot);
+    for (const { slot } of freed) seeds[slot] = this.#episode(slot);
+    this.#active.sort((a, b) => a.slot - b.slot);
     this.#latest = this.envs.reset({ seed: seeds, mask: seeds.map((seed) => seed !== null) });
   }
 
   #rowsOf<Rows extends ObservationArray>(batch: Rows, size: number): Rows {
-    if (this.#playing.length === this.envs.numEnvs) return batch;
-    const rows = batch.slice(0, this.#playing.length * size) as Rows;
-    this.#playing.forEach(({ slot }, row) =>
+    if (this.#active.length === this.envs.numEnvs) return batch;
+    const rows = batch.slice(0, this.#active.length * size) as Rows;
+    this.#active.forEach(({ slot }, row) =>
       rows.set(batch.subarray(slot * size, (slot + 1) * size), row * size),
     );
     return rows;
@@ -214,12 +214,12 @@ export class EvaluationRun {
 
   #check(actions: ArrayLike<number>): void {
     if (this.done) throw new PacmanGymError('Every episode of this evaluation has ended. Read its results.');
-    if (actions?.length !== this.#playing.length) {
+    if (actions?.length !== this.#active.length) {
       throw new PacmanGymError(
-        `Expected ${this.#playing.length} actions, one for each observation, but got ${show(actions?.length ?? actions)}.`,
+        `Expected ${this.#active.length} actions, one for each observation, but got ${show(actions?.length ?? actions)}.`,
       );
     }
-    this.#playing.forEach(({ episode }, row) => {
+    this.#active.forEach(({ episode }, row) => {
       if (Number.isInteger(actions[row]) && actions[row] >= 0 && actions[row] < ACTION_SPACE.n) return;
       throw new PacmanGymError(
         `Bad action ${show(actions[row])} in episode ${episode}. Use 0 (no-op), 1 (up), 2 (right), 3 (left) or 4 (down).`,
@@ -227,7 +227,7 @@ export class EvaluationRun {
     });
   }
 
-  #record(game: Playing): void {
+  #record(game: EpisodeLog): void {
     const { slot } = game;
     const { rewards, infos } = this.#latest;
     if (game.steps < MAX_REPLAY_STEPS) this.#logs[slot][game.steps] = this.#actions[slot];
@@ -241,7 +241,7 @@ export class EvaluationRun {
     }
   }
 
-  #finish(game: Playing): void {
+  #finish(game: EpisodeLog): void {
     const { slot, episode, reward, steps, deaths } = game;
     const { infos, truncated } = this.#latest;
     const score = infos.score[slot];

@@ -1,8 +1,8 @@
 // Works out what a user's file is, and opens the screen for it. A bad file changes nothing.
 import { PacmanGymError, parseMaze, parseReplay, playReplay } from 'pacman-gym';
-import { agentFromText, shelve } from './agent-shelf.js';
+import { agentFromText, addAgent } from './agent-registry.js';
 import { editorScreen } from './editor/screen.js';
-import { workbench } from './editor/workbench.js';
+import { ownMaze } from './editor/maze-document.js';
 import { checkFitsPage } from './games.js';
 import { decodeText, kindOfFile } from './internals.js';
 import { showMessage } from './ui/messages.js';
@@ -50,7 +50,7 @@ function openReplay(name: string, text: string): void {
 
 async function openAgent(name: string, text: string): Promise<void> {
   (await agentFromText(text, name)).dispose?.();
-  const agent = shelve(name, text);
+  const agent = addAgent(name, text);
   const { onAgent } = currentView();
   if (onAgent) onAgent(agent);
   else openAfresh(watchScreen({ agent }));
@@ -63,6 +63,6 @@ function openMaze(text: string): void {
     if (!(error instanceof PacmanGymError)) throw error;
     throw new PacmanGymError(`It is no replay or agent, so it was read as a maze. ${error.message}`);
   }
-  workbench.open(text);
+  ownMaze.open(text);
   openAfresh(editorScreen);
 }

@@ -1,4 +1,4 @@
-// The games and levels on offer, and how each feels to play.
+// The games and levels on offer, and the pace of each. No other file of the page names a game.
 import {
   describeEnv,
   type EnvDescription,
@@ -12,6 +12,16 @@ import {
 
 export const CLASSIC = 'PacMan-Classic-v0';
 export const SMALL = 'PacMan-Small-v0';
+
+/** A network shows the most, and Classic is the game that people know. */
+export const FIRST_AGENT = 'ppo-classic';
+
+/** The game that a maze of each format was drawn for. */
+export const GAME_OF_FORMAT: Record<string, string | undefined> = {
+  lvl: 'PacMan-Duel-v0',
+  kata: 'PacMan-Kata-v0',
+  cells: 'PacMan-Cells-v0',
+};
 
 /** A game with everything decided. */
 export interface GameChoice {
@@ -45,6 +55,9 @@ const LEVELS: Record<string, [name: string, options: EnvOptions][] | undefined> 
     ['Big board', { maze: 'cells-big' }],
   ],
 };
+
+export const levelNote = ({ id, isRanked }: GameChoice): string =>
+  isRanked && LEVELS[id] === startLevels ? 'Later levels have faster ghosts and shorter frights.' : '';
 
 const descriptions = new Map<string, EnvDescription>();
 
@@ -87,21 +100,9 @@ export function nextAfter(game: GameChoice): GameChoice | undefined {
   return index < 0 ? undefined : ladder[index + 1];
 }
 
-export interface Feel {
-  readonly ticksPerSecond: number;
-  /** Whether Pac-Man goes on by himself, or moves only while a key is down. */
-  readonly keepsMoving: boolean;
-}
+const TICKS_PER_SECOND: Record<string, number | undefined> = { classic: 7.5, lonely: 22 };
 
-const FEELS: Record<string, Feel | undefined> = {
-  classic: { ticksPerSecond: 7.5, keepsMoving: true },
-  lonely: { ticksPerSecond: 22, keepsMoving: true },
-  berkeley: { ticksPerSecond: 5, keepsMoving: false },
-  patrol: { ticksPerSecond: 5, keepsMoving: false },
-};
-
-export const feelOf = (id: string): Feel =>
-  FEELS[describe(id).ruleSet] ?? { ticksPerSecond: 5, keepsMoving: true };
+export const ticksPerSecond = (id: string): number => TICKS_PER_SECOND[describe(id).ruleSet] ?? 5;
 
 /** Beyond this a tile is a pixel or two, and a game's history outgrows a tab's memory. */
 export const MAX_SIDE = 128;

@@ -1,59 +1,59 @@
 import { opposite } from '../../env/engine/direction.js';
 import { cloneGame, copyGame, type Game, tick } from '../../env/engine/game.js';
 import { Event, Field, Outcome } from '../../env/engine/state.js';
-import { Futures } from './futures.js';
-import { butFirst, firstOf, type Moves, movesOf } from './moves.js';
+import { Determinizer } from './determinizer.js';
+import { withoutFirst, firstOf, type Moves, movesOf } from './moves.js';
 
 /** Longer than the arcade maze's longest corridor. */
 const HORIZON = 44;
 const TRIALS = 16;
-/** One route must get through this many futures at once. With one, he would dodge as if he knew the future. */
-const FUTURES_A_TRIAL = 2;
+/** One route must get through this many scenarios at once. With one, Pac-Man would dodge as if he knew the future. */
+const SCENARIOS_PER_TRIAL = 2;
 /** A trial that has found no way out after this many moves has failed. */
-const MOVES_A_TRIAL = 500;
+const MOVES_PER_TRIAL = 500;
 /** A trap at the horizon counts this much less than one at hand, since there is time to see it coming. */
-const DISTANT_TRAP_RELIEF = 0.8;
+const DISTANT_TRAP_DISCOUNT = 0.8;
 
 /** Rare turns of the ghosts come about twice as often as they really do, so that few trials find them. */
 const exaggerate = (probability: number): number => probability + 0.1 * (1 - probability);
 
-/** Measures how likely a move is to end in a trap, by looking for a way out in many futures. */
-export class EscapeFinder {
-  readonly #futures: Futures;
-  /** By depth, then by future. */
+/** Measures how likely a move is to end in a trap, by looking for a way out in many scenarios. */
+export class EscapeSearch {
+  readonly #determinizer: Determinizer;
+  /** By depth, then by scenario. */
   readonly #games: Game[][];
   #trial = 0;
   #movesLeft = 0;
   #deepest = 0;
 
   constructor(root: Game) {
-    this.#futures = new Futures(root, exaggerate);
+    this.#determinizer = new Determinizer(root, exaggerate);
     this.#games = [];
     for (let depth = 0; depth <= HORIZON; depth++) {
       const games: Game[] = [];
-      while (games.length < FUTURES_A_TRIAL) games.push(cloneGame(root));
-      for (const game of games) game.script = this.#futures;
+      while (games.length < SCENARIOS_PER_TRIAL) games.push(cloneGame(root));
+      for (const game of games) game.script = this.#determinizer;
       this.#games.push(games);
     }
   }
 
-  /** 0 if he always got away. It stops counting once it is past `enough`. */
+  /** 0 if Pac-Man always got away. It stops counting once it is past `enough`. */
   riskOf(move: number, enough = Infinity): number {
     let risk = 0;
     for (this.#trial = 0; this.#trial < TRIALS && risk <= enough; this.#trial++) {
-      this.#movesLeft = MOVES_A_TRIAL;
+      this.#movesLeft = MOVES_PER_TRIAL;
       this.#deepest = 0;
-      if (!this.#escapes(0, 1 << move)) risk += 1 - (DISTANT_TRAP_RELIEF * this.#deepest) / HORIZON;
+      if (!this.#escapes(0, 1 << move)) risk += 1 - (DISTANT_TRAP_DISCOUNT * this.#deepest) / HORIZON;
     }
     return risk;
   }
 
-  /** Depth first. He turns back or waits only straight after the first move, or at a dead end. */
+  /** Depth first. Pac-Man turns back or waits only straight after the first move, or at a dead end. */
   #escapes(depth: number, moves: Moves): boolean {
     this.#deepest = Math.max(this.#deepest, depth);
     if (depth === HORIZON) return true;
     const [game] = this.#games[depth + 1];
-    for (let rest = moves; rest !== 0 && this.#movesLeft-- > 0; rest = butFirst(rest)) {
+    for (let rest = moves; rest !== 0 && this.#movesLeft-- > 0; rest = withoutFirst(rest)) {
       if (!this.#survives(depth, firstOf(rest))) continue;
       if (game.state[Field.Outcome] === Outcome.Won) return true;
       const all = movesOf(game);
@@ -65,10 +65,10 @@ export class EscapeFinder {
   }
 
   #survives(depth: number, move: number): boolean {
-    for (let future = 0; future < FUTURES_A_TRIAL; future++) {
-      const game = this.#games[depth + 1][future];
-      copyGame(this.#games[depth][future], game);
-      this.#futures.turnTo(this.#trial * FUTURES_A_TRIAL + future, depth);
+    for (let scenario = 0; scenario < SCENARIOS_PER_TRIAL; scenario++) {
+      const game = this.#games[depth + 1][scenario];
+      copyGame(this.#games[depth][scenario], game);
+      this.#determinizer.select(this.#trial * SCENARIOS_PER_TRIAL + scenario, depth);
       if (tick(game, move) & Event.Death) return false;
     }
     return true;

@@ -7,22 +7,18 @@ export type Moves = number;
 
 const NO_OP: Moves = 1;
 
-/** Under the other rules, the no-op repeats his heading. */
-const stopsOnNoOp = ({ ruleSet }: Game): boolean => ruleSet.name === 'berkeley' || ruleSet.name === 'patrol';
-
 /** The legal actions that differ in their effect. */
-export function movesOf(game: Game): Moves {
-  const { state, board } = game;
+export function movesOf({ state, board, ruleSet }: Game): Moves {
   if (state[Field.Progress] > 0) return NO_OP;
   const exits = board.exits[state[Field.Tile]];
-  const canStand = !allows(exits, state[Field.Heading]) || stopsOnNoOp(game);
+  const canStand = !allows(exits, state[Field.Heading]) || ruleSet.stopsOnNoOp;
   return (exits << 1) | (canStand ? NO_OP : 0);
 }
 
 export const firstOf = (moves: Moves): number => 31 - Math.clz32(moves & -moves);
 
-/** For loops that allocate nothing: `for (let rest = moves; rest !== 0; rest = butFirst(rest))`. */
-export const butFirst = (moves: Moves): Moves => moves & (moves - 1);
+/** For loops that allocate nothing: `for (let rest = moves; rest !== 0; rest = withoutFirst(rest))`. */
+export const withoutFirst = (moves: Moves): Moves => moves & (moves - 1);
 
 export const listOf = (moves: Moves): number[] =>
-  moves === 0 ? [] : [firstOf(moves), ...listOf(butFirst(moves))];
+  moves === 0 ? [] : [firstOf(moves), ...listOf(withoutFirst(moves))];

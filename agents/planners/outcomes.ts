@@ -8,7 +8,7 @@ const ENOUGH = new Error('Too many outcomes');
  * As `forEachOutcome`, but gives up after `limit` of them and returns false. Each ghost with a choice
  * multiplies their number, so with many ghosts one tick could take for ever.
  */
-export function forFewOutcomes(
+export function forEachOutcomeUpTo(
   game: Game,
   action: number,
   limit: number,

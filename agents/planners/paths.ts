@@ -4,26 +4,26 @@ import { distancesTo, type Tile } from '../../env/engine/grid.js';
 import { hasDot } from '../../env/engine/phases.js';
 
 /** The steps between two tiles. */
-export type Ruler = (from: Tile, to: Tile) => number;
+export type Metric = (from: Tile, to: Tile) => number;
 
 /** A table for every pair of this many tiles takes at most 64 MB. */
-const MOST_TILES_IN_TABLE = 4096;
+const MAX_TILES_IN_TABLE = 4096;
 
-const rulers = new WeakMap<Board, Ruler>();
+const metrics = new WeakMap<Board, Metric>();
 
 /** Measures along the corridors, through doors too. On a huge board it ignores the walls. */
-export function rulerOf(board: Board): Ruler {
-  const ruler =
-    rulers.get(board) ?? (board.exits.length > MOST_TILES_IN_TABLE ? manhattan(board) : byPath(board));
-  rulers.set(board, ruler);
-  return ruler;
+export function metricOf(board: Board): Metric {
+  const metric =
+    metrics.get(board) ?? (board.exits.length > MAX_TILES_IN_TABLE ? manhattan(board) : shortestPath(board));
+  metrics.set(board, metric);
+  return metric;
 }
 
-function manhattan({ x, y }: Board): Ruler {
+function manhattan({ x, y }: Board): Metric {
   return (from, to) => Math.abs(x[from] - x[to]) + Math.abs(y[from] - y[to]);
 }
 
-function byPath({ eyeExits, next }: Board): Ruler {
+function shortestPath({ eyeExits, next }: Board): Metric {
   const rows = new Array<Int32Array | undefined>(eyeExits.length).fill(undefined);
   return (from, to) => (rows[from] ??= distancesTo([from], eyeExits, next))[to];
 }

@@ -1,13 +1,13 @@
 import type { Game } from '../../env/engine/game.js';
 import type { Agent } from '../agent.js';
 import { forkedGame } from '../fork.js';
-import { Appraiser } from './appraiser.js';
+import { Heuristic } from './heuristic.js';
 import { bestFirstMove } from './beam.js';
-import { EscapeFinder } from './escape.js';
+import { EscapeSearch } from './escape.js';
 import { listOf, type Moves, movesOf } from './moves.js';
 
-/** High enough that he waits by a power pellet until the ghosts have gathered. */
-const THRIFT = 0.6;
+/** High enough that Pac-Man waits by a power pellet until the ghosts have gathered. */
+const PELLET_THRESHOLD = 0.6;
 
 /** Takes the most rewarding move among the safest ones. */
 export function searchAgent(): Agent {
@@ -16,21 +16,21 @@ export function searchAgent(): Agent {
 
 function chooseMove(game: Game): number {
   const moves = movesOf(game);
-  const appraiser = new Appraiser(game, THRIFT);
-  const wanted = bestFirstMove(game, moves, appraiser);
+  const heuristic = new Heuristic(game, PELLET_THRESHOLD);
+  const wanted = bestFirstMove(game, moves, heuristic);
   if (game.board.ghosts.length === 0) return wanted;
   const safest = safestMoves(game, moves, wanted);
-  return safest & (1 << wanted) ? wanted : bestFirstMove(game, safest, appraiser);
+  return safest & (1 << wanted) ? wanted : bestFirstMove(game, safest, heuristic);
 }
 
 /** The others are tried only if the wanted move has some risk. */
 function safestMoves(game: Game, moves: Moves, wanted: number): Moves {
-  const finder = new EscapeFinder(game);
+  const escapes = new EscapeSearch(game);
   let safest = 1 << wanted;
-  let least = finder.riskOf(wanted);
+  let least = escapes.riskOf(wanted);
   if (least === 0) return safest;
   for (const move of listOf(moves & ~safest)) {
-    const risk = finder.riskOf(move, least);
+    const risk = escapes.riskOf(move, least);
     if (risk < least) [least, safest] = [risk, 0];
     if (risk === least) safest |= 1 << move;
   }

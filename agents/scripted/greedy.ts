@@ -13,7 +13,7 @@ export function greedyAgent(): Agent {
       const game = forkedGame(turn);
       const { next, dotTiles } = game.board;
       const tile = game.state[Field.Tile];
-      // Food under him counts as eaten: he can start a game on it.
+      // Food under Pac-Man counts as eaten: he can start a game on it.
       const steps = stepsTo(
         game,
         uneaten(game, dotTiles).filter((food) => food !== tile),

@@ -12,7 +12,7 @@ import { checkAgent } from '../check-agent.js';
 import { checkFit } from '../check-fit.js';
 import { GameFork } from '../fork.js';
 import { type GameChoice, withViewOf } from '../game-choice.js';
-import { END, type Model } from './model.js';
+import { TERMINAL, type Mdp } from './mdp.js';
 
 /** The probability of each action, in each state that the agent can reach. */
 export type PolicyTable = Map<number, Float64Array>;
@@ -21,23 +21,23 @@ export type PolicyTable = Map<number, Float64Array>;
 const DRAWS = 60;
 
 /** Asks an agent what it does in every state that its own play can lead to. */
-export async function tabulate(
+export async function tabulatePolicy(
   agent: Agent,
   choice: GameChoice,
   start: Game,
-  model: Model,
+  mdp: Mdp,
 ): Promise<PolicyTable> {
-  const ask = interviewer(agent, choice, start);
+  const ask = policyQuery(agent, choice, start);
   const policy: PolicyTable = new Map();
   // The set grows as it is walked.
   const reached = new Set([0]);
   for (const state of reached) {
-    const odds = await ask(model.states.at(state));
-    policy.set(state, odds);
+    const probabilities = await ask(mdp.states.at(state));
+    policy.set(state, probabilities);
     for (let move = state * ACTIONS, action = 0; action < ACTIONS; move++, action++) {
-      if (odds[action] === 0) continue;
-      for (const next of model.successors.slice(model.firstOutcome[move], model.firstOutcome[move + 1])) {
-        if (next !== END) reached.add(next);
+      if (probabilities[action] === 0) continue;
+      for (const next of mdp.successors.slice(mdp.firstOutcome[move], mdp.firstOutcome[move + 1])) {
+        if (next !== TERMINAL) reached.add(next);
       }
     }
   }
@@ -45,7 +45,7 @@ export async function tabulate(
 }
 
 /** Shows the agent any state. One that calls `random` is asked again, with its first draw swept evenly over [0, 1). */
-function interviewer(
+function policyQuery(
   agent: Agent,
   choice: GameChoice,
   start: Game,
@@ -87,7 +87,7 @@ function interviewer(
     const counts = new Float64Array(ACTIONS);
     counts[action]++;
     if (draws === 0) {
-      if (forks === 0 && (await ask(0.5 / DRAWS)).action !== action) throw inconstant(agent);
+      if (forks === 0 && (await ask(0.5 / DRAWS)).action !== action) throw notStationary(agent);
       return counts;
     }
     for (let asked = 1; asked < DRAWS; asked++) counts[(await ask((asked + 0.5) / DRAWS)).action]++;
@@ -96,7 +96,7 @@ function interviewer(
 }
 
 /** One answer a state would stand for all that it might do there, and give a wrong value that changes each time. */
-function inconstant({ name }: Agent): PacmanGymError {
+function notStationary({ name }: Agent): PacmanGymError {
   return new PacmanGymError(
     `The agent ${show(name)} made two different moves in one state, so it has no exact value. ` +
       "Use its turn's random() in place of Math.random, and keep no memory between turns.",

@@ -8,8 +8,8 @@ import { record, validate } from '../../env/core/validate.js';
 import { ACTIONS, bestActions } from '../actions.js';
 import type { Agent } from '../agent.js';
 import { forkedGame } from '../fork.js';
-import { explore, MOST_STATES, valueOfMove } from './model.js';
-import { tabulate } from './policy.js';
+import { buildMdp, MAX_STATES, qValue } from './mdp.js';
+import { tabulatePolicy } from './policy.js';
 
 export const SOLVE_DEFAULTS = { id: 'PacMan-Tiny-v0', discount: 0.99, maxStates: 250_000 };
 
@@ -27,7 +27,7 @@ export interface SolveSettings {
 const settingsSchema = record({
   discount: z.number().min(0).max(0.9999).default(SOLVE_DEFAULTS.discount),
   options: z.looseObject({}).default({}),
-  maxStates: z.int().min(1).max(MOST_STATES).default(SOLVE_DEFAULTS.maxStates),
+  maxStates: z.int().min(1).max(MAX_STATES).default(SOLVE_DEFAULTS.maxStates),
 });
 
 export interface Solution {
@@ -51,14 +51,14 @@ export function solve(id: string = SOLVE_DEFAULTS.id, settings: SolveSettings = 
   const env = make(id, options);
   env.reset({ seed: 0 });
   const start = env.fork(0);
-  const model = explore(setup, cloneGame(start), maxStates);
-  const { size } = model.states;
+  const mdp = buildMdp(setup, cloneGame(start), maxStates);
+  const { size } = mdp.states;
 
   const everyState = Array.from({ length: size }, (_, state) => state);
-  const optimal = settle(everyState, size, discount, (state, values) => {
+  const optimal = iterateValues(everyState, size, discount, (state, values) => {
     let best = -Infinity;
     for (let action = 0; action < ACTIONS; action++) {
-      best = Math.max(best, valueOfMove(model, state * ACTIONS + action, values, discount));
+      best = Math.max(best, qValue(mdp, state * ACTIONS + action, values, discount));
     }
     return best;
   });
@@ -66,14 +66,14 @@ export function solve(id: string = SOLVE_DEFAULTS.id, settings: SolveSettings = 
   const act: Agent['act'] = (turn) => {
     const { actionMask } = turn;
     const game = forkedGame(turn);
-    const state = game.state.length === start.state.length ? model.states.find(game.state) : undefined;
+    const state = game.state.length === start.state.length ? mdp.states.find(game.state) : undefined;
     if (state === undefined) {
       throw new PacmanGymError(
         'The optimal agent plays only the game that was solved. Solve this one first.',
       );
     }
     const values = Array.from(actionMask, (_, action) =>
-      valueOfMove(model, state * ACTIONS + action, optimal, discount),
+      qValue(mdp, state * ACTIONS + action, optimal, discount),
     );
     const [best] = bestActions(values, actionMask);
     // Under some rules a turn into a wall is the only way to stand still.
@@ -81,11 +81,11 @@ export function solve(id: string = SOLVE_DEFAULTS.id, settings: SolveSettings = 
   };
 
   async function exactValue(agent: Agent): Promise<number> {
-    const policy = await tabulate(agent, { id, options }, start, model);
-    return settle([...policy.keys()], size, discount, (state, values) => {
+    const policy = await tabulatePolicy(agent, { id, options }, start, mdp);
+    return iterateValues([...policy.keys()], size, discount, (state, values) => {
       let mean = 0;
       policy.get(state)?.forEach((chance, action) => {
-        if (chance > 0) mean += chance * valueOfMove(model, state * ACTIONS + action, values, discount);
+        if (chance > 0) mean += chance * qValue(mdp, state * ACTIONS + action, values, discount);
       });
       return mean;
     })[0];
@@ -96,18 +96,18 @@ export function solve(id: string = SOLVE_DEFAULTS.id, settings: SolveSettings = 
 }
 
 /** Repeats a Bellman backup until the values stand still. The latest states go first, as they are nearest the end. */
-function settle(
+function iterateValues(
   states: readonly number[],
   size: number,
   discount: number,
-  backUp: (state: number, values: Float64Array) => number,
+  backup: (state: number, values: Float64Array) => number,
 ): Float64Array {
   const values = new Float64Array(size);
   for (;;) {
     let change = 0;
     let largest = 0;
     for (let index = states.length - 1; index >= 0; index--) {
-      const value = backUp(states[index], values);
+      const value = backup(states[index], values);
       change = Math.max(change, Math.abs(value - values[states[index]]));
       largest = Math.max(largest, Math.abs(value));
       values[states[index]] = value;

@@ -74,8 +74,7 @@ export class StateTable {
 function bookkeepingOf({ ruleSet, rules, board, ghostsEnd }: Game): number[] {
   const fields: number[] = [Field.Tick, Field.Steps, Field.LastAction, Field.Meetings];
   fields.push(Field.RandomLow, Field.RandomHigh, Field.KeyLow, Field.KeyHigh);
-  // The score earns the arcade's extra life, and is lost with the kata's last.
-  if (ruleSet.name !== 'classic' && ruleSet.name !== 'kata') fields.push(Field.Score);
+  if (!ruleSet.readsScore) fields.push(Field.Score);
   if (!board.marks.some((marks) => marks & Mark.House)) fields.push(Field.HouseDots, Field.HouseWait);
   if (rules.levels === 0) fields.push(Field.Clears);
   for (let ghost: GhostAt = Field.Ghosts; ghost < ghostsEnd; ghost += Ghost.Size) {

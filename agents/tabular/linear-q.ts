@@ -68,7 +68,7 @@ function countGhostsNear({ state, board, ghostsEnd }: Game, tile: Tile): number 
 class LinearQ implements QFunction<Features[], Features> {
   #weights: Features = { bias: 0, ghostsNear: 0, eatsDot: 0, dotDistance: 0 };
 
-  perceive(turn: Turn): Features[] {
+  encode(turn: Turn): Features[] {
     return featuresOf(forkedGame(turn));
   }
 
@@ -78,7 +78,7 @@ class LinearQ implements QFunction<Features[], Features> {
     );
   }
 
-  nudge(byAction: Features[], action: number, step: number): void {
+  update(byAction: Features[], action: number, step: number): void {
     for (const name of NAMES) this.#weights[name] += step * byAction[action][name];
   }
 

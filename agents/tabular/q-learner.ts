@@ -9,13 +9,13 @@ import type { Turn } from '../agent.js';
 import { turnsOf } from '../play.js';
 import type { Learner, Policy, Round, Task } from '../training/learner.js';
 
-/** Action values that can be learned. `Situation` is all that they need to know of a turn. */
-export interface QFunction<Situation, Saved> {
-  perceive(turn: Turn): Situation;
+/** Action values that can be learned. `State` is all that they need to know of a turn. */
+export interface QFunction<State, Saved> {
+  encode(turn: Turn): State;
   /** One for each action. */
-  values(situation: Situation): ArrayLike<number>;
+  values(state: State): ArrayLike<number>;
   /** One step of gradient ascent on the value of an action. */
-  nudge(situation: Situation, action: number, step: number): void;
+  update(state: State, action: number, step: number): void;
   /** Plain JSON. */
   save(): Saved;
   load(saved: Saved): void;
@@ -53,12 +53,12 @@ export function readSettings<Schema extends z.ZodType>(schema: Schema, task: Tas
 }
 
 /** Takes the best legal action, and breaks ties at random. */
-export function greedyPolicy<Situation>(q: QFunction<Situation, unknown>): Policy {
-  return { act: (turn) => pick(bestActions(q.values(q.perceive(turn)), turn.actionMask), turn.random) };
+export function greedyPolicy<State>(q: QFunction<State, unknown>): Policy {
+  return { act: (turn) => pick(bestActions(q.values(q.encode(turn)), turn.actionMask), turn.random) };
 }
 
 /** Watkins's Q-learning, an episode a round. */
-export class QLearner<Situation, Saved> implements Learner<{ episodes: number; saved: Saved }> {
+export class QLearner<State, Saved> implements Learner<{ episodes: number; saved: Saved }> {
   readonly envOptions: EnvOptions;
   readonly observationSpace: Space;
   readonly #env: Env;
@@ -66,7 +66,7 @@ export class QLearner<Situation, Saved> implements Learner<{ episodes: number; s
 
   constructor(
     private readonly task: Task,
-    private readonly q: QFunction<Situation, Saved>,
+    private readonly q: QFunction<State, Saved>,
     readonly hyperparameters: QSettings,
   ) {
     this.envOptions = task.envOptions;
@@ -81,11 +81,11 @@ export class QLearner<Situation, Saved> implements Learner<{ episodes: number; s
     const start = this.#env.reset({ seed: `${this.task.seed}/${this.#episodes++}` });
     const turnAt = turnsOf(this.#env);
     let turn = turnAt(start.observation);
-    let situation = q.perceive(turn);
-    let [steps, rewards, errors] = [0, 0, 0];
+    let state = q.encode(turn);
+    let [steps, rewards, tdErrors] = [0, 0, 0];
 
     for (;;) {
-      const values = q.values(situation);
+      const values = q.values(state);
       const explores = turn.random() < epsilon * scale;
       const action = pick(
         explores ? legalActions(turn.actionMask) : bestActions(values, turn.actionMask),
@@ -94,19 +94,19 @@ export class QLearner<Situation, Saved> implements Learner<{ episodes: number; s
       const { observation, reward, terminated, truncated, info } = this.#env.step(action);
 
       turn = turnAt(observation);
-      const next = q.perceive(turn);
+      const next = q.encode(turn);
       // An episode that was only cut short still has a future.
-      const future = terminated ? 0 : highest(q.values(next), turn.actionMask);
-      const error = reward + discount * future - values[action];
-      q.nudge(situation, action, learningRate * scale * error);
-      situation = next;
+      const nextValue = terminated ? 0 : maxLegal(q.values(next), turn.actionMask);
+      const tdError = reward + discount * nextValue - values[action];
+      q.update(state, action, learningRate * scale * tdError);
+      state = next;
 
       steps++;
       rewards += reward;
-      errors += Math.abs(error);
-      if (terminated || truncated || !Number.isFinite(error)) {
+      tdErrors += Math.abs(tdError);
+      if (terminated || truncated || !Number.isFinite(tdError)) {
         const episode = { reward: rewards, steps, score: info.score, cleared: info.cleared };
-        return { steps, episodes: [episode], losses: { tdError: errors / steps } };
+        return { steps, episodes: [episode], losses: { tdError: tdErrors / steps } };
       }
     }
   }
@@ -125,6 +125,6 @@ export class QLearner<Situation, Saved> implements Learner<{ episodes: number; s
   }
 }
 
-function highest(values: ArrayLike<number>, mask: Uint8Array): number {
+function maxLegal(values: ArrayLike<number>, mask: Uint8Array): number {
   return Math.max(...legalActions(mask).map((action) => values[action]));
 }

@@ -27,7 +27,7 @@ class QTable implements QFunction<number, Saved> {
 
   constructor(private readonly initialValue: number) {}
 
-  perceive({ observation }: Turn): number {
+  encode({ observation }: Turn): number {
     return Number(observation);
   }
 
@@ -35,7 +35,7 @@ class QTable implements QFunction<number, Saved> {
     return this.#rows.get(state) ?? new Array<number>(ACTIONS).fill(this.initialValue);
   }
 
-  nudge(state: number, action: number, step: number): void {
+  update(state: number, action: number, step: number): void {
     const row = this.values(state);
     row[action] += step;
     this.#rows.set(state, row);

@@ -19,9 +19,9 @@ export const makeEvaluationSession: SessionMaker = (args, allowance) => {
   allowance.require('games', games);
   const run = new EvaluationRun(id, { ...settings, memoryLimit: allowance.memoryBytes });
   const turns = (): Reply => {
-    const { observations, actionMasks } = run.turns();
+    const { observations, actionMasks } = run.observe();
     return {
-      fields: { episodes: run.seats.map(({ episode }) => episode) },
+      fields: { episodes: run.active.map(({ episode }) => episode) },
       frames: [observations, actionMasks],
     };
   };

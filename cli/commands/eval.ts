@@ -8,10 +8,10 @@ import { saveResults } from '../../agents/results-file.js';
 import { PacmanGymError } from '../../env/core/errors.js';
 import { writeAtomically } from '../../files/write.js';
 import { compareAll, type Results } from '../../evaluation/index.js';
-import { tellApart } from '../../evaluation/namesakes.js';
+import { uniqueNames } from '../../evaluation/unique-names.js';
 import { reportPage } from '../../evaluation/report/page.js';
 import { DEFAULT_EPISODES } from '../../evaluation/run.js';
-import { type Contest, type Entrant, loadEntrants, planContest } from '../entrants.js';
+import { type EvaluationPlan, type Entrant, loadEntrants, planEvaluation } from '../entrants.js';
 import { addEnvFlags, envFromFlags } from '../env-flags.js';
 import { seedFlag, wholeFlag } from '../flags.js';
 import { prepareToWrite } from '../output-path.js';
@@ -40,7 +40,7 @@ export const command = addEnvFlags(new Command('eval'))
   .option('--json', 'print JSON')
   .action(async (sources: string[], flags: Flags) => {
     const entrants = await loadEntrants(sources);
-    const contest = planContest(entrants, {
+    const plan = planEvaluation(entrants, {
       ...envFromFlags(flags),
       episodes: flags.episodes,
       seed: flags.seed,
@@ -52,13 +52,13 @@ export const command = addEnvFlags(new Command('eval'))
 
     const all: Results[] = [];
     for (const [index, { name, agent, saved }] of entrants.entries()) {
-      all.push({ ...(saved ?? (await play(agent, name, contest))), name });
+      all.push({ ...(saved ?? (await play(agent, name, plan))), name });
       if (saves[index]) await saveResults(all[index], saves[index]);
     }
 
     const comparisons = compareAll(all);
     if (flags.json) {
-      const { id: envId, ...games } = contest;
+      const { id: envId, ...games } = plan;
       printJson({ envId, ...games, pool: all[0].pool, agents: all.map(withoutEpisodes), comparisons });
     } else {
       console.log(formatEvaluation(all, comparisons));
@@ -75,7 +75,7 @@ function planSaves(entrants: Entrant[], path: string): string[] {
         .replace(/[^\w-]+/g, '_')
         .toLowerCase(),
     );
-    return tellApart(stems, (stem, index) => `${stem}.${index + 1}`).map((stem) =>
+    return uniqueNames(stems, (stem, index) => `${stem}.${index + 1}`).map((stem) =>
       join(path, `${stem}.json`),
     );
   }
@@ -93,7 +93,11 @@ function prepareToSave(path: string): void {
   }
 }
 
-async function play(agent: Agent, name: string, { episodes, seed, ...game }: Contest): Promise<Results> {
+async function play(
+  agent: Agent,
+  name: string,
+  { episodes, seed, ...game }: EvaluationPlan,
+): Promise<Results> {
   const onProgress = (finished: number): void =>
     showStatus(`${printable(name)}: ${finished} of ${episodes} episodes`);
   try {

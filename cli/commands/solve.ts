@@ -8,7 +8,7 @@ import { solve, SOLVE_DEFAULTS } from '../../agents/solve/solve.js';
 import { parseAgentFile } from '../../agents/training/agent-file.js';
 import { RUN_FILES } from '../../agents/training/run-folder.js';
 import { PacmanGymError } from '../../env/core/errors.js';
-import { tellApart } from '../../evaluation/namesakes.js';
+import { uniqueNames } from '../../evaluation/unique-names.js';
 import { addEnvFlags, envFromFlags } from '../env-flags.js';
 import { numberFlag, wholeFlag } from '../flags.js';
 import { formatTable, printJson } from '../output.js';
@@ -48,7 +48,7 @@ export const command = addEnvFlags(new Command('solve'))
     if (flags.discount === undefined) for (const source of sources) noteOtherDiscount(source, discount);
 
     // A class hands in folders of one name.
-    const names = tellApart(
+    const names = uniqueNames(
       agents.map(({ name }) => name),
       (_, index) => sources[index],
     );

@@ -86,8 +86,8 @@ async function* agentEpisode(source: string, flags: Flags): Episode {
   const agent = await loadAgent(source);
   try {
     const env = makeFor(agent, id, options);
-    const moments = playEpisode(agent, env, evaluationSeed(flags.seed ?? 0, flags.episode ?? 0));
-    while (!(await moments.next()).done) yield env;
+    const timeSteps = playEpisode(agent, env, evaluationSeed(flags.seed ?? 0, flags.episode ?? 0));
+    while (!(await timeSteps.next()).done) yield env;
   } finally {
     agent.dispose?.();
   }

@@ -45,11 +45,11 @@ function chooseMaze({ envId, options, episodes }: Results): Shown {
 /** A disc whose area grows with the deaths on its tile. */
 function mark(spot: readonly Death[], most: number): Html {
   const [{ x, y }] = spot;
-  const culprits = groupBy(spot, ({ ghost }) => ghost).map(
+  const byGhost = groupBy(spot, ({ ghost }) => ghost).map(
     (own) => `${ghostName(own[0].ghost)} ${own.length}`,
   );
   const radius = Math.max(0.12, 0.7 * Math.sqrt(spot.length / most));
-  return markup`<circle class="death" cx="${x}" cy="${y}" r="${radius}"><title>(${x}, ${y}): ${culprits.join(', ')}</title></circle>`;
+  return markup`<circle class="death" cx="${x}" cy="${y}" r="${radius}"><title>(${x}, ${y}): ${byGhost.join(', ')}</title></circle>`;
 }
 
 /** `Map.groupBy` needs Node 21. */

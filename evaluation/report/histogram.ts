@@ -6,9 +6,9 @@ import { type Html, markup } from './html.js';
 const WIDTH = 960;
 const MARGIN = 30;
 const BARS_HEIGHT = 80;
-const FEWEST_BINS = 20;
-const MOST_BINS = 60;
-const MOST_TICKS = 10;
+const MIN_BINS = 20;
+const MAX_BINS = 60;
+const MAX_TICKS = 10;
 
 /** Every agent's histogram has the same bins, so that they can be compared by eye. */
 export interface Bins {
@@ -20,25 +20,25 @@ export interface Bins {
 export function binsFor(all: readonly Results[]): Bins {
   const low = Math.min(...all.map(({ score }) => score.min));
   const high = Math.max(...all.map(({ score }) => score.max));
-  const width = roundStep(Math.max((high - low) / MOST_BINS, 1));
+  const width = roundStep(Math.max((high - low) / MAX_BINS, 1));
   const [first, last] = [Math.floor(low / width), Math.floor(high / width)];
-  const padding = Math.max(Math.ceil((FEWEST_BINS - (last - first + 1)) / 2), 0);
+  const padding = Math.max(Math.ceil((MIN_BINS - (last - first + 1)) / 2), 0);
   return { start: (first - padding) * width, width, count: last - first + 1 + 2 * padding };
 }
 
 /** An agent's scores, with the cleared games at the foot of each bar and a line at the mean. */
 export function histogram({ name, episodes, score }: Results, bins: Bins): Html {
-  const tallies = Array.from({ length: bins.count }, () => ({ games: 0, cleared: 0 }));
+  const counts = Array.from({ length: bins.count }, () => ({ games: 0, cleared: 0 }));
   for (const episode of episodes) {
-    const tally = tallies[Math.floor((episode.score - bins.start) / bins.width)];
-    tally.games++;
-    if (episode.cleared) tally.cleared++;
+    const count = counts[Math.floor((episode.score - bins.start) / bins.width)];
+    count.games++;
+    if (episode.cleared) count.cleared++;
   }
   const barWidth = (WIDTH - 2 * MARGIN) / bins.count;
   const xOf = (value: number): number => MARGIN + ((value - bins.start) / bins.width) * barWidth;
-  const unit = BARS_HEIGHT / Math.max(...tallies.map(({ games }) => games));
+  const unit = BARS_HEIGHT / Math.max(...counts.map(({ games }) => games));
 
-  const bars = tallies.map(({ games, cleared }, bin) => {
+  const bars = counts.map(({ games, cleared }, bin) => {
     const from = bins.start + bin * bins.width;
     const bar = (kind: string, height: number): Html =>
       markup`<rect class="${kind}" x="${xOf(from)}" y="${BARS_HEIGHT - height}" width="${barWidth - 1}" height="${height}"/>`;
@@ -63,7 +63,7 @@ export function histogram({ name, episodes, score }: Results, bins: Bins): Html 
 }
 
 function ticksOf({ start, width, count }: Bins): number[] {
-  const step = roundStep((width * count) / MOST_TICKS);
+  const step = roundStep((width * count) / MAX_TICKS);
   const ticks: number[] = [];
   for (let value = Math.ceil(start / step) * step; value <= start + width * count; value += step)
     ticks.push(value);

@@ -1,6 +1,6 @@
 import { PacmanGymError } from '../../env/core/errors.js';
 import { compareAll, type Comparison, type Results } from '../index.js';
-import { tellApart } from '../namesakes.js';
+import { uniqueNames } from '../unique-names.js';
 import { comparisonTable, deathsTable, describeGames, summaryTable, type Table } from '../tables.js';
 import { deathMap } from './death-map.js';
 import { gamePlayer } from './game.js';
@@ -13,7 +13,7 @@ import { STYLE } from './style.js';
 export function renderReport(all: readonly Results[]): string {
   if (all.length === 0) throw new PacmanGymError('A report needs the results of at least one agent.');
   // Two models of one class have the same default name.
-  const names = tellApart(all.map(({ name }) => name));
+  const names = uniqueNames(all.map(({ name }) => name));
   const named = all.map((results, index) => ({ ...results, name: names[index] }));
   return reportPage(named, compareAll(named));
 }

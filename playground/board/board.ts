@@ -7,7 +7,7 @@ export type Overlay = (context: CanvasRenderingContext2D) => void;
 /** In CSS pixels, so that a tiny maze does not fill the window. */
 const LARGEST_TILE = 72;
 /** Every pixel is redrawn each frame. A board with more than this is drawn smaller and scaled up. */
-const MOST_PIXELS = 1_200_000;
+const MAX_PIXELS = 1_200_000;
 
 /** The gym's own picture of a scene, on a canvas that grows and shrinks to fit its place. */
 export class Board {
@@ -36,7 +36,7 @@ export class Board {
     const fit = Math.min(room.width / width, room.height / height, LARGEST_TILE);
     if (fit === 0) return;
     const sharp = Math.max(1, Math.floor(fit * devicePixelRatio + 0.01));
-    const tileSize = Math.min(sharp, Math.floor(Math.sqrt(MOST_PIXELS / (width * height))), 256);
+    const tileSize = Math.min(sharp, Math.floor(Math.sqrt(MAX_PIXELS / (width * height))), 256);
     canvas.style.width = `${(width * sharp) / devicePixelRatio}px`;
 
     const picture = renderRgb(scene, { tileSize, status: false });

@@ -1,9 +1,9 @@
 import type { Env } from 'pacman-gym';
 import { type Agent, playEpisode } from 'pacman-gym/agents';
-import { feelOf } from '../games.js';
+import { ticksPerSecond } from '../games.js';
 import type { Board } from './board.js';
 import { Clock } from './clock.js';
-import { glide } from './motion.js';
+import { interpolate } from './motion.js';
 
 const REST_MS = 700;
 
@@ -16,14 +16,14 @@ export async function playForever(
   speed = 1,
 ): Promise<never> {
   const clock = new Clock(signal);
-  const stepMs = 1000 / (feelOf(env.id).ticksPerSecond * speed);
+  const stepMs = 1000 / (ticksPerSecond(env.id) * speed);
   for (let episode = 0; ; episode++) {
-    const moments = playEpisode(agent, env, `demo/${episode}`);
-    await moments.next();
+    const timeSteps = playEpisode(agent, env, `demo/${episode}`);
+    await timeSteps.next();
     let from = env.scene();
-    while (!(await moments.next()).done) {
+    while (!(await timeSteps.next()).done) {
       const to = env.scene();
-      await clock.animate(stepMs, (share) => board.show(glide(from, to, share)));
+      await clock.animate(stepMs, (share) => board.show(interpolate(from, to, share)));
       from = to;
     }
     board.show(from);

@@ -5,7 +5,7 @@ import { sceneBetween } from '../internals.js';
  * The scene part way through a step. The engine's mouth swings once a tick, moving or not, and this one
  * once a tile: it neither flutters in a game of many ticks to a tile, nor chews while he stands still.
  */
-export function glide(from: Scene, to: Scene, share: number): Scene {
+export function interpolate(from: Scene, to: Scene, share: number): Scene {
   const scene = sceneBetween(from, to, share);
   const { pacman } = scene;
   const offTile = Math.abs(pacman.x - Math.round(pacman.x)) + Math.abs(pacman.y - Math.round(pacman.y));

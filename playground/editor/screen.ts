@@ -11,8 +11,8 @@ import { chooseFile, download } from '../ui/files.js';
 import { showMessage } from '../ui/messages.js';
 import { goTo, type Screen } from '../ui/navigation.js';
 import { blankDraft, type Draft, fillWithDots, resize, type Tool } from './draft.js';
-import { Easel, TOOL_NAMES } from './easel.js';
-import { workbench } from './workbench.js';
+import { MazeCanvas, TOOL_NAMES } from './maze-canvas.js';
+import { ownMaze } from './maze-document.js';
 
 const MIN_SIDE = 3;
 const EXTENSIONS = { lay: 'lay', lvl: 'lvl', jumanji: 'txt', kata: 'json', cells: 'json' };
@@ -29,19 +29,19 @@ const TOOL_ICONS: Record<Tool, string> = {
 
 export const editorScreen: Screen = (signal) => {
   const view = new EditorView(signal);
-  const { easel, element } = view;
+  const { mazeCanvas, element } = view;
   return {
     title: 'Mazes',
     element,
-    onKey: (key, { target }) => target === easel.board.canvas && easel.onKey(key),
+    onKey: (key, { target }) => target === mazeCanvas.board.canvas && mazeCanvas.onKey(key),
   };
 };
 
-const currentDraft = (): Draft => workbench.current?.draft ?? builtInMaze('small');
+const currentDraft = (): Draft => ownMaze.current?.draft ?? builtInMaze('small');
 
 class EditorView {
   readonly element: HTMLElement;
-  readonly easel: Easel;
+  readonly mazeCanvas: MazeCanvas;
   private readonly counts = new Readouts(['Dots', 'Power pellets', 'Ghosts']);
   private readonly problems = h('ul', { className: 'problems', ariaLive: 'polite' });
   private readonly sides = { width: this.sideInput('width'), height: this.sideInput('height') };
@@ -53,13 +53,13 @@ class EditorView {
   ];
 
   constructor(signal: AbortSignal) {
-    if (!workbench.current) workbench.showSample(currentDraft());
+    if (!ownMaze.current) ownMaze.showSample(currentDraft());
     const place = h(
       'p',
       { className: 'hint', ariaLive: 'polite' },
       'Drag to paint. The right button erases.',
     );
-    this.easel = new Easel(
+    this.mazeCanvas = new MazeCanvas(
       {
         draft: currentDraft,
         change: (draft, amend) => this.change(draft, amend),
@@ -72,7 +72,7 @@ class EditorView {
       'section',
       { className: 'lab editor' },
       h('h1', { className: 'unseen' }, 'Mazes'),
-      h('div', { className: 'panel theatre' }, this.palette(), this.easel.board.element, place),
+      h('div', { className: 'panel viewer' }, this.palette(), this.mazeCanvas.board.element, place),
       h(
         'div',
         { className: 'side' },
@@ -83,8 +83,8 @@ class EditorView {
             'Rules',
             select(
               rules,
-              (id) => id === workbench.rules,
-              (id) => (workbench.rules = id),
+              (id) => id === ownMaze.rules,
+              (id) => (ownMaze.rules = id),
             ),
           ),
           row(...this.uses),
@@ -96,7 +96,7 @@ class EditorView {
             this.undoButton,
             button('Fill with dots', () => this.change(fillWithDots(currentDraft()))),
           ),
-          checkbox('Mirror left and right', false, (checked) => (this.easel.isMirrored = checked)),
+          checkbox('Mirror left and right', false, (checked) => (this.mazeCanvas.isMirrored = checked)),
         ),
         panel(
           'Begin again',
@@ -111,8 +111,13 @@ class EditorView {
 
   private palette(): HTMLElement {
     const tools = (Object.keys(TOOL_NAMES) as Tool[]).map((tool) => {
-      const onchange = (): Tool => (this.easel.tool = tool);
-      const input = h('input', { type: 'radio', name: 'tool', checked: tool === this.easel.tool, onchange });
+      const onchange = (): Tool => (this.mazeCanvas.tool = tool);
+      const input = h('input', {
+        type: 'radio',
+        name: 'tool',
+        checked: tool === this.mazeCanvas.tool,
+        onchange,
+      });
       return h(
         'label',
         { className: `tool tool-${tool}` },
@@ -159,25 +164,25 @@ class EditorView {
   }
 
   private change(draft: Draft, amend = false): void {
-    workbench.change(draft, amend);
+    ownMaze.change(draft, amend);
     this.update();
   }
 
   private undo(): void {
-    workbench.undo();
+    ownMaze.undo();
     this.update();
   }
 
   private use(action: (game: GameChoice) => void): void {
-    workbench.isOwn = true;
-    const game = workbench.gameUnder(workbench.rules);
+    ownMaze.isOwn = true;
+    const game = ownMaze.gameUnder(ownMaze.rules);
     if (game) action(game);
   }
 
   private update(): void {
-    if (!workbench.current) return;
-    const { draft, verdict } = workbench.current;
-    const { maze, problems } = verdict;
+    if (!ownMaze.current) return;
+    const { draft, validation } = ownMaze.current;
+    const { maze, problems } = validation;
     this.counts.show({
       Dots: maze?.dots ?? '–',
       'Power pellets': maze?.powerPellets ?? '–',
@@ -188,9 +193,9 @@ class EditorView {
       ...(items.length > 0 ? items : [h('li', { className: 'fine' }, 'No problems.')]),
     );
     [this.sides.width.valueAsNumber, this.sides.height.valueAsNumber] = [draft.width, draft.height];
-    this.undoButton.disabled = !workbench.canUndo;
+    this.undoButton.disabled = !ownMaze.canUndo;
     for (const use of this.uses) use.disabled = !maze;
-    this.easel.draw();
+    this.mazeCanvas.draw();
   }
 }
 
@@ -200,6 +205,6 @@ function trainOn(game: GameChoice): void {
 }
 
 function save(): void {
-  const { verdict } = workbench.current ?? {};
-  if (verdict) download(`maze.${EXTENSIONS[verdict.format]}`, verdict.text);
+  const { validation } = ownMaze.current ?? {};
+  if (validation) download(`maze.${EXTENSIONS[validation.format]}`, validation.text);
 }

@@ -2,7 +2,7 @@
 import { MOVES } from '../board/paths.js';
 import { iconButton } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
-import type { Lineup, Match } from './match.js';
+import type { MatchSettings, Match } from './match.js';
 import type { Steering } from './steering.js';
 
 /** In the order of the actions. Codes name places on the keyboard, so W, A, S and D suit any layout. */
@@ -16,7 +16,7 @@ export interface Input {
   press(event: KeyboardEvent): boolean;
 }
 
-export function connectInput({ pacman, ghost }: Lineup, match: Match, signal: AbortSignal): Input {
+export function connectInput({ pacman, ghost }: MatchSettings, match: Match, signal: AbortSignal): Input {
   const players: { name: string; codes: string[]; steering: Steering }[] = [];
   if (ghost === 'human') {
     // Against an agent, the arrows are free for the ghost too.

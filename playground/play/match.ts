@@ -1,14 +1,14 @@
 // One game between its players. It knows nothing of time or of the screen.
 import { type Info, makeParallel, type Observation, type ParallelEnv, type Scene } from 'pacman-gym';
 import type { Agent, Turn } from 'pacman-gym/agents';
-import { envFor } from '../agent-shelf.js';
+import { envFor } from '../agent-registry.js';
 import { MOVES } from '../board/paths.js';
-import { describe, feelOf, type GameChoice } from '../games.js';
-import { turnsOf } from '../internals.js';
+import type { GameChoice } from '../games.js';
+import { catalogEntry, turnsOf } from '../internals.js';
 import { hunterAction } from './hunter.js';
 import { Steering } from './steering.js';
 
-export interface Lineup {
+export interface MatchSettings {
   readonly game: GameChoice;
   readonly pacman: 'human' | Agent;
   /** Who steers one of the ghosts, in a two-player game. */
@@ -28,28 +28,29 @@ export class Match {
   isOver = false;
   private observation: Observation;
   private readonly turnAt: (observation: Observation) => Turn;
-  private readonly isDuel: boolean;
+  /** Whether the rules add a ghost for the second player, as their last. Otherwise the first is taken over. */
+  private readonly addsGhost: boolean;
 
   constructor(
-    private readonly lineup: Lineup,
+    private readonly settings: MatchSettings,
     seed: string,
   ) {
-    const { game, pacman, ghost } = lineup;
-    this.isDuel = describe(game.id).ruleSet === 'duel';
+    const { game, pacman, ghost } = settings;
+    const { twoPlayerRules, stopsOnNoOp } = catalogEntry(game.id).ruleSet;
+    this.addsGhost = twoPlayerRules !== undefined;
     let options = { ...game.options };
-    if (this.isDuel && ghost) options.rules = { ...options.rules, secondPlayer: true };
+    if (this.addsGhost && ghost) options.rules = { ...options.rules, ...twoPlayerRules };
     if (pacman !== 'human') options = envFor(pacman, { ...game, options }).options;
     const players = ['pacman'];
     if (ghost) {
-      // A duel adds a ghost for the second player, as its last. Elsewhere the first is taken over.
-      this.ghostIndex = this.isDuel ? makeParallel(game.id, options).agents.length - 2 : 0;
+      this.ghostIndex = this.addsGhost ? makeParallel(game.id, options).agents.length - 2 : 0;
       players.push(`ghost_${this.ghostIndex}`);
     }
     this.env = makeParallel(game.id, { ...options, players, maxSteps: MAX_STEPS });
     this.observation = this.env.reset({ seed }).observations.pacman;
     this.scene = this.env.scene();
     this.turnAt = turnsOf(this.env, pacman === 'human' ? undefined : pacman);
-    this.pacmanKeys = new Steering(feelOf(game.id).keepsMoving);
+    this.pacmanKeys = new Steering(!stopsOnNoOp);
   }
 
   async step(): Promise<Info> {
@@ -65,16 +66,16 @@ export class Match {
   }
 
   private pacmanAction(): number | Promise<number> {
-    const { pacman } = this.lineup;
+    const { pacman } = this.settings;
     const turn = this.turnAt(this.observation);
     return pacman === 'human' ? this.pacmanKeys.take(turn.actionMask) : pacman.act(turn);
   }
 
   private ghostAction(index: number): number {
     const mask = this.env.actionMask(`ghost_${index}`);
-    if (this.lineup.ghost === 'hunter') return hunterAction(this.scene, this.env.state(), index, mask);
+    if (this.settings.ghost === 'hunter') return hunterAction(this.scene, this.env.state(), index, mask);
     const wanted = this.ghostKeys.take(mask);
-    if (this.isDuel || wanted === 0 || mask[wanted]) return wanted;
+    if (this.addsGhost || wanted === 0 || mask[wanted]) return wanted;
     // Until the wanted turn opens it goes straight on, where its own mind might have turned off.
     return MOVES.find(({ name }) => name === this.scene.ghosts[index].heading)?.action ?? 0;
   }

@@ -1,13 +1,22 @@
 // The menus that lead to a game: which game, level and difficulty, and who plays.
 import { envIds, type Scene } from 'pacman-gym';
-import { envFor, type ShelvedAgent, shelvedAgents } from '../agent-shelf.js';
-import { workbench } from '../editor/workbench.js';
-import { describe, difficultiesOf, type GameChoice, levelsOf, nameOf, startOf, titleOf } from '../games.js';
+import { envFor, type AgentEntry, agentEntries } from '../agent-registry.js';
+import { ownMaze } from '../editor/maze-document.js';
+import {
+  describe,
+  difficultiesOf,
+  type GameChoice,
+  levelNote,
+  levelsOf,
+  nameOf,
+  startOf,
+  titleOf,
+} from '../games.js';
 import { chooseFile } from '../ui/files.js';
 import { menuView, type PicturedItem } from '../ui/menu.js';
 import { showMistake } from '../ui/messages.js';
 import { goTo, type Screen } from '../ui/navigation.js';
-import type { Lineup } from './match.js';
+import type { MatchSettings } from './match.js';
 import { gameScreen } from './screen.js';
 
 type Next = (game: GameChoice) => void;
@@ -22,7 +31,7 @@ function gameMenu(title: string, leastGhosts: number, next: Next): Screen {
     const items = envIds()
       .filter((id) => describe(id).agents.length > leastGhosts)
       .map((id): PicturedItem => {
-        const own = workbench.gameUnder(id);
+        const own = ownMaze.gameUnder(id);
         const levels = [...levelsOf(id), ...(own && startOf(own).ghosts.length >= leastGhosts ? [own] : [])];
         return {
           label: nameOf(id),
@@ -39,10 +48,7 @@ function gameMenu(title: string, leastGhosts: number, next: Next): Screen {
 function levelMenu(levels: readonly GameChoice[], next: Next): Screen {
   const items = levels.map((game) => ({
     label: game.level,
-    note:
-      game.isRanked && describe(game.id).ruleSet === 'classic'
-        ? 'Later levels have faster ghosts and shorter frights.'
-        : '',
+    note: levelNote(game),
     scene: () => startOf(game),
     choose: () => chooseDifficulty(game, next),
   }));
@@ -64,9 +70,9 @@ function chooseDifficulty(level: GameChoice, next: Next): void {
 function pacmanMenu(game: GameChoice): Screen {
   return (signal) => {
     const scene = (): Scene => startOf(game);
-    const onAgent = (shelved: ShelvedAgent): void => void chooseAgent(shelved).catch(showMistake);
-    const chooseAgent = async (shelved: ShelvedAgent): Promise<void> => {
-      const pacman = await shelved.load();
+    const onAgent = (entry: AgentEntry): void => void chooseAgent(entry).catch(showMistake);
+    const chooseAgent = async (entry: AgentEntry): Promise<void> => {
+      const pacman = await entry.load();
       // An agent that cannot read this game is refused now, before the next question.
       envFor(pacman, game);
       if (!signal.aborted) goTo(ghostMenu({ game, pacman }));
@@ -78,7 +84,7 @@ function pacmanMenu(game: GameChoice): Screen {
         scene,
         choose: () => goTo(ghostMenu({ game, pacman: 'human' })),
       },
-      ...shelvedAgents().map((agent) => ({
+      ...agentEntries().map((agent) => ({
         label: agent.name,
         note: NOTES[agent.origin],
         scene,
@@ -101,16 +107,17 @@ const NOTES = {
   'Built in': 'An agent that needs no training.',
 };
 
-function ghostMenu(lineup: Lineup): Screen {
-  const item = (label: string, note: string, ghost: Lineup['ghost']): PicturedItem => ({
+function ghostMenu(settings: MatchSettings): Screen {
+  const item = (label: string, note: string, ghost: MatchSettings['ghost']): PicturedItem => ({
     label,
     note,
-    scene: () => startOf(lineup.game),
-    choose: () => goTo(gameScreen({ ...lineup, ghost })),
+    scene: () => startOf(settings.game),
+    choose: () => goTo(gameScreen({ ...settings, ghost })),
   });
   const items = [
     item('Player 2', 'A person, with W, A, S and D.', 'human'),
     item('Hunter', 'An agent that takes the shortest way to Pac-Man.', 'hunter'),
   ];
-  return (signal) => menuView({ title: titleOf(lineup.game), question: 'Who is the ghost?', items }, signal);
+  return (signal) =>
+    menuView({ title: titleOf(settings.game), question: 'Who is the ghost?', items }, signal);
 }

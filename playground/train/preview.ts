@@ -19,7 +19,7 @@ export function previewRun(board: Board, run: Run, signal: AbortSignal): void {
       await new Promise((resolve) => run.addEventListener('change', resolve, { once: true, signal }));
     if (!loaded || (loaded.from !== run.latest && performance.now() > loaded.at + RELOAD_EVERY_MS)) {
       const from = run.latest;
-      const agent = await from.shelved.load();
+      const agent = await from.entry.load();
       if (signal.aborted) {
         agent.dispose?.();
         return 0;

@@ -1,5 +1,5 @@
 import type { Metrics } from 'pacman-gym/agents/tfjs';
-import { type ShelvedAgent, shelve } from '../agent-shelf.js';
+import { type AgentEntry, addAgent } from '../agent-registry.js';
 import type { GameChoice } from '../games.js';
 import { showMessage } from '../ui/messages.js';
 import type { Order, Report } from './protocol.js';
@@ -10,8 +10,8 @@ let runs = 0;
 export class Run extends EventTarget {
   readonly history: Metrics[] = [];
   state: 'training' | 'finished' | 'stopped' = 'training';
-  /** The newest policy, which is also on the shelf for the other screens. */
-  latest?: { readonly text: string; readonly shelved: ShelvedAgent };
+  /** The newest policy, which is also offered on the other screens. */
+  latest?: { readonly text: string; readonly entry: AgentEntry };
   private readonly name = `trained-${++runs}`;
   private readonly worker = new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' });
 
@@ -41,7 +41,7 @@ export class Run extends EventTarget {
       return this.stop();
     }
     this.history.push(report.metrics);
-    this.latest = { text: report.agent, shelved: shelve(this.name, report.agent) };
+    this.latest = { text: report.agent, entry: addAgent(this.name, report.agent) };
     if (report.metrics.progress < 1) this.dispatchEvent(new Event('change'));
     else this.stop('finished');
   }

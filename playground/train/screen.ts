@@ -35,7 +35,7 @@ class TrainView {
   );
   private readonly watchButton = button(
     'Watch it',
-    () => run?.latest && goTo(watchScreen({ agent: run.latest.shelved })),
+    () => run?.latest && goTo(watchScreen({ agent: run.latest.entry })),
   );
   private readonly huntButton = button('Hunt it', () => void this.hunt());
   private following = new AbortController();
@@ -61,7 +61,7 @@ class TrainView {
       ...charts,
       hint('Against steps, over the last 200 training games.'),
     );
-    policy.classList.add('theatre');
+    policy.classList.add('viewer');
     curves.classList.add('curves');
     this.element = h(
       'section',
@@ -125,7 +125,7 @@ class TrainView {
   private async hunt(): Promise<void> {
     if (!run?.latest) return;
     const { game } = run;
-    const pacman = await run.latest.shelved.load();
+    const pacman = await run.latest.entry.load();
     if (!this.signal.aborted) goTo(gameScreen({ game, pacman, ghost: 'human' }));
   }
 }

@@ -1,6 +1,6 @@
 // The form that sets up a run. Its values outlive the screen.
 import type { RewardWeights } from 'pacman-gym';
-import { workbench } from '../editor/workbench.js';
+import { ownMaze } from '../editor/maze-document.js';
 import { allGames, describe, type GameChoice, levelsOf, SMALL } from '../games.js';
 import { button, field, gameSelect, select } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
@@ -37,8 +37,8 @@ export function gameToTrain(): GameChoice {
 
 export function runFields(onGame: () => void): HTMLElement[] {
   // The maze may have been edited since it was chosen.
-  if (!settings.game.isRanked) settings.game = workbench.gameUnder(settings.game.id) ?? levelsOf(SMALL)[0];
-  const games = gameSelect([...allGames(), ...workbench.games()], settings.game, (game) => {
+  if (!settings.game.isRanked) settings.game = ownMaze.gameUnder(settings.game.id) ?? levelsOf(SMALL)[0];
+  const games = gameSelect([...allGames(), ...ownMaze.games()], settings.game, (game) => {
     settings.game = game;
     onGame();
   });

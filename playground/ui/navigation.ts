@@ -1,5 +1,5 @@
-// The trail of screens, the bar above them, and the keys that work on all of them.
-import type { ShelvedAgent } from '../agent-shelf.js';
+// The stack of screens, the bar above them, and the keys that work on all of them.
+import type { AgentEntry } from '../agent-registry.js';
 import { button, icon } from './controls.js';
 import { h } from './dom.js';
 import { clearMessage, messageArea, showMistake } from './messages.js';
@@ -11,20 +11,20 @@ export interface View {
   /** `key` is in lower case. Returns whether it was bound to anything. */
   onKey?(key: string, event: KeyboardEvent): boolean;
   /** Takes an agent that was dropped in, which otherwise opens the Watch screen. */
-  onAgent?(agent: ShelvedAgent): void;
+  onAgent?(agent: AgentEntry): void;
 }
 
 /** Builds a view, anew each time that it is shown. `signal` aborts when it is left. */
 export type Screen = (signal: AbortSignal) => View;
 
-interface Stop {
+interface StackEntry {
   readonly screen: Screen;
   /** Which button had the focus when the next screen opened. */
   focus?: number;
 }
 
-let trail: Stop[] = [];
-let shown: { view: View; life: AbortController } | undefined;
+let stack: StackEntry[] = [];
+let shown: { view: View; controller: AbortController } | undefined;
 
 const main = h('main');
 const heading = h('span', { className: 'bar-title' });
@@ -40,19 +40,19 @@ export function startAt(screen: Screen): void {
 }
 
 export function goTo(screen: Screen): void {
-  trail[trail.length - 1].focus = buttons().findIndex((element) => element === document.activeElement);
-  show([...trail, { screen }]);
+  stack[stack.length - 1].focus = buttons().findIndex((element) => element === document.activeElement);
+  show([...stack, { screen }]);
 }
 
-export const replaceWith = (screen: Screen): void => show([...trail.slice(0, -1), { screen }]);
+export const replaceWith = (screen: Screen): void => show([...stack.slice(0, -1), { screen }]);
 
 /** Opens a screen straight from the main menu, wherever the user was. */
-export const openAfresh = (screen: Screen): void => show([trail[0], { screen }]);
+export const openAfresh = (screen: Screen): void => show([stack[0], { screen }]);
 
 export function goBack(): void {
-  if (trail.length === 1) return;
+  if (stack.length === 1) return;
   playSound('back');
-  show(trail.slice(0, -1));
+  show(stack.slice(0, -1));
 }
 
 export function currentView(): View {
@@ -63,24 +63,24 @@ export function currentView(): View {
 const buttons = (): HTMLElement[] => [...main.querySelectorAll('button')];
 
 /** A screen that cannot be built leaves the present one in place. */
-function show(next: Stop[]): void {
+function show(next: StackEntry[]): void {
   const { screen, focus = -1 } = next[next.length - 1];
-  const life = new AbortController();
+  const controller = new AbortController();
   let view: View;
   try {
     clearMessage();
-    view = screen(life.signal);
+    view = screen(controller.signal);
   } catch (error) {
-    life.abort();
+    controller.abort();
     return showMistake(error);
   }
-  shown?.life.abort();
-  [trail, shown] = [next, { view, life }];
+  shown?.controller.abort();
+  [stack, shown] = [next, { view, controller }];
   // One spare entry in the history lets the browser's Back button go back a screen.
-  if (trail.length > 1 && !history.state) history.pushState('inside', '');
+  if (stack.length > 1 && !history.state) history.pushState('inside', '');
   document.title = `${view.title} · pacman-gym`;
-  heading.textContent = trail.length > 1 ? view.title : '';
-  backButton.hidden = trail.length === 1;
+  heading.textContent = stack.length > 1 ? view.title : '';
+  backButton.hidden = stack.length === 1;
   main.replaceChildren(view.element);
   main.scrollTop = 0;
   view.element.tabIndex = -1;

@@ -18,7 +18,7 @@ export interface Frame {
   readonly action: number | null;
   readonly reward: number;
   /** What the agent makes of this moment, if it can say. */
-  readonly opinion?: { readonly probabilities: ArrayLike<number>; readonly value: number };
+  readonly explanation?: { readonly probabilities: ArrayLike<number>; readonly value: number };
   /** Roughly how much memory it holds. */
   readonly bytes: number;
   observation(): Observation;
@@ -46,7 +46,7 @@ export function agentEpisode(agent: Agent, env: Env, seed: string): Episode {
         action,
         reward,
         bytes,
-        opinion: done ? undefined : agent.explain?.(turn),
+        explanation: done ? undefined : agent.explain?.(turn),
         observation: () => observation,
       };
     }

@@ -24,7 +24,7 @@ export class Inspector {
     bar: h('progress', { value: 0, ariaLabel: `Probability of ${name}` }),
     figure: h('span', { className: 'figure' }),
   }));
-  private readonly verdict = new Readouts(['Next action', 'Value']);
+  private readonly decision = new Readouts(['Next action', 'Value']);
   private readonly rewards = new Readouts(['This step', 'So far']);
   private readonly returnChart: Chart;
   private readonly observationSlot = h('div');
@@ -34,7 +34,7 @@ export class Inspector {
     this.returnChart = new Chart({ title: 'Reward so far', color: COLORS.yellow }, signal);
     const bars = this.bars.flatMap(({ name, bar, figure }) => [h('span', {}, name), bar, figure]);
     this.panels = {
-      Actions: panel('Actions', h('div', { className: 'bars' }, ...bars), this.verdict.element),
+      Actions: panel('Actions', h('div', { className: 'bars' }, ...bars), this.decision.element),
       Reward: panel('Reward', this.rewards.element, this.returnChart.element),
       Observation: panel('Observation', this.observationSlot),
     };
@@ -60,9 +60,9 @@ export class Inspector {
       bar.value = probabilities[action];
       figure.textContent = `${Math.round(100 * probabilities[action])}%`;
     });
-    this.verdict.show({
+    this.decision.show({
       'Next action': ACTION_NAMES[frames[step + 1]?.action ?? -1] ?? '–',
-      Value: frame.opinion?.value.toFixed(2) ?? '–',
+      Value: frame.explanation?.value.toFixed(2) ?? '–',
     });
     if (isOn.Reward) {
       this.rewards.show({ 'This step': signed.format(frame.reward), 'So far': signed.format(returns[step]) });
@@ -103,7 +103,7 @@ export class Inspector {
 /** For a planner or a replay, which give no probabilities, the action taken counts as certain. */
 function probabilitiesAt({ frames }: Timeline, step: number): ArrayLike<number> {
   return (
-    frames[step].opinion?.probabilities ??
+    frames[step].explanation?.probabilities ??
     ACTION_NAMES.map((_, action) => Number(action === frames[step + 1]?.action))
   );
 }

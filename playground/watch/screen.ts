@@ -1,9 +1,17 @@
 // Watch: choose an agent and a game, or open a replay, and look at it step by step.
 import type { Replay } from 'pacman-gym';
 import type { Agent } from 'pacman-gym/agents';
-import { envFor, type ShelvedAgent, shelvedAgents } from '../agent-shelf.js';
-import { workbench } from '../editor/workbench.js';
-import { allGames, checkFitsPage, CLASSIC, type GameChoice, levelsOf, nameOf } from '../games.js';
+import { envFor, type AgentEntry, agentEntries } from '../agent-registry.js';
+import { ownMaze } from '../editor/maze-document.js';
+import {
+  allGames,
+  checkFitsPage,
+  CLASSIC,
+  FIRST_AGENT,
+  type GameChoice,
+  levelsOf,
+  nameOf,
+} from '../games.js';
 import { chooseGame, evaluationSeed } from '../internals.js';
 import { button, field, gameSelect, keyHelp, panel, row, select } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
@@ -11,9 +19,9 @@ import { chooseFile, downloadReplay } from '../ui/files.js';
 import { clearMessage, showMessage, showMistake } from '../ui/messages.js';
 import type { Screen } from '../ui/navigation.js';
 import { agentEpisode, replayEpisode } from './frames.js';
-import { Theatre } from './theatre.js';
+import { EpisodeViewer } from './episode-viewer.js';
 
-type Subject = { agent: ShelvedAgent; game?: GameChoice } | { name: string; replay: Replay };
+type Subject = { agent: AgentEntry; game?: GameChoice } | { name: string; replay: Replay };
 
 const OWN_GAME = 'As trained';
 const LAST_EPISODE = 999_999;
@@ -30,23 +38,22 @@ export function watchScreen(subject?: Subject): Screen {
   };
 }
 
-/** A network shows the most, and Classic is the game that people know. */
-function firstAgent(): ShelvedAgent {
-  const agents = shelvedAgents();
-  return agents.find(({ name, origin }) => origin === 'Shipped' && name.includes('classic')) ?? agents[0];
+function firstAgent(): AgentEntry {
+  const agents = agentEntries();
+  return agents.find(({ name, origin }) => origin === 'Shipped' && name === FIRST_AGENT) ?? agents[0];
 }
 
 class WatchView {
   readonly element: HTMLElement;
-  private readonly theatre: Theatre;
+  private readonly viewer: EpisodeViewer;
   private readonly chooser = h('div', { className: 'chooser' });
   private loading = new AbortController();
   private game = levelsOf(CLASSIC)[0];
   private episode = 0;
 
   constructor(subject: Subject, signal: AbortSignal) {
-    this.theatre = new Theatre(signal);
-    const { Actions, Reward, Observation } = this.theatre.inspector.panels;
+    this.viewer = new EpisodeViewer(signal);
+    const { Actions, Reward, Observation } = this.viewer.inspector.panels;
     const source = panel(
       'Subject',
       this.chooser,
@@ -60,7 +67,7 @@ class WatchView {
       'section',
       { className: 'lab watch' },
       h('h1', { className: 'unseen' }, 'Watch'),
-      this.theatre.element,
+      this.viewer.element,
       h('div', { className: 'side' }, source, Actions, Reward),
       h(
         'div',
@@ -80,56 +87,56 @@ class WatchView {
     if ('agent' in subject)
       return void this.openAgent(subject.agent, subject.game, signal).catch(showMistake);
     this.showChooser(this.agentField(undefined, `${subject.name} (${nameOf(subject.replay.envId)})`));
-    this.theatre.open(replayEpisode(subject.replay), signal).catch(showMistake);
+    this.viewer.open(replayEpisode(subject.replay), signal).catch(showMistake);
   }
 
   onKey(key: string, { target }: KeyboardEvent): boolean {
-    const { transport } = this.theatre;
+    const { playback } = this.viewer;
     const isOn = (selector: string): boolean => target instanceof Element && target.matches(selector);
-    if (key === ' ' && !isOn('button, select, [type=checkbox]')) transport.toggle();
-    else if (key === 'arrowleft' && !isOn('select, [type=number]')) transport.stepBy(-1);
-    else if (key === 'arrowright' && !isOn('select, [type=number]')) transport.stepBy(1);
+    if (key === ' ' && !isOn('button, select, [type=checkbox]')) playback.toggle();
+    else if (key === 'arrowleft' && !isOn('select, [type=number]')) playback.stepBy(-1);
+    else if (key === 'arrowright' && !isOn('select, [type=number]')) playback.stepBy(1);
     else return false;
     return true;
   }
 
   /** With no game named, a trained agent plays its own, and any other the one that was last on show. */
   private async openAgent(
-    shelved: ShelvedAgent,
+    entry: AgentEntry,
     asked: GameChoice | undefined,
     signal: AbortSignal,
   ): Promise<void> {
-    const agent = await shelved.load();
+    const agent = await entry.load();
     try {
       if (signal.aborted) return;
       const own = ownGameOf(agent);
       const game = asked ?? own ?? this.game;
       if (!game.level.startsWith(OWN_GAME)) this.game = game;
-      const games = [...(own ? [own] : []), ...allGames(), ...workbench.games()];
+      const games = [...(own ? [own] : []), ...allGames(), ...ownMaze.games()];
       this.showChooser(
-        this.agentField(shelved),
+        this.agentField(entry),
         field(
           'Game',
-          gameSelect(games, game, (game) => this.open({ agent: shelved, game })),
+          gameSelect(games, game, (game) => this.open({ agent: entry, game })),
         ),
-        this.episodeField(() => this.open({ agent: shelved, game })),
+        this.episodeField(() => this.open({ agent: entry, game })),
       );
       const env = envFor(agent, game);
       const seed = evaluationSeed(0, this.episode);
       env.reset({ seed });
       checkFitsPage(env.scene().maze);
-      await this.theatre.open(agentEpisode(agent, env, seed), signal);
+      await this.viewer.open(agentEpisode(agent, env, seed), signal);
     } finally {
       agent.dispose?.();
     }
   }
 
-  private agentField(chosen: ShelvedAgent | undefined, replayName?: string): HTMLElement {
+  private agentField(chosen: AgentEntry | undefined, replayName?: string): HTMLElement {
     const choices = [
       ...(replayName ? [{ label: replayName, value: undefined, group: 'Replay' }] : []),
-      ...shelvedAgents().map((agent) => ({ label: agent.name, value: agent, group: agent.origin })),
+      ...agentEntries().map((agent) => ({ label: agent.name, value: agent, group: agent.origin })),
     ];
-    const isChosen = (agent?: ShelvedAgent): boolean =>
+    const isChosen = (agent?: AgentEntry): boolean =>
       agent?.name === chosen?.name && agent?.origin === chosen?.origin;
     return field(
       'Agent',
@@ -162,7 +169,7 @@ class WatchView {
   }
 
   private saveReplay(): void {
-    const { timeline } = this.theatre;
+    const { timeline } = this.viewer;
     if (timeline?.isComplete) downloadReplay(timeline.episode.replay());
     else showMessage('The game is still being played. Try again when the step count stops growing.');
   }

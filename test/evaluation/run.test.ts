@@ -13,7 +13,7 @@ function decide(observation: ArrayLike<number>, mask: ArrayLike<number>) {
 function play(settings = {}, id = SMALL) {
   const run = new EvaluationRun(id, { episodes: 12, ...settings });
   while (!run.done) {
-    const { count, observations, actionMasks } = run.turns();
+    const { count, observations, actionMasks } = run.observe();
     const size = observations.length / count;
     const row = (at) =>
       decide(observations.subarray(at * size, (at + 1) * size), actionMasks.subarray(at * 5));

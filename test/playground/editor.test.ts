@@ -9,14 +9,14 @@ import {
   strandedFood,
   type Tool,
 } from '../../playground/editor/draft.js';
-import { Workbench } from '../../playground/editor/workbench.js';
+import { MazeDocument } from '../../playground/editor/maze-document.js';
 
 jest.mock('pacman-gym', () => jest.requireActual('../../env/index.js'), { virtual: true });
 
-function verdictOn(draft: Draft) {
-  const bench = new Workbench();
-  bench.change(draft);
-  return bench.current.verdict;
+function validationOf(draft: Draft) {
+  const document = new MazeDocument();
+  document.change(draft);
+  return document.current.validation;
 }
 
 const essentials = ({ width, height, cells, pacman, ghosts }: Draft) => ({
@@ -26,7 +26,7 @@ const essentials = ({ width, height, cells, pacman, ghosts }: Draft) => ({
 
 test.each(BUILT_IN_MAZES)('%s is written with nothing lost', (name) => {
   const maze = builtInMaze(name);
-  const { maze: read, problems } = verdictOn(maze);
+  const { maze: read, problems } = validationOf(maze);
   expect(problems).toEqual([]);
   expect(essentials(read)).toEqual(essentials(maze));
   expect(read.ghosts.map(({ at }) => at)).toEqual(maze.ghosts.map(({ at }) => at));
@@ -43,7 +43,7 @@ test('whatever is painted, the gym reads the maze that is on show', () => {
       let draft = blankDraft(width, height);
       for (const [x, y, tool] of [...strokes, [1, 1, 'pacman'], [2, 1, 'dot']] as typeof strokes)
         draft = paint(draft, [x % width, y % height], tool);
-      expect(essentials(verdictOn(draft).maze)).toEqual(essentials(draft));
+      expect(essentials(validationOf(draft).maze)).toEqual(essentials(draft));
     }),
     { numRuns: 2000, seed: 1 },
   );
@@ -51,20 +51,20 @@ test('whatever is painted, the gym reads the maze that is on show', () => {
 
 test('filling leaves out what Pac-Man cannot reach, and food there is a problem', () => {
   const split = paint(paint(blankDraft(6, 3), [1, 1], 'pacman'), [3, 1], 'wall');
-  expect(verdictOn(fillWithDots(split)).text.split('\n')[1]).toBe('%P.% %');
+  expect(validationOf(fillWithDots(split)).text.split('\n')[1]).toBe('%P.% %');
   const stranded = paint(split, [4, 1], 'dot');
   expect(strandedFood(stranded)).toEqual([[4, 1]]);
-  expect(verdictOn(stranded).problems).toEqual([expect.stringContaining('cannot be reached')]);
+  expect(validationOf(stranded).problems).toEqual([expect.stringContaining('cannot be reached')]);
 });
 
 test('shrinking drops who is cut off, and one undo brings back a whole stroke', () => {
-  const bench = new Workbench();
-  bench.open('%%%%%%\r\n%.G P%\r\n%%%%%%\r\n');
-  const opened = bench.current;
-  bench.change(resize(opened.draft, 5, 3));
-  bench.change(resize(opened.draft, 4, 3), true);
-  expect(bench.current.verdict.problems).toEqual([expect.stringContaining('no Pac-Man')]);
-  expect(bench.games()).toEqual([]);
-  bench.undo();
-  expect(bench.current).toBe(opened);
+  const document = new MazeDocument();
+  document.open('%%%%%%\r\n%.G P%\r\n%%%%%%\r\n');
+  const opened = document.current;
+  document.change(resize(opened.draft, 5, 3));
+  document.change(resize(opened.draft, 4, 3), true);
+  expect(document.current.validation.problems).toEqual([expect.stringContaining('no Pac-Man')]);
+  expect(document.games()).toEqual([]);
+  document.undo();
+  expect(document.current).toBe(opened);
 });

@@ -1,5 +1,5 @@
 /** Renames those of `names` that occur more than once: by default, after their places. */
-export function tellApart(
+export function uniqueNames(
   names: readonly string[],
   rename = (name: string, index: number): string => `${name} (${index + 1})`,
 ): string[] {

@@ -4,7 +4,7 @@ import { boxes, gridLines } from '../board/overlays.js';
 import { moveOfArrow } from '../board/paths.js';
 import { type Draft, paint, sceneOf, strandedFood, type Tool, toolAt } from './draft.js';
 
-export interface Owner {
+export interface Editor {
   draft(): Draft;
   change(draft: Draft, amend: boolean): void;
   /** Says what is under the cursor. */
@@ -12,7 +12,7 @@ export interface Owner {
 }
 
 /** The board that a maze is painted on, by pointer or by keyboard. */
-export class Easel {
+export class MazeCanvas {
   readonly board: Board;
   tool: Tool = 'wall';
   isMirrored = false;
@@ -22,7 +22,7 @@ export class Easel {
   private hasPainted = false;
 
   constructor(
-    private readonly owner: Owner,
+    private readonly editor: Editor,
     signal: AbortSignal,
   ) {
     this.board = new Board('The maze. Arrows move the cursor, and Space paints.', signal);
@@ -46,7 +46,7 @@ export class Easel {
   }
 
   draw(): void {
-    const draft = this.owner.draft();
+    const draft = this.editor.draft();
     const scene = sceneOf(draft);
     const cursor = this.isCursorShown ? [this.cursor] : [];
     this.board.show(scene, [
@@ -82,18 +82,18 @@ export class Easel {
   }
 
   private paintAll(points: Point[], tool: Tool): void {
-    const before = this.owner.draft();
+    const before = this.editor.draft();
     const mirrored =
       this.isMirrored && tool !== 'pacman' ? points.map(([x, y]): Point => [before.width - 1 - x, y]) : [];
     const after = [...points, ...mirrored].reduce((draft, point) => paint(draft, point, tool), before);
     if (after === before) return;
-    this.owner.change(after, this.hasPainted);
+    this.editor.change(after, this.hasPainted);
     this.hasPainted = true;
     this.describeCursor();
   }
 
   private moveCursor([x, y]: Point): void {
-    const { width, height } = this.owner.draft();
+    const { width, height } = this.editor.draft();
     const next: Point = [Math.min(Math.max(x, 0), width - 1), Math.min(Math.max(y, 0), height - 1)];
     if (this.isCursorShown && next.join() === this.cursor.join()) return;
     [this.cursor, this.isCursorShown] = [next, true];
@@ -103,8 +103,8 @@ export class Easel {
 
   private describeCursor(): void {
     const [x, y] = this.cursor;
-    this.owner.announce(
-      `Line ${y + 1}, column ${x + 1}: ${TOOL_NAMES[toolAt(this.owner.draft(), this.cursor)]}`,
+    this.editor.announce(
+      `Line ${y + 1}, column ${x + 1}: ${TOOL_NAMES[toolAt(this.editor.draft(), this.cursor)]}`,
     );
   }
 }

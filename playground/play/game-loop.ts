@@ -2,37 +2,37 @@
 import type { Info, Scene } from 'pacman-gym';
 import type { Board, Overlay } from '../board/board.js';
 import type { Clock } from '../board/clock.js';
-import { glide } from '../board/motion.js';
+import { interpolate } from '../board/motion.js';
 import { caption, dying } from '../board/overlays.js';
 import { withoutPacman } from '../board/scenes.js';
-import { feelOf } from '../games.js';
+import { ticksPerSecond } from '../games.js';
 import { COLORS } from '../ui/chart.js';
 import { playSound } from '../ui/sound.js';
 import type { Match } from './match.js';
 
-export interface Stage {
+export interface MatchDisplay {
   readonly board: Board;
   readonly clock: Clock;
-  showStanding(scene: Scene): void;
+  showStatus(scene: Scene): void;
   showReady(isReady: boolean): void;
 }
 
 const MILLISECONDS = { start: 1600, restart: 900, caught: 350, dying: 900, bonus: 350, cleared: 800 };
 
 /** Resolves when the game has ended by its own rules. */
-export async function perform(match: Match, stage: Stage): Promise<void> {
-  const { board, clock } = stage;
-  const stepMs = 1000 / feelOf(match.env.id).ticksPerSecond;
+export async function runGameLoop(match: Match, display: MatchDisplay): Promise<void> {
+  const { board, clock } = display;
+  const stepMs = 1000 / ticksPerSecond(match.env.id);
   const show = (scene: Scene, ...overlays: Overlay[]): void => {
     const ghost = scene.ghosts[match.ghostIndex ?? -1];
     board.show(scene, ghost ? [caption('P2', ghost, '#fff'), ...overlays] : overlays);
   };
   const getReady = async (milliseconds: number): Promise<void> => {
     show(match.scene);
-    stage.showStanding(match.scene);
-    stage.showReady(true);
+    display.showStatus(match.scene);
+    display.showReady(true);
     await clock.animate(milliseconds);
-    stage.showReady(false);
+    display.showReady(false);
   };
 
   playSound('start');
@@ -41,8 +41,8 @@ export async function perform(match: Match, stage: Stage): Promise<void> {
     const from = match.scene;
     const info = await match.step();
     const to = info.deaths > 0 ? sceneOfCatch(from, info) : match.scene;
-    await clock.animate(stepMs, (share) => show(glide(from, to, share)));
-    stage.showStanding({ ...match.scene, lives: from.lives });
+    await clock.animate(stepMs, (share) => show(interpolate(from, to, share)));
+    display.showStatus({ ...match.scene, lives: from.lives });
 
     if (info.deaths > 0) {
       await clock.animate(MILLISECONDS.caught, () => show(to));

@@ -3,24 +3,24 @@ import type { ChanceScript, Game } from '../../env/engine/game.js';
 import { Field } from '../../env/engine/state.js';
 
 /**
- * Numbered futures for a planner's copies of a game. A future's luck at a tick does not depend on the moves
- * before it, so moves are compared on the same luck, and backing up in a search does not roll the dice again.
+ * Fixes the chance of a planner's copies of a game, as numbered scenarios. A scenario's draws at a tick do not depend on
+ * the moves before it, so moves are compared on common random numbers, and backtracking does not draw again.
  */
-export class Futures implements ChanceScript {
+export class Determinizer implements ChanceScript {
   readonly #key: number;
   #counter = 0;
 
-  /** `oddsOf` turns the true probability of an event into the one to imagine. */
+  /** `bias` turns the true probability of an event into the one to plan with. */
   constructor(
     fork: Game,
-    private readonly oddsOf: (probability: number) => number,
+    private readonly bias: (probability: number) => number,
   ) {
     this.#key = fork.state[Field.RandomLow];
   }
 
   /** Call this before each tick. */
-  turnTo(future: number, depth: number): void {
-    this.#counter = scramble(this.#key ^ ((future << 10) + depth));
+  select(scenario: number, depth: number): void {
+    this.#counter = scramble(this.#key ^ ((scenario << 10) + depth));
   }
 
   pick(count: number): number {
@@ -28,7 +28,7 @@ export class Futures implements ChanceScript {
   }
 
   happens(probability: number): boolean {
-    return this.#draw() < this.oddsOf(probability);
+    return this.#draw() < this.bias(probability);
   }
 
   #draw(): number {

@@ -4,7 +4,7 @@ import { type Agent, builtInAgent, makeFor } from 'pacman-gym/agents';
 import type { GameChoice } from './games.js';
 import { BUILT_IN_AGENTS } from './internals.js';
 
-export interface ShelvedAgent {
+export interface AgentEntry {
   readonly name: string;
   readonly origin: 'Yours' | 'Shipped' | 'Built in';
   /** A fresh copy. A caller that loads many must dispose of them. */
@@ -17,24 +17,24 @@ const SHIPPED_FILES = import.meta.glob<string>('../agents/shipped/*.json', {
   eager: true,
 });
 
-const shipped = Object.entries(SHIPPED_FILES).map(([path, url]): ShelvedAgent => {
+const shipped = Object.entries(SHIPPED_FILES).map(([path, url]): AgentEntry => {
   const name = path.replace(/^.*\/|\.json$/g, '');
   return { name, origin: 'Shipped', load: async () => agentFromText(await fetchText(url), name) };
 });
 
-const builtIn = BUILT_IN_AGENTS.toReversed().map((name): ShelvedAgent => ({
+const builtIn = BUILT_IN_AGENTS.toReversed().map((name): AgentEntry => ({
   name,
   origin: 'Built in',
   load: async () => builtInAgent(name),
 }));
 
-const own = new Map<string, ShelvedAgent>();
+const own = new Map<string, AgentEntry>();
 
-export const shelvedAgents = (): ShelvedAgent[] => [...own.values(), ...shipped, ...builtIn];
+export const agentEntries = (): AgentEntry[] => [...own.values(), ...shipped, ...builtIn];
 
 /** Keeps an agent file for this visit, in place of any of the same name. */
-export function shelve(name: string, text: string): ShelvedAgent {
-  const agent: ShelvedAgent = { name, origin: 'Yours', load: () => agentFromText(text, name) };
+export function addAgent(name: string, text: string): AgentEntry {
+  const agent: AgentEntry = { name, origin: 'Yours', load: () => agentFromText(text, name) };
   own.set(name, agent);
   return agent;
 }

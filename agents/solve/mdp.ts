@@ -4,21 +4,21 @@ import { PacmanGymError } from '../../env/core/errors.js';
 import { rewardFor } from '../../env/core/rewards.js';
 import type { Setup } from '../../env/config/setup.js';
 import { ACTIONS } from '../actions.js';
-import { forFewOutcomes } from '../planners/outcomes.js';
+import { forEachOutcomeUpTo } from '../planners/outcomes.js';
 import { StateTable } from './state-table.js';
 
 /** Where an outcome that ends the episode leads. */
-export const END = -1;
+export const TERMINAL = -1;
 
 /** The highest `maxStates`. */
-export const MOST_STATES = 4_000_000;
+export const MAX_STATES = 4_000_000;
 
 /** Bounds on memory and time for each state allowed, which only huge mazes and crowds of ghosts reach. */
-const WORDS_A_STATE = 100;
-const OUTCOMES_A_STATE = 20;
+const WORDS_PER_STATE = 100;
+const OUTCOMES_PER_STATE = 20;
 
 /** A game as a Markov decision process, whose state 0 is the start. A move is `state * ACTIONS + action`. */
-export interface Model {
+export interface Mdp {
   readonly states: StateTable;
   /** The expected reward of each move. */
   readonly rewards: Float64Array;
@@ -29,11 +29,11 @@ export interface Model {
 }
 
 /** Plays every action, with every turn of chance, in every state that can be reached from `game`. */
-export function explore(setup: Setup, game: Game, maxStates: number): Model {
+export function buildMdp(setup: Setup, game: Game, maxStates: number): Mdp {
   const { state } = game;
   const states = new StateTable(game);
-  const stateLimit = maxStates * Math.min(1, WORDS_A_STATE / state.length);
-  const outcomeLimit = maxStates * OUTCOMES_A_STATE;
+  const stateLimit = maxStates * Math.min(1, WORDS_PER_STATE / state.length);
+  const outcomeLimit = maxStates * OUTCOMES_PER_STATE;
   // Typed arrays lie outside the JavaScript heap, which the largest models would overflow. Their pages cost
   // nothing until they are written.
   const rewards = new Float64Array(maxStates * ACTIONS);
@@ -48,10 +48,10 @@ export function explore(setup: Setup, game: Game, maxStates: number): Model {
     const score = state[Field.Score];
     for (let action = 0; action < ACTIONS; action++) {
       const move = index * ACTIONS + action;
-      const isWhole = forFewOutcomes(game, action, outcomeLimit - outcomes, (probability, events) => {
+      const isWhole = forEachOutcomeUpTo(game, action, outcomeLimit - outcomes, (probability, events) => {
         rewards[move] += probability * rewardOf(setup, events, state[Field.Score] - score);
         probabilities[outcomes] = probability;
-        successors[outcomes++] = endsEpisode(setup, game, events) ? END : states.add(state);
+        successors[outcomes++] = endsEpisode(setup, game, events) ? TERMINAL : states.add(state);
         if (states.size > stateLimit) throw tooBig(setup, maxStates);
       });
       if (!isWhole) throw tooBig(setup, maxStates);
@@ -62,13 +62,13 @@ export function explore(setup: Setup, game: Game, maxStates: number): Model {
 }
 
 /** The value of a move, given the values of the states. */
-export function valueOfMove(model: Model, move: number, values: Float64Array, discount: number): number {
-  const { rewards, firstOutcome, probabilities, successors } = model;
-  let future = 0;
+export function qValue(mdp: Mdp, move: number, values: Float64Array, discount: number): number {
+  const { rewards, firstOutcome, probabilities, successors } = mdp;
+  let nextValue = 0;
   for (let outcome = firstOutcome[move]; outcome < firstOutcome[move + 1]; outcome++) {
-    if (successors[outcome] !== END) future += probabilities[outcome] * values[successors[outcome]];
+    if (successors[outcome] !== TERMINAL) nextValue += probabilities[outcome] * values[successors[outcome]];
   }
-  return rewards[move] + discount * future;
+  return rewards[move] + discount * nextValue;
 }
 
 function rewardOf({ rewards }: Setup, events: Events, scored: number): number {
@@ -83,7 +83,7 @@ function tooBig({ extent }: Setup, maxStates: number): PacmanGymError {
   return new PacmanGymError(
     `This game is too big to solve within the limit of ${maxStates.toLocaleString('en-US')} states. ` +
       `Use fewer dots (it has ${extent.dots}) or ghosts (${extent.ghosts})` +
-      `${maxStates < MOST_STATES ? ', or raise maxStates (--max-states)' : ''}. ` +
+      `${maxStates < MAX_STATES ? ', or raise maxStates (--max-states)' : ''}. ` +
       'To judge an agent on it as it is, evaluate that beside the planner: pacman-gym eval AGENT search.',
   );
 }

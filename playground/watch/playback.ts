@@ -4,7 +4,7 @@ import { h } from '../ui/dom.js';
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 16];
 
 /** The controls of a playback, and where in it the viewer is. */
-export class Transport {
+export class Playback {
   readonly element: HTMLElement;
   /** In steps, with a fraction while it plays. */
   position = 0;
@@ -21,7 +21,7 @@ export class Transport {
     const speeds = SPEEDS.map((value) => ({ label: `${value}×`, value }));
     this.element = h(
       'div',
-      { className: 'transport', role: 'group', ariaLabel: 'Playback' },
+      { className: 'playback', role: 'group', ariaLabel: 'Playback' },
       iconButton('Step back', 'previous', () => this.stepBy(-1)),
       this.toggleButton,
       iconButton('Step forward', 'next', () => this.stepBy(1)),

@@ -1,22 +1,22 @@
 import { Board } from '../board/board.js';
 import { Clock } from '../board/clock.js';
-import { glide } from '../board/motion.js';
-import { feelOf } from '../games.js';
+import { interpolate } from '../board/motion.js';
+import { ticksPerSecond } from '../games.js';
 import { Readouts } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
 import type { Episode } from './frames.js';
 import { Inspector } from './inspector.js';
 import { Timeline } from './timeline.js';
-import { Transport } from './transport.js';
+import { Playback } from './playback.js';
 
 /** Shows an episode: its board, the playback controls, and the inspector's account of the present step. */
-export class Theatre {
+export class EpisodeViewer {
   readonly element: HTMLElement;
-  readonly transport = new Transport();
+  readonly playback = new Playback();
   readonly inspector: Inspector;
   timeline?: Timeline;
   private readonly board: Board;
-  private readonly standing = new Readouts(['Score', 'Lives', 'Level', 'Outcome']);
+  private readonly status = new Readouts(['Score', 'Lives', 'Level', 'Outcome']);
   /** What is on show, so that a paused picture is not drawn again and again. */
   private drawn?: { position: number; hasNext: boolean };
 
@@ -25,10 +25,10 @@ export class Theatre {
     this.inspector = new Inspector(signal, () => (this.drawn = undefined));
     this.element = h(
       'div',
-      { className: 'panel theatre' },
-      this.standing.element,
+      { className: 'panel viewer' },
+      this.status.element,
       this.board.element,
-      this.transport.element,
+      this.playback.element,
       this.inspector.switches,
     );
     void this.run(new Clock(signal));
@@ -38,21 +38,21 @@ export class Theatre {
   open(episode: Episode, signal: AbortSignal): Promise<void> {
     this.timeline = new Timeline(episode);
     this.drawn = undefined;
-    this.transport.rewind();
+    this.playback.rewind();
     return this.timeline.fill(signal);
   }
 
   private async run(clock: Clock): Promise<never> {
     for (;;) {
       const seconds = (await clock.nextFrame()) / 1000;
-      const { timeline, transport } = this;
+      const { timeline, playback } = this;
       if (!timeline?.frames.length) continue;
-      transport.advance(
-        seconds * feelOf(timeline.episode.id).ticksPerSecond,
+      playback.advance(
+        seconds * ticksPerSecond(timeline.episode.id),
         timeline.frames.length - 1,
         timeline.isComplete,
       );
-      this.draw(timeline, transport.position);
+      this.draw(timeline, playback.position);
     }
   }
 
@@ -64,11 +64,11 @@ export class Theatre {
     if (drawn?.position === position && drawn.hasNext === hasNext) return;
     this.drawn = { position, hasNext };
 
-    const scene = glide(frame.scene, (next ?? frame).scene, position - step);
+    const scene = interpolate(frame.scene, (next ?? frame).scene, position - step);
     this.board.show(scene, this.inspector.overlays(timeline, position, scene));
     if (drawn && Math.floor(drawn.position) === step && drawn.hasNext === hasNext) return;
     const { score, lives, level, outcome } = frame.scene;
-    this.standing.show({ Score: score, Lives: lives, Level: level, Outcome: outcome });
+    this.status.show({ Score: score, Lives: lives, Level: level, Outcome: outcome });
     this.inspector.showStep(timeline, step);
   }
 }

@@ -4,86 +4,92 @@ import { type Tile, UNREACHABLE } from '../../env/engine/grid.js';
 import { Cell } from '../../env/engine/maze.js';
 import { hasDot } from '../../env/engine/phases.js';
 import { Field, Ghost, type GhostAt, Mode } from '../../env/engine/state.js';
-import { type Ruler, rulerOf, stepsTo, uneaten } from './paths.js';
+import { type Metric, metricOf, stepsTo, uneaten } from './paths.js';
 
 // Values are in dots.
 const CLEAR_VALUE = 20;
 /** What a tick costs for each step between Pac-Man and his goal. */
-const DRIFT_COST = 0.02;
-/** What a tick costs for each step that a hunting ghost is inside the berth. */
-const PERIL_COST = 1;
-const DEAD_END_PERIL_COST = 30;
-const BERTH_STEPS = 4;
+const GOAL_DISTANCE_COST = 0.02;
+/** What a tick costs for each step that a hunting ghost is nearer than `SAFE_DISTANCE`. */
+const DANGER_COST = 1;
+const DEAD_END_DANGER_COST = 30;
+const SAFE_DISTANCE = 4;
 
 /** The share of a catchable ghost's score that counts before it is caught. */
-const TRUST = 0.8;
+const PREY_WEIGHT = 0.8;
 /** The ticks that a hunt takes for each step between Pac-Man and his prey. */
-const HUNT_TICKS_A_STEP = 1.5;
+const HUNT_TICKS_PER_STEP = 1.5;
 /** A catch with fewer ticks than this to spare counts for less. */
 const SPARE_TICKS = 20;
-const MOST_PREY = 8;
+const MAX_PREY = 8;
 
 /** Patience with power pellets runs out when a level has lasted this many ticks for each dot of the maze. */
-const PATIENCE_TICKS_A_DOT = 6;
-/** With this share of the dots left, he heads for the pellets: late in a level the ghosts are faster. */
+const PATIENCE_TICKS_PER_DOT = 6;
+/** With this share of the dots left, Pac-Man heads for the pellets: late in a level the ghosts are faster. */
 const PELLETS_FIRST_SHARE = 0.5;
 
-/** The worth of a position, in two parts. */
-export interface Standing {
+/** The value of a position, in two parts. */
+export interface PositionValue {
   /** The score so far. */
-  readonly banked: number;
+  readonly score: number;
   /** What the power pellets and the frightened ghosts may yet bring. */
-  readonly promised: number;
+  readonly potential: number;
 }
 
-/** Judges the positions that follow from one game, under any rule set. */
-export class Appraiser {
-  readonly #ruler: Ruler;
+/** The evaluation function for the positions that follow from one game, under any rule set. */
+export class Heuristic {
+  readonly #distance: Metric;
   readonly #dotScore: number;
   readonly #ghostValue: number;
   readonly #doublings: number;
   readonly #pelletValue: number;
   readonly #stepsToGoal: Int32Array;
   readonly #stepsAtRoot: number;
-  readonly #prey = new Int32Array(MOST_PREY);
+  readonly #prey = new Int32Array(MAX_PREY);
 
-  /** A power pellet is kept until it promises `thrift` of the most that it could bring. */
-  constructor(root: Game, thrift: number) {
+  /** A power pellet is kept until it promises `pelletThreshold` of the most that it could bring. */
+  constructor(root: Game, pelletThreshold: number) {
     const { board, rules, ruleSet, state } = root;
-    this.#ruler = rulerOf(board);
+    this.#distance = metricOf(board);
     this.#dotScore = Math.max(rules.dotScore, 1);
     this.#ghostValue = ('ghostScore' in rules ? Number(rules.ghostScore) : 0) / this.#dotScore;
-    this.#doublings = ruleSet.name === 'classic' ? 3 : 0;
+    this.#doublings = ruleSet.ghostScoreDoublings ?? 0;
 
-    let feast = 0;
-    for (let eaten = 0; eaten < Math.min(board.ghosts.length, 4); eaten++) feast += this.#valueOfGhost(eaten);
+    let allGhostsValue = 0;
+    for (let eaten = 0; eaten < Math.min(board.ghosts.length, 4); eaten++)
+      allGhostsValue += this.#valueOfGhost(eaten);
     const waited =
-      state[Field.Tick] / (state[Field.Clears] + 1) / (PATIENCE_TICKS_A_DOT * board.dotTiles.length);
-    this.#pelletValue = thrift * feast * Math.max(1 - waited ** 2, 0);
+      state[Field.Tick] / (state[Field.Clears] + 1) / (PATIENCE_TICKS_PER_DOT * board.dotTiles.length);
+    this.#pelletValue = pelletThreshold * allGhostsValue * Math.max(1 - waited ** 2, 0);
 
     this.#stepsToGoal = stepsTo(root, this.#goals(root));
     this.#stepsAtRoot = this.#stepsToGoal[state[Field.Tile]];
   }
 
-  standing(game: Game): Standing {
+  evaluate(game: Game): PositionValue {
     const { state } = game;
     return {
       // The second term makes dots matter even under rules where they score nothing.
-      banked: state[Field.Score] / this.#dotScore - state[Field.DotsLeft] / 4,
-      promised: this.#valueOfPellets(game) + (state[Field.FrightLeft] > 0 ? this.#valueOfHunt(game) : 0),
+      score: state[Field.Score] / this.#dotScore - state[Field.DotsLeft] / 4,
+      potential: this.#valueOfPellets(game) + (state[Field.FrightLeft] > 0 ? this.#valueOfHunt(game) : 0),
     };
   }
 
-  /** The worth of a tick that led to `game`, with no death and no clear. */
-  gain(before: Standing, game: Game, after: Standing): number {
+  /** The shaped reward of a tick that led to `game`, with no death and no clear. */
+  reward(before: PositionValue, game: Game, after: PositionValue): number {
     return (
-      after.banked - before.banked + after.promised - before.promised - this.#drift(game) - this.#peril(game)
+      after.score -
+      before.score +
+      after.potential -
+      before.potential -
+      this.#goalDistanceCost(game) -
+      this.#dangerCost(game)
     );
   }
 
-  /** A clear forfeits what was promised. Its own bonus does not count, since that can be had later too. */
-  gainOfClear(before: Standing): number {
-    return CLEAR_VALUE - before.promised;
+  /** A clear forfeits the potential. Its own bonus does not count, since that can be had later too. */
+  clearReward(before: PositionValue): number {
+    return CLEAR_VALUE - before.potential;
   }
 
   #goals(root: Game): Tile[] {
@@ -95,20 +101,20 @@ export class Appraiser {
     return root.ruleSet.pelletsOptional ? dots : [...dots, ...pellets];
   }
 
-  #drift({ state, board }: Game): number {
+  #goalDistanceCost({ state, board }: Game): number {
     if (this.#stepsAtRoot === UNREACHABLE) return 0;
     const tile = state[Field.Tile];
     const bound = state[Field.Progress] > 0 ? board.next[tile * 4 + state[Field.Heading]] : tile;
-    return DRIFT_COST * (this.#stepsToGoal[bound] - this.#stepsAtRoot);
+    return GOAL_DISTANCE_COST * (this.#stepsToGoal[bound] - this.#stepsAtRoot);
   }
 
-  #peril({ state, board, ghostsEnd }: Game): number {
-    let intrusion = 0;
+  #dangerCost({ state, board, ghostsEnd }: Game): number {
+    let closeness = 0;
     for (let ghost: GhostAt = Field.Ghosts; ghost < ghostsEnd; ghost += Ghost.Size) {
       if (state[ghost + Ghost.Mode] >= Mode.Frightened) continue;
-      intrusion += Math.max(BERTH_STEPS - this.#ruler(state[Field.Tile], state[ghost + Ghost.Tile]), 0);
+      closeness += Math.max(SAFE_DISTANCE - this.#distance(state[Field.Tile], state[ghost + Ghost.Tile]), 0);
     }
-    return intrusion * (isSingle(board.exits[state[Field.Tile]]) ? DEAD_END_PERIL_COST : PERIL_COST);
+    return closeness * (isSingle(board.exits[state[Field.Tile]]) ? DEAD_END_DANGER_COST : DANGER_COST);
   }
 
   #valueOfPellets(game: Game): number {
@@ -124,7 +130,7 @@ export class Appraiser {
   #valueOfHunt({ state, ghostsEnd }: Game): number {
     const prey = this.#prey;
     let count = 0;
-    for (let ghost: GhostAt = Field.Ghosts; ghost < ghostsEnd && count < MOST_PREY; ghost += Ghost.Size) {
+    for (let ghost: GhostAt = Field.Ghosts; ghost < ghostsEnd && count < MAX_PREY; ghost += Ghost.Size) {
       if (state[ghost + Ghost.Mode] === Mode.Frightened) prey[count++] = state[ghost + Ghost.Tile];
     }
     let value = 0;
@@ -132,11 +138,11 @@ export class Appraiser {
     for (let at = state[Field.Tile], eaten = state[Field.GhostChain]; count > 0; eaten++) {
       let nearest = 0;
       for (let other = 1; other < count; other++) {
-        if (this.#ruler(at, prey[other]) < this.#ruler(at, prey[nearest])) nearest = other;
+        if (this.#distance(at, prey[other]) < this.#distance(at, prey[nearest])) nearest = other;
       }
-      ticksLeft -= HUNT_TICKS_A_STEP * this.#ruler(at, prey[nearest]);
+      ticksLeft -= HUNT_TICKS_PER_STEP * this.#distance(at, prey[nearest]);
       if (ticksLeft <= 0) break;
-      value += TRUST * this.#valueOfGhost(eaten) * Math.min(ticksLeft / SPARE_TICKS, 1);
+      value += PREY_WEIGHT * this.#valueOfGhost(eaten) * Math.min(ticksLeft / SPARE_TICKS, 1);
       at = prey[nearest];
       prey[nearest] = prey[--count];
     }

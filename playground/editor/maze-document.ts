@@ -1,10 +1,10 @@
 import { envIds, PacmanGymError, type ParsedMaze, parseMaze } from 'pacman-gym';
 import { CELL } from '../board/paths.js';
-import { CLASSIC, type GameChoice } from '../games.js';
+import { CLASSIC, GAME_OF_FORMAT, type GameChoice } from '../games.js';
 import type { Draft } from './draft.js';
 import { type MazeText, writeMaze } from './maze-text.js';
 
-export interface Verdict extends MazeText {
+export interface Validation extends MazeText {
   /** As the gym reads it. Absent if the gym refuses it. */
   readonly maze?: ParsedMaze;
   readonly problems: readonly string[];
@@ -12,19 +12,13 @@ export interface Verdict extends MazeText {
 
 interface Version {
   readonly draft: Draft;
-  readonly verdict: Verdict;
+  readonly validation: Validation;
 }
 
-const MOST_UNDOS = 200;
-
-const RULES_OF_FORMAT: Record<string, string | undefined> = {
-  lvl: 'PacMan-Duel-v0',
-  kata: 'PacMan-Kata-v0',
-  cells: 'PacMan-Cells-v0',
-};
+const MAX_UNDOS = 200;
 
 /** The user's own maze, with its history. Every screen can offer it as a level. */
-export class Workbench {
+export class MazeDocument {
   /** The game whose rules it is played under. */
   rules = CLASSIC;
   /** False for the sample that the editor opens with, until the user changes it or uses it. */
@@ -47,14 +41,14 @@ export class Workbench {
   /** A file stays exactly as it was written until it is edited. */
   open(text: string): void {
     const maze = parseMaze(text);
-    this.rules = RULES_OF_FORMAT[maze.format] ?? CLASSIC;
-    this.push({ draft: maze, verdict: { text, format: maze.format, maze, problems: maze.warnings } });
+    this.rules = GAME_OF_FORMAT[maze.format] ?? CLASSIC;
+    this.push({ draft: maze, validation: { text, format: maze.format, maze, problems: maze.warnings } });
   }
 
   /** With `amend`, as in the course of one stroke, it is undone together with the change before it. */
   change(draft: Draft, amend = false): void {
     if (amend) this.versions.pop();
-    this.push({ draft, verdict: judge(draft) });
+    this.push({ draft, validation: validateDraft(draft) });
   }
 
   undo(): void {
@@ -63,8 +57,8 @@ export class Workbench {
 
   /** The maze as a level of a game, if it can be played. */
   gameUnder(id: string): GameChoice | undefined {
-    if (!this.isOwn || !this.current?.verdict.maze) return undefined;
-    const { text, format } = this.current.verdict;
+    if (!this.isOwn || !this.current?.validation.maze) return undefined;
+    const { text, format } = this.current.validation;
     return { id, options: { maze: { text, format } }, level: 'Your maze', isRanked: false };
   }
 
@@ -74,12 +68,12 @@ export class Workbench {
 
   private push(version: Version): void {
     this.isOwn = true;
-    if (this.versions.push(version) > MOST_UNDOS) this.versions.shift();
+    if (this.versions.push(version) > MAX_UNDOS) this.versions.shift();
   }
 }
 
 /** The gym judges the very text that would be saved. What is plainly missing is said in the editor's terms. */
-function judge(draft: Draft): Verdict {
+function validateDraft(draft: Draft): Validation {
   const source = writeMaze(draft);
   const hasFood = draft.cells.includes(CELL.dot) || draft.cells.includes(CELL.powerPellet);
   const missing = [
@@ -96,4 +90,4 @@ function judge(draft: Draft): Verdict {
   }
 }
 
-export const workbench = new Workbench();
+export const ownMaze = new MazeDocument();
