@@ -5,19 +5,51 @@ import tseslint from 'typescript-eslint';
 
 const TFJS = { group: ['@tensorflow/*'], message: 'TF.js lives in agents/tfjs.' };
 const ZEROMQ = { group: ['zeromq'], message: 'ZeroMQ lives in bridge.' };
-const NODE = { group: ['node:*'], message: 'env runs in browsers too.' };
+const NODE = { group: ['node:*'], message: 'This runs in browsers too.' };
 
-/** Imports run one way: engine <- env <- agents | bridge <- cli | playground | examples. */
-const layers = (...folders) => ({
-  regex: `^(\\.\\./)+(${folders.join('|')})/`,
-  message: 'Imports run one way: engine <- env <- agents | bridge <- cli.',
-});
-const ABOVE_LIBRARIES = ['cli', 'playground', 'examples', 'bench'];
-const ABOVE_ENV = layers('agents', 'bridge', ...ABOVE_LIBRARIES);
-const forbid = (files, ...patterns) => ({
-  files,
-  rules: { 'no-restricted-imports': ['error', { patterns }] },
-});
+/** Top layer first. A folder imports only those in the layers below it. docs/architecture.md has the picture. */
+const LAYERS = [
+  ['playground', 'examples', 'bench'],
+  ['cli'],
+  ['agents', 'bridge', 'compiler'],
+  ['evaluation', 'files'],
+  ['env/threads'],
+  ['env/api'],
+  ['env/state'],
+  ['env/batch'],
+  ['env/config'],
+  ['env/mazes', 'env/observations'],
+  ['env/render', 'env/wasm'],
+  ['env/core'],
+  ['env/engine'],
+];
+
+/** Each library has one home, and the gym runs in browsers too. */
+function librariesBarredFrom(folder) {
+  const runsInBrowsers = folder === 'evaluation' || (folder.startsWith('env/') && folder !== 'env/threads');
+  return [folder !== 'agents/tfjs' && TFJS, folder !== 'bridge' && ZEROMQ, runsInBrowsers && NODE].filter(
+    Boolean,
+  );
+}
+
+function importRule(folder, layer) {
+  const barred = LAYERS.slice(0, layer + 1)
+    .flat()
+    .filter((other) => !`${folder}/`.startsWith(`${other}/`));
+  // Within env, a neighbour's path has no "env/".
+  const paths = folder.startsWith('env/')
+    ? [...barred.map((other) => other.replace('env/', '(env/)?')), 'index\\.js']
+    : barred;
+  const upwards = {
+    regex: `^(\\.\\./)+(${paths.join('|')})(/|$)`,
+    message: `${folder} imports only the layers below it.`,
+  };
+  const libraries = layer > 0 ? librariesBarredFrom(folder) : [];
+  return {
+    files: [`${folder}/**`],
+    rules: { 'no-restricted-imports': ['error', { patterns: [upwards, ...libraries] }] },
+  };
+}
 
 export default defineConfig(
   { ignores: ['dist', 'runs', '.cache', '**/.venv*', 'bridge/python'] },
@@ -40,12 +72,9 @@ export default defineConfig(
     files: ['env/wasm/intrinsics.ts'],
     rules: { '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_' }] },
   },
-  forbid(['cli/**'], TFJS, ZEROMQ),
-  forbid(['bridge/**'], TFJS, layers('agents', ...ABOVE_LIBRARIES)),
-  forbid(['agents/**'], TFJS, ZEROMQ, layers('bridge', ...ABOVE_LIBRARIES)),
-  forbid(['agents/tfjs/**'], ZEROMQ, layers('bridge', ...ABOVE_LIBRARIES)),
-  forbid(['env/**'], TFJS, ZEROMQ, NODE, ABOVE_ENV),
-  forbid(['env/threads/**'], TFJS, ZEROMQ, ABOVE_ENV),
-  forbid(['env/engine/*.ts'], { regex: '^(?!\\./)', message: 'The engine imports only itself.' }),
-  forbid(['env/engine/*/*.ts'], { regex: '^(?!\\.\\.?/\\w)', message: 'The engine imports only itself.' }),
+  LAYERS.flatMap((folders, layer) => folders.map((folder) => importRule(folder, layer))),
+  importRule(
+    'agents/tfjs',
+    LAYERS.findIndex((folders) => folders.includes('agents')),
+  ),
 );

@@ -2,7 +2,7 @@
 import { PacmanGymError } from '../core/errors.js';
 import { ACTION_SPACE } from '../core/spaces.js';
 import { record, validate } from '../core/validate.js';
-import { type Digit, type Game, type GhostMind, ghostsOf } from '../engine/game.js';
+import { type Digit, type Game, type GhostMind, type RuleSet, ghostsOf } from '../engine/game.js';
 import { Cell } from '../engine/maze.js';
 import { MINDS } from '../engine/minds.js';
 import { Field, Ghost, Outcome } from '../engine/state.js';
@@ -15,9 +15,9 @@ interface FullDigit extends Required<Digit> {
   readonly isTile: boolean;
 }
 
-/** These minds aim ahead of Pac-Man, and a user's may. */
-const mayReadHeading = (mind: GhostMind): boolean =>
-  mind === MINDS.pinky || mind === MINDS.inky || !Object.values<GhostMind>(MINDS).includes(mind);
+/** Two of the minds aim ahead of Pac-Man, and a user's may. */
+const mayReadHeading = (mind: GhostMind, { minds }: RuleSet): boolean =>
+  mind === MINDS.pinky || mind === MINDS.inky || ![...Object.values(MINDS), ...minds].includes(mind);
 
 export class CannotNumberStates extends PacmanGymError {
   constructor(readonly reason: string) {
@@ -28,27 +28,37 @@ export class CannotNumberStates extends PacmanGymError {
   }
 }
 
-/** The digits of a game's number, most significant first. */
-function digitsOf(game: Game, context: ObservationContext, floorTiles: number): Digit[] {
+/** The digits of a game's number, most significant first: those that only some options call for, and the usual ones. */
+function digitsOf(
+  game: Game,
+  context: ObservationContext,
+  floorTiles: number,
+): [rare: Digit[], usual: Digit[]] {
   const { ruleSet, rules, board, minds } = game;
   if (!ruleSet.digits)
     throw new CannotNumberStates(`the clocks and speeds of the ${ruleSet.name} rules give too many`);
   const own = ruleSet.digits(game);
-  const needsHeading = minds.some(mayReadHeading) && !own.some(({ at }) => at === Field.Heading);
+  const needsHeading =
+    minds.some((mind) => mayReadHeading(mind, ruleSet)) && !own.some(({ at }) => at === Field.Heading);
   const tile = (at: number) => ({ at, base: floorTiles, isTile: true });
-  return [
-    // Stored tables are read by a number's remainder, so a digit that is added goes first.
+  const rare = [
     ...(ruleSet.slowDigits?.(game, context.maxTicks) ?? []),
     ...(rules.levels > 1 ? [{ at: Field.Clears, base: rules.levels }] : []),
     ...(context.hasStickyActions ? [{ at: Field.LastAction, base: ACTION_SPACE.n }] : []),
     ...(needsHeading ? [{ at: Field.Heading, base: 4 }] : []),
+  ];
+  const usual = [
     tile(Field.Tile),
     ...ghostsOf(game).flatMap((ghost) => [tile(ghost + Ghost.Tile), { at: ghost + Ghost.Heading, base: 5 }]),
     { at: game.ghostsEnd, base: 2 ** board.dotTiles.length },
     ...(rules.lives > 1 ? [{ at: Field.Lives, base: rules.lives + 1 }] : []),
     ...own,
   ];
+  return [rare, usual];
 }
+
+const countOfNumbers = (digits: readonly Digit[]): number =>
+  digits.reduce((count, { base }) => count * base, 1);
 
 class DiscreteEncoder implements Encoder {
   constructor(
@@ -83,16 +93,18 @@ export const discrete: ObservationKind = (settings, context) => {
   const floorNumbers = Int32Array.from(game.board.maze.cells, (cell) =>
     cell === Cell.Wall ? 0 : floorTiles++,
   );
-  const digits = digitsOf(game, context, floorTiles).map((digit) => ({
+  const [rare, usual] = digitsOf(game, context, floorTiles);
+  const digits = [...rare, ...usual].map((digit) => ({
     unit: 1,
     wraps: false,
     isTile: false,
     ...digit,
   }));
-  const n = digits.reduce((states, { base }) => states * base, 1);
+  const n = countOfNumbers(digits);
   if (n > MAX_STATES) throw new CannotNumberStates(`there are more than ${MAX_STATES.toLocaleString('en')}`);
   return {
     space: { type: 'discrete', n },
+    version1Size: countOfNumbers(usual),
     cacheBytes: () => 0,
     fitsAnyBoard: false,
     checkPosition({ state, rules }) {

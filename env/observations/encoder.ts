@@ -39,6 +39,8 @@ export interface Encoder {
 /** An observation with its settings, before any memory is spent on it. */
 export interface ObservationPlan {
   readonly space: Space;
+  /** Tables in files of version 1 are indexed by a `discrete` number's remainder after division by this. */
+  readonly version1Size?: number;
   /** What the encoder keeps for each game besides its output, on mazes of this extent. */
   cacheBytes(extent: Extent): number;
   /** Whether it can show a board beyond the extent that it was planned for. */

@@ -133,7 +133,8 @@ describe('is refused, and changes nothing,', () => {
     ['no games', (header) => delete header.games, /damaged/],
     ['a vast game', (header) => (header.games[0][1] = 2 ** 40), /damaged/],
     ['an unknown status', (header) => (header.games[0][0] = 9), /damaged/],
-    ['a maze that is none', (header) => header.mazes.push(7), /state field/],
+    ['a maze that no game is on', (header) => header.mazes.push(7), /damaged/],
+    ['a maze that is none', (header) => (header.games[0][2] = header.mazes.push(7) - 1), /state field/],
     ['Pac-Man in a wall', (_, words) => (words[0] = 0), /damaged/],
     ['a dot too many', (_, words) => (words[words.length - 2] ^= 1), /damaged/],
   ])('for a good checksum over %s', (_, edit, message) => {

@@ -1,7 +1,7 @@
 // Workers load the build, so these run in a process of their own. Each throws if it fails.
 import assert from 'node:assert/strict';
-import { createRandom, makeVec, registerGhostMind } from '../../../dist/env/index.js';
-import { makeThreadedVec } from '../../../dist/env/threads/index.js';
+import { createRandom, makeVec, registerEnv, registerGhostMind } from '../../../dist/env/index.js';
+import { importParts, makeThreadedVec } from '../../../dist/env/threads/index.js';
 
 const SMALL = 'PacMan-Small-v0';
 const random = createRandom('threads');
@@ -36,6 +36,12 @@ const scenarios = {
       both((envs) => [envs.state(game), envs.episodeSeed(game), envs.render(game, 'ansi')]);
     }
     threaded.close();
+  },
+
+  async ownParts() {
+    await importParts('dist/examples/own-parts.js');
+    registerEnv('Short-v0', { base: 'Chase-v0', options: { maxSteps: 30 } });
+    scenarios.same({ id: 'Short-v0', count: 40, threads: 2, options: { autoresetMode: 'same-step' } });
   },
 
   mistakes() {
@@ -79,5 +85,5 @@ const scenarios = {
   },
 };
 
-scenarios[process.argv[2]](JSON.parse(process.argv[3]));
+await scenarios[process.argv[2]](JSON.parse(process.argv[3]));
 console.log('done');

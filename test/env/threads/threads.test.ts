@@ -26,6 +26,10 @@ test.each([
   expect(run('same', settings)).toBe('done');
 });
 
+test("a user's own id and observation play on threads", () => {
+  expect(run('ownParts')).toBe('done');
+});
+
 test('a mistake names its cause, and changes no game on any thread', () => {
   expect(run('mistakes')).toBe('done');
 });
