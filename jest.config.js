@@ -4,7 +4,7 @@ export default {
   // These need more than `npm test` sets up. CI runs each with `--testPathIgnorePatterns=^$`.
   testPathIgnorePatterns: ['<rootDir>/test/ci/'],
   transform: {
-    '\\.ts$': [
+    '\\.ts$|node_modules.@exodus': [
       '@swc/jest',
       {
         jsc: { target: 'es2022', transform: { useDefineForClassFields: false } },
@@ -12,6 +12,8 @@ export default {
       },
     ],
   },
+  // This package is ES modules only.
+  transformIgnorePatterns: ['/node_modules/(?!@exodus/)'],
   moduleNameMapper: { '^(\\.{1,2}/.*)\\.js$': '$1' },
   testTimeout: 120_000,
   maxWorkers: '100%',

@@ -4,6 +4,7 @@ import { curveKeyPair } from 'zeromq';
 import { z } from 'zod';
 import { PacmanGymError } from '../env/core/errors.js';
 import { fieldsOf, refuseNewer } from '../env/core/stored.js';
+import { decodeText } from '../env/mazes/decode.js';
 import { writeAtomically } from '../files/write.js';
 
 const KEY_FILE_VERSION = 1;
@@ -58,9 +59,8 @@ export function readKeyPair(path: string): KeyPair {
 
 /** The error never quotes the file, which may hold a secret. */
 function readKeyFile(path: string): z.output<typeof keyFileSchema> {
-  const text = readFileSync(path, 'utf8');
   const advice = `${path} is not a version ${KEY_FILE_VERSION} key file. Make one with "pacman-gym keys NAME".`;
-  const fields = fieldsOf(text, () => advice);
+  const fields = fieldsOf(decodeText(readFileSync(path)), () => advice);
   refuseNewer(path, fields.version, KEY_FILE_VERSION);
   const { data } = keyFileSchema.safeParse(fields);
   if (data) return data;

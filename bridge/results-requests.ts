@@ -1,5 +1,6 @@
 // What Python asks about finished evaluations. It runs this in a process of its own, and not in the server,
 // where a long report would hold up every game.
+import { json } from 'node:stream/consumers';
 import { PacmanGymError } from '../env/core/errors.js';
 import { compareResults } from '../evaluation/compare.js';
 import { renderReport } from '../evaluation/report/page.js';
@@ -17,7 +18,7 @@ interface Request {
   results: string[];
 }
 
-export function answer({ task, results }: Request): { value: unknown } | { error: string } {
+function answer({ task, results }: Request): { value: unknown } | { error: string } {
   try {
     return { value: TASKS[task](results.map(parseResults)) };
   } catch (error) {
@@ -25,3 +26,6 @@ export function answer({ task, results }: Request): { value: unknown } | { error
     throw error;
   }
 }
+
+// The answer has a line of its own, since whatever NODE_OPTIONS preloads may print too.
+console.log(`\nanswer:${JSON.stringify(answer((await json(process.stdin)) as Request))}`);

@@ -1,20 +1,11 @@
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { PacmanGymError } from '../core/errors.js';
 
 /** Room for the largest map as JSON with a number a line. */
 const MAX_LINES = 2_000_000;
 
-/** Text from a file as an editor may have saved it: UTF-8 or UTF-16, with or without a byte-order mark. */
-export function decodeText(source: string | Uint8Array): string {
-  const text = typeof source === 'string' ? source : new TextDecoder(encodingOf(source)).decode(source);
-  return text.replace(/^\uFEFF+/, '');
-}
-
-/** Our files begin with ASCII, so UTF-16 with no byte-order mark shows itself by a zero in its first pair of bytes. */
-function encodingOf([first, second]: Uint8Array): string {
-  if ((first === 0xff && second === 0xfe) || (first > 0 && second === 0)) return 'utf-16le';
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second > 0)) return 'utf-16be';
-  return 'utf-8';
-}
+/** A file's text: UTF-8, unless a byte-order mark says that it is UTF-16. */
+export const decodeText = (bytes: Uint8Array): string => legacyHookDecode(bytes as Uint8Array<ArrayBuffer>);
 
 /** Such text has wall marks in it too, so reading on would give a wrong maze or a misleading error. */
 export function checkPlainText(text: string): void {
@@ -22,9 +13,7 @@ export function checkPlainText(text: string): void {
     throw new PacmanGymError('The maze is a formatted document or an archive. Save it as plain text.');
   }
   if (/[%#X]\0[%#X]\0|\{\0["\s]\0/.test(text)) {
-    throw new PacmanGymError(
-      "The maze is UTF-16 that was read as UTF-8. Save the file as UTF-8, or read it as 'utf16le'.",
-    );
+    throw new PacmanGymError('The maze is UTF-16 that was read as UTF-8. Save the file as UTF-8.');
   }
 }
 

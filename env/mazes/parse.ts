@@ -29,7 +29,7 @@ export function parseMaze(source: string | Uint8Array, format?: MazeFormat): Par
     throw unknownName('maze format', format, MAZE_FORMATS);
   }
   checkSourceLength(source.length);
-  const text = decodeText(source);
+  const text = (typeof source === 'string' ? source : decodeText(source)).replace(/^\uFEFF+/, '');
   checkPlainText(text);
   const lines = splitLines(text.normalize());
   const jsonStart = findJson(lines);

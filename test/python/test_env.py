@@ -249,7 +249,7 @@ def test_a_replay_from_python_verifies_in_node():
     assert verified == {"steps": len(steps), "score": env.state()["points"]}
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_maze_file_is_read_here_and_travels_with_a_pickle(tmp_path, encoding):
     path = tmp_path / "corridor.lay"
     path.write_bytes(CORRIDOR.replace("\n", "\r\n").encode(encoding))
@@ -257,6 +257,12 @@ def test_a_maze_file_is_read_here_and_travels_with_a_pickle(tmp_path, encoding):
     path.unlink()
     expected = started(maze={"text": CORRIDOR}).state()
     assert [pickle.loads(pickle.dumps(env)).state() for env in envs] == [expected] * 3
+
+
+def test_utf_16_with_no_byte_order_mark_is_named(tmp_path):
+    (tmp_path / "corridor.lay").write_text(CORRIDOR, "utf-16-be")
+    with pytest.raises(InputError, match="UTF-16"):
+        started(maze=tmp_path / "corridor.lay")
 
 
 def test_a_maze_warning_reaches_python():

@@ -100,6 +100,7 @@ def test_results_are_read_back_under_their_new_name(tmp_path):
     results = evaluate(wander, SMALL, 3, max_steps=50)
     results.name = "γ = 0.9\nanswer:"  # noqa: RUF001
     results.save(tmp_path / "mine.json")
+    (tmp_path / "mine.json").write_text((tmp_path / "mine.json").read_text(), "utf-16")  # As PowerShell does.
     loaded = load_results(tmp_path / "mine.json")
     assert (loaded.name, loaded.to_dict()) == (results.name, results.to_dict())
 

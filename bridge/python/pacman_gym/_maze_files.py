@@ -7,6 +7,8 @@ import re
 from pathlib import Path
 from typing import Any
 
+import webencodings
+
 from pacman_gym.errors import InputError
 
 _BUILT_IN_NAME = re.compile(r"[\w-]*")
@@ -32,13 +34,4 @@ def _read_text(path: Path) -> str:
         raise InputError(f"Cannot read the maze file {path}: {error.strerror}. Check the path.") from None
     if len(data) > _LARGEST_FILE_BYTES:
         raise InputError(f"{path} is far larger than any maze. Check the path.")
-    return data.decode(_encoding_of(data[:2]), errors="replace").lstrip("\ufeff")
-
-
-def _encoding_of(start: bytes) -> str:
-    """Maze marks are ASCII, so UTF-16 with no byte-order mark shows itself by a zero byte."""
-    if start == b"\xff\xfe" or start[1:] == b"\0":
-        return "utf-16-le"
-    if start == b"\xfe\xff" or start[:1] == b"\0":
-        return "utf-16-be"
-    return "utf-8"
+    return str(webencodings.decode(data, "utf-8")[0])

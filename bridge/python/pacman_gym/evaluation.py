@@ -11,6 +11,7 @@ from uuid import uuid4
 
 import numpy as np
 import safer
+import webencodings
 
 from pacman_gym._arrays import ObservationReader, pack_actions, to_array
 from pacman_gym._keys import FilePath
@@ -115,7 +116,7 @@ def evaluate(
 
 def load_results(path: FilePath) -> Results:
     """Reads what `Results.save` or "pacman-gym eval --save" wrote."""
-    text = Path(path).read_text(encoding="utf-8", errors="replace")
+    text, _ = webencodings.decode(Path(path).read_bytes(), "utf-8")
     try:
         return Results(ask_node("load", [text]))
     except InputError as error:

@@ -181,7 +181,9 @@ test("a short row out of Pac-Man's reach is no gap", () => {
   expect(parseMaze('%%%%\n%P.%\n%.%%%%\n%....%\n%%%%%%').warnings).toEqual([]);
 });
 
-test.each<[string, string, MazeFormat?]>([
+test.each<[string, string | Uint8Array, MazeFormat?]>([
+  ['UTF-16 that was read as UTF-8', Buffer.from(SAMPLES.lvl, 'utf16le')],
+  ['UTF-16 that was read as UTF-8', Buffer.from(SAMPLES.cells, 'utf16le').swap16()],
   ['Save it as plain text', '{\\rtf1\\ansi\n%%%%\\par\n%P.%\\par\n%%%%\\par\n}'],
   ['Save it as plain text', 'PK\x03\x04%P.%'],
   ['UTF-16 that was read as UTF-8', Buffer.from(`\uFEFF${SAMPLES.lay}`, 'utf16le').toString()],
