@@ -25,21 +25,21 @@ export async function requireKeys(router: Router, settings: CurveSettings): Prom
       'CURVE needs the key pair of the server and at least one allowed key, each 40 characters of Z85.',
     );
   }
-  const gate = new ReplySocket({ context: router.context, linger: 0 });
-  await gate.bind(ZAP_ADDRESS);
+  const zapHandler = new ReplySocket({ context: router.context, linger: 0 });
+  await zapHandler.bind(ZAP_ADDRESS);
   router.curveServer = true;
   router.curveSecretKey = settings.serverKeys.secretKey;
   router.zapDomain = 'pacman-gym';
   // Without this, libzmq lets everyone in whenever nothing answers at the ZAP address.
   router.zapEnforceDomain = true;
-  void answerHandshakes(gate, new Set(settings.allowedKeys));
-  return gate;
+  void answerHandshakes(zapHandler, new Set(settings.allowedKeys));
+  return zapHandler;
 }
 
-async function answerHandshakes(gate: ReplySocket, allowed: ReadonlySet<string>): Promise<void> {
-  for await (const [version, id, , , , mechanism, key] of gate) {
-    if (gate.closed) return;
+async function answerHandshakes(zapHandler: ReplySocket, allowed: ReadonlySet<string>): Promise<void> {
+  for await (const [version, id, , , , mechanism, key] of zapHandler) {
+    if (zapHandler.closed) return;
     const admitted = mechanism.toString() === 'CURVE' && allowed.has(toZ85(key));
-    await gate.send([version, id, admitted ? '200' : '400', admitted ? 'OK' : 'Unlisted key', '', '']);
+    await zapHandler.send([version, id, admitted ? '200' : '400', admitted ? 'OK' : 'Unlisted key', '', '']);
   }
 }

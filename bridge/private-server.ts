@@ -2,14 +2,14 @@
 import { totalmem } from 'node:os';
 import { MEBIBYTE } from './limits.js';
 import { serve } from './server.js';
-import { createStayAwake } from './stay-awake.js';
+import { createBusyWait } from './busy-wait.js';
 
-const stayAwake = await createStayAwake();
+const busyWait = await createBusyWait();
 for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, stop);
 
 // Its only client is its owner, so the limits are there just to turn a slip into an error.
 const starting = serve({
-  stayAwake,
+  busyWait,
   limits: {
     messageBytes: 1024 * MEBIBYTE,
     sessions: 65_536,

@@ -7,7 +7,7 @@ const PROTOCOL_VERSION = 1;
 /** `input` covers every `PacmanGymError` that the games raise. `internal` is a bug in the server. */
 export type ErrorCode = 'protocol' | 'session' | 'limit' | 'input' | 'internal';
 
-export class Refusal extends PacmanGymError {
+export class RequestError extends PacmanGymError {
   constructor(
     readonly code: ErrorCode,
     message: string,
@@ -51,7 +51,7 @@ export function parseHeader(frame: Buffer): Fields {
     // Refused below, like JSON of the wrong kind.
   }
   if (typeof header === 'object' && header !== null && !Array.isArray(header)) return header as Fields;
-  throw new Refusal('protocol', 'The first frame must be a JSON object. Use a DEALER socket.');
+  throw new RequestError('protocol', 'The first frame must be a JSON object. Use a DEALER socket.');
 }
 
 /** The id that the reply repeats, or null where the request has no usable one. */
@@ -62,7 +62,7 @@ export function requestId({ id }: Fields): number | null {
 export function parseRequest(header: Fields, payloads: readonly Uint8Array[]): Request {
   const { v, id: givenId, op, session, ...args } = header;
   if (v !== PROTOCOL_VERSION) {
-    throw new Refusal(
+    throw new RequestError(
       'protocol',
       `This server speaks protocol version ${PROTOCOL_VERSION}, and the request has "v": ${show(v)}. ` +
         'Install the same release of pacman-gym on both sides.',
@@ -70,15 +70,15 @@ export function parseRequest(header: Fields, payloads: readonly Uint8Array[]): R
   }
   const id = requestId(header);
   if (id === null)
-    throw new Refusal('protocol', `"id" must be a non-negative integer, not ${show(givenId)}.`);
-  if (typeof op !== 'string') throw new Refusal('protocol', `"op" must be a string, not ${show(op)}.`);
+    throw new RequestError('protocol', `"id" must be a non-negative integer, not ${show(givenId)}.`);
+  if (typeof op !== 'string') throw new RequestError('protocol', `"op" must be a string, not ${show(op)}.`);
   if (payloads.length > 1) {
-    throw new Refusal('protocol', `A request has one or two frames, not ${payloads.length + 1}.`);
+    throw new RequestError('protocol', `A request has one or two frames, not ${payloads.length + 1}.`);
   }
   return { id, op, session, args, payload: payloads[0] };
 }
 
 export function requirePayload(payload: Uint8Array | undefined, holding: string): Uint8Array {
   if (payload) return payload;
-  throw new Refusal('protocol', `This request needs a second frame that holds ${holding}.`);
+  throw new RequestError('protocol', `This request needs a second frame that holds ${holding}.`);
 }

@@ -6,14 +6,14 @@ import { type CurveSettings, requireKeys } from './curve.js';
 import { type Claim, checkExposure, claimEndpoint, claimPrivateEndpoint, parseEndpoint } from './endpoint.js';
 import { type Limits, resolveLimits } from './limits.js';
 import { Service } from './service.js';
-import type { StayAwake } from './stay-awake.js';
+import type { BusyWait } from './busy-wait.js';
 
 /** A client that never reads can hold this many replies in the server's memory. One more ends its sessions. */
 const QUEUED_REPLIES = 128;
 /** Requests past these wait in the client's own memory. */
 const QUEUED_REQUESTS = 8;
 /** While requests keep coming the event loop never runs, and signals and new clients' handshakes need it. */
-const LONGEST_BUSY_MS = 20;
+const MAX_BLOCKING_MS = 20;
 
 export interface ServeOptions {
   /** `tcp://HOST:PORT` or `ipc://PATH`. By default, a new address that only this machine can reach. */
@@ -22,7 +22,7 @@ export interface ServeOptions {
   readonly curve?: CurveSettings;
   readonly limits?: Partial<Limits>;
   /** @internal For a server with one client, which waits on it. */
-  readonly stayAwake?: StayAwake;
+  readonly busyWait?: BusyWait;
 }
 
 export interface Server {
@@ -42,21 +42,21 @@ class ClientRouter extends Router {
 
 /** Serves games over ZeroMQ until it is closed. */
 export async function serve(options: ServeOptions = {}): Promise<Server> {
-  const { bind, curve, limits: overrides, stayAwake } = options;
+  const { bind, curve, limits: overrides, busyWait } = options;
   const limits = resolveLimits(overrides);
   const endpoint = bind === undefined ? undefined : parseEndpoint(bind);
   if (endpoint) checkExposure(endpoint, curve !== undefined);
 
   const claim = endpoint ? await claimEndpoint(endpoint) : claimPrivateEndpoint();
   const router = createRouter(limits, claim.address.includes('['));
-  let gate: { close(): void } | undefined;
+  let zapHandler: { close(): void } | undefined;
   const release = (): void => {
     router.close();
-    gate?.close();
+    zapHandler?.close();
     claim.release();
   };
   try {
-    gate = curve && (await requireKeys(router, curve));
+    zapHandler = curve && (await requireKeys(router, curve));
     await listen(router, claim);
   } catch (error) {
     release();
@@ -64,7 +64,7 @@ export async function serve(options: ServeOptions = {}): Promise<Server> {
   }
 
   const service = new Service(limits);
-  const answering = answerRequests(router, service, stayAwake).finally(() => service.close());
+  const answering = answerRequests(router, service, busyWait).finally(() => service.close());
   return {
     address: router.lastEndpoint ?? claim.address,
     close() {
@@ -109,7 +109,7 @@ async function listen(router: Router, claim: Claim): Promise<void> {
   claim.secure();
 }
 
-async function answerRequests(router: Router, service: Service, stayAwake?: StayAwake): Promise<void> {
+async function answerRequests(router: Router, service: Service, busyWait?: BusyWait): Promise<void> {
   const hasRequest = (): boolean => router.closed || router.readable;
   let yieldedAt = performance.now();
   for await (const [routingId, ...frames] of router) {
@@ -117,19 +117,19 @@ async function answerRequests(router: Router, service: Service, stayAwake?: Stay
     const askedAt = performance.now();
     const client = routingId.toString('latin1');
     if (frames.length === 1 && frames[0].length === 0) {
-      service.forget(client);
+      service.closeSessionsOf(client);
       continue;
     }
     const reply = service.answer(client, frames);
     try {
       await router.send([routingId, ...(reply as MessageLike[])]);
     } catch {
-      service.forget(client);
+      service.closeSessionsOf(client);
     }
-    if (performance.now() - yieldedAt > LONGEST_BUSY_MS) {
+    if (performance.now() - yieldedAt > MAX_BLOCKING_MS) {
       await yieldToEventLoop();
       yieldedAt = performance.now();
     }
-    stayAwake?.(hasRequest, performance.now() - askedAt);
+    busyWait?.(hasRequest, performance.now() - askedAt);
   }
 }

@@ -8,17 +8,17 @@ import {
   type Fields,
   parseHeader,
   parseRequest,
-  Refusal,
+  RequestError,
   type Reply,
   type Request,
   requestId,
 } from './protocol.js';
 import { makeEvaluationSession } from './sessions/evaluation.js';
-import { readNothing, type Session, type SessionMaker } from './sessions/session.js';
+import { refuseFields, type Session, type SessionFactory } from './sessions/session.js';
 import { makeParallelSession, makeSingleSession } from './sessions/single.js';
 import { makeVectorSession } from './sessions/vector.js';
 
-const MAKERS: Readonly<Record<string, SessionMaker>> = {
+const SESSION_FACTORIES: Readonly<Record<string, SessionFactory>> = {
   make: makeSingleSession,
   makeVec: makeVectorSession,
   makeParallel: makeParallelSession,
@@ -55,26 +55,26 @@ export class Service {
   }
 
   /** Frees the sessions of a client that has gone. */
-  forget(client: string): void {
+  closeSessionsOf(client: string): void {
     for (const sessionId of this.clients.get(client)?.keys() ?? []) this.free(client, sessionId);
   }
 
   close(): void {
-    for (const client of this.clients.keys()) this.forget(client);
+    for (const client of this.clients.keys()) this.closeSessionsOf(client);
   }
 
   private perform(client: string, { id, op, session: sessionId, args, payload }: Request): Reply {
     if (sessionId === undefined) return this.performWithoutSession(client, id, op, args);
     const entry = this.clients.get(client)?.get(sessionId);
     if (!entry) {
-      throw new Refusal(
+      throw new RequestError(
         'session',
         `This connection has no session ${show(sessionId)}: it was closed, the connection broke, ` +
           'or the server was restarted.',
       );
     }
     if (id <= entry.lastRequestId) {
-      throw new Refusal(
+      throw new RequestError(
         'protocol',
         `Request ${id} comes after request ${entry.lastRequestId}. Ids must rise, so that none is applied twice.`,
       );
@@ -84,22 +84,23 @@ export class Service {
     const { operations } = entry.session;
     if (Object.hasOwn(operations, op)) return operations[op](args, payload);
     if (op !== 'close') throw unknownOperation(op, 'for this session', [...Object.keys(operations), 'close']);
-    readNothing(args);
+    refuseFields(args);
     this.free(client, sessionId);
     return {};
   }
 
   private performWithoutSession(client: string, id: number, op: string, args: Fields): Reply {
-    if (Object.hasOwn(MAKERS, op)) return this.open(client, id, MAKERS[op], args);
-    if (op !== 'hello') throw unknownOperation(op, 'without a session', ['hello', ...Object.keys(MAKERS)]);
-    readNothing(args);
+    if (Object.hasOwn(SESSION_FACTORIES, op)) return this.open(client, id, SESSION_FACTORIES[op], args);
+    if (op !== 'hello')
+      throw unknownOperation(op, 'without a session', ['hello', ...Object.keys(SESSION_FACTORIES)]);
+    refuseFields(args);
     return { fields: { envIds: envIds(), limits: this.limits, usage: this.usage } };
   }
 
-  private open(client: string, id: number, maker: SessionMaker, args: Fields): Reply {
+  private open(client: string, id: number, factory: SessionFactory, args: Fields): Reply {
     this.require('sessions', 1);
     this.require('memoryBytes', 1);
-    const session = maker(args, {
+    const session = factory(args, {
       memoryBytes: this.limits.memoryBytes - this.usage.memoryBytes,
       require: (resource, amount) => this.require(resource, amount),
     });
@@ -131,7 +132,7 @@ export class Service {
     const [used, limit] = [this.usage[resource], this.limits[resource]];
     if (used + amount <= limit) return;
     const noun = resource === 'memoryBytes' ? 'bytes of memory' : resource;
-    throw new Refusal(
+    throw new RequestError(
       'limit',
       `The server allows ${limit} ${noun} and ${used} are in use, so it has no room for ${amount} more. ` +
         'Close some envs, ask for less, or start "pacman-gym serve" with a higher limit.',
@@ -141,19 +142,19 @@ export class Service {
   /** ZeroMQ limits each frame, and not their sum. */
   private checkSize(bytes: number): void {
     if (bytes <= this.limits.messageBytes) return;
-    throw new Refusal(
+    throw new RequestError(
       'limit',
       `The request has ${bytes} bytes, and the limit is ${this.limits.messageBytes}.`,
     );
   }
 }
 
-function unknownOperation(op: string, where: string, choices: readonly string[]): Refusal {
-  return new Refusal('protocol', `There is no operation ${show(op)} ${where}. ${suggest(op, choices)}`);
+function unknownOperation(op: string, where: string, choices: readonly string[]): RequestError {
+  return new RequestError('protocol', `There is no operation ${show(op)} ${where}. ${suggest(op, choices)}`);
 }
 
 function describeError(error: unknown): { code: ErrorCode; message: string } {
-  if (error instanceof Refusal) return { code: error.code, message: error.message };
+  if (error instanceof RequestError) return { code: error.code, message: error.message };
   if (error instanceof PacmanGymError) return { code: 'input', message: error.message };
   console.error(error);
   return { code: 'internal', message: `The server failed (${String(error)}). Its stderr has the details.` };

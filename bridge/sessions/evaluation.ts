@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { EvaluationRun } from '../../evaluation/index.js';
 import { ACTION_SPACE } from '../../env/core/spaces.js';
 import { type Reply, requirePayload, seedSchema } from '../protocol.js';
-import { fieldReader, MAKE_FIELDS, plain, readNothing, type SessionMaker } from './session.js';
+import { fieldReader, MAKE_FIELDS, withoutFields, refuseFields, type SessionFactory } from './session.js';
 
 const readMake = fieldReader({
   ...MAKE_FIELDS,
@@ -13,11 +13,11 @@ const readMake = fieldReader({
 });
 const readName = fieldReader({ name: z.string() });
 
-export const makeEvaluationSession: SessionMaker = (args, allowance) => {
+export const makeEvaluationSession: SessionFactory = (args, quota) => {
   const { env: id, ...settings } = readMake(args);
   const games = Math.min(settings.episodes, settings.batchSize);
-  allowance.require('games', games);
-  const run = new EvaluationRun(id, { ...settings, memoryLimit: allowance.memoryBytes });
+  quota.require('games', games);
+  const run = new EvaluationRun(id, { ...settings, memoryLimit: quota.memoryBytes });
   const turns = (): Reply => {
     const { observations, actionMasks } = run.observe();
     return {
@@ -31,9 +31,9 @@ export const makeEvaluationSession: SessionMaker = (args, allowance) => {
     memoryBytes,
     description: { observationSpace, actionSpace: ACTION_SPACE, warnings },
     operations: {
-      turns: plain(turns),
+      turns: withoutFields(turns),
       step(fields, payload) {
-        readNothing(fields);
+        refuseFields(fields);
         run.step(requirePayload(payload, 'one byte for each action'));
         return turns();
       },

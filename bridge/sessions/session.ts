@@ -18,13 +18,13 @@ export interface Session {
 }
 
 /** What the server's limits leave for a new session. */
-export interface Allowance {
+export interface Quota {
   readonly memoryBytes: number;
   /** Refuses a session that would pass a limit. To be called before anything is allocated. */
   require(resource: 'games' | 'threads', amount: number): void;
 }
 
-export type SessionMaker = (args: Fields, allowance: Allowance) => Session;
+export type SessionFactory = (args: Fields, quota: Quota) => Session;
 
 /** Returns a function that checks a request's fields against `shape`. */
 export function fieldReader<Shape extends z.ZodRawShape>(
@@ -35,9 +35,9 @@ export function fieldReader<Shape extends z.ZodRawShape>(
 }
 
 /** An operation that takes no fields. */
-export function plain(answer: () => Reply): Operation {
+export function withoutFields(answer: () => Reply): Operation {
   return (args) => {
-    readNothing(args);
+    refuseFields(args);
     return answer();
   };
 }
@@ -51,7 +51,7 @@ export function jsonObject<Type>(): z.ZodType<Type> {
 }
 
 /** A client may lower the memory limit, and never raise it. */
-export function withinAllowance(options: EnvOptions, { memoryBytes }: Allowance): EnvOptions {
+export function withinQuota(options: EnvOptions, { memoryBytes }: Quota): EnvOptions {
   const { memoryLimit = Infinity } = options;
   // A limit of the wrong type is left for the games to refuse.
   return typeof memoryLimit === 'number' && memoryLimit > memoryBytes
@@ -59,7 +59,7 @@ export function withinAllowance(options: EnvOptions, { memoryBytes }: Allowance)
     : options;
 }
 
-export const readNothing = fieldReader({});
+export const refuseFields = fieldReader({});
 
 export const MAKE_FIELDS = { env: z.string(), options: jsonObject<EnvOptions>().default({}) };
 

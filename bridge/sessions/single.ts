@@ -9,11 +9,11 @@ import {
   MAKE_FIELDS,
   type Operation,
   pictureReply,
-  plain,
+  withoutFields,
   RENDER_FIELDS,
   RESET_FIELDS,
-  type SessionMaker,
-  withinAllowance,
+  type SessionFactory,
+  withinQuota,
 } from './session.js';
 
 const readMake = fieldReader(MAKE_FIELDS);
@@ -27,10 +27,10 @@ type Start = ReturnType<Env['reset']>;
 type Outcome = Start & Partial<ReturnType<Env['step']>>;
 type ParallelOutcome = ReturnType<ParallelEnv['reset']> & Partial<ReturnType<ParallelEnv['step']>>;
 
-export const makeSingleSession: SessionMaker = (args, allowance) => {
+export const makeSingleSession: SessionFactory = (args, quota) => {
   const { env: id, options } = readMake(args);
-  allowance.require('games', 1);
-  const env = make(id, withinAllowance(options, allowance));
+  quota.require('games', 1);
+  const env = make(id, withinQuota(options, quota));
   const reply = (outcome: Outcome): Reply => ({
     fields: playerFields(outcome, env.actionMask()),
     frames: [toFrame(outcome.observation)],
@@ -44,15 +44,15 @@ export const makeSingleSession: SessionMaker = (args, allowance) => {
       reset: (fields) => reply(env.reset(readReset(fields))),
       restore: (fields, payload) =>
         reply(env.restore(requirePayload(payload, 'the snapshot'), readRestore(fields))),
-      ...inspections(env),
+      ...readOnlyOperations(env),
     },
   };
 };
 
-export const makeParallelSession: SessionMaker = (args, allowance) => {
+export const makeParallelSession: SessionFactory = (args, quota) => {
   const { env: id, options } = readMake(args);
-  allowance.require('games', 1);
-  const env = makeParallel(id, withinAllowance(options, allowance));
+  quota.require('games', 1);
+  const env = makeParallel(id, withinQuota(options, quota));
   const agents = [...env.agents];
   const reply = ({ observations, infos, rewards, terminated, truncated }: ParallelOutcome): Reply => {
     const players = agents.map((agent) =>
@@ -81,7 +81,7 @@ export const makeParallelSession: SessionMaker = (args, allowance) => {
       reset: (fields) => reply(env.reset(readReset(fields))),
       restore: (fields, payload) =>
         reply(env.restore(requirePayload(payload, 'the snapshot'), readRestore(fields))),
-      ...inspections(env),
+      ...readOnlyOperations(env),
     },
   };
 };
@@ -101,12 +101,12 @@ function toFrame(observation: ObservationArray | number): ArrayBufferView {
 }
 
 /** The operations that leave the game as it is. */
-function inspections(env: Env | ParallelEnv): Record<string, Operation> {
+function readOnlyOperations(env: Env | ParallelEnv): Record<string, Operation> {
   return {
-    state: plain(() => ({ fields: { state: env.state() } })),
-    snapshot: plain(() => ({ frames: [env.snapshot()] })),
-    episodeSeed: plain(() => ({ fields: { seed: env.episodeSeed() } })),
-    replay: plain(() => ({ fields: { replay: env.replay() } })),
+    state: withoutFields(() => ({ fields: { state: env.state() } })),
+    snapshot: withoutFields(() => ({ frames: [env.snapshot()] })),
+    episodeSeed: withoutFields(() => ({ fields: { seed: env.episodeSeed() } })),
+    replay: withoutFields(() => ({ fields: { replay: env.replay() } })),
     render(fields) {
       const { mode, tileSize } = readRender(fields);
       return mode === 'ansi'

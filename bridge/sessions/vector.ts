@@ -7,11 +7,11 @@ import {
   fieldReader,
   MAKE_FIELDS,
   pictureReply,
-  readNothing,
+  refuseFields,
   RENDER_FIELDS,
   RESET_FIELDS,
-  type SessionMaker,
-  withinAllowance,
+  type SessionFactory,
+  withinQuota,
 } from './session.js';
 
 const readMake = fieldReader({ ...MAKE_FIELDS, count: z.int().min(1), threads: z.int().min(1).optional() });
@@ -24,13 +24,13 @@ const readSnapshot = fieldReader({ index: z.number().optional() });
 const readRestore = fieldReader({ index: z.number().optional(), seed: seedSchema.optional() });
 const readRender = fieldReader({ ...RENDER_FIELDS, index: z.number() });
 
-export const makeVectorSession: SessionMaker = (args, allowance) => {
+export const makeVectorSession: SessionFactory = (args, quota) => {
   const { env: id, count, options, threads = 1 } = readMake(args);
-  allowance.require('games', count);
+  quota.require('games', count);
   // The server's own thread takes a share too.
   const workers = Math.min(threads, count) - 1;
-  allowance.require('threads', workers);
-  const settings = { ...withinAllowance(options, allowance), copy: false };
+  quota.require('threads', workers);
+  const settings = { ...withinQuota(options, quota), copy: false };
   const threaded = workers > 0 ? makeThreadedVec(id, count, { ...settings, threads }) : undefined;
   const envs = threaded ?? makeVec(id, count, settings);
   const infoTable = new Int32Array(INFO_KEYS.length * count);
@@ -60,7 +60,7 @@ export const makeVectorSession: SessionMaker = (args, allowance) => {
     },
     operations: {
       step(fields, payload) {
-        readNothing(fields);
+        refuseFields(fields);
         const step = envs.step(requirePayload(payload, 'one byte for each action'));
         return reply(step, finalFrames(step));
       },

@@ -45,13 +45,13 @@ export function finishMaze(maze: Maze, locate: Locate): Maze {
     );
   }
   const reached = reachableTiles(maze);
-  const stranded: Point[] = [];
+  const unreachable: Point[] = [];
   maze.cells.forEach((cell, tile) => {
-    if (isFood(cell) && !reached[tile]) stranded.push([tile % maze.width, Math.floor(tile / maze.width)]);
+    if (isFood(cell) && !reached[tile]) unreachable.push([tile % maze.width, Math.floor(tile / maze.width)]);
   });
-  if (stranded.length === 0) return maze;
-  const dots = stranded.length === 1 ? 'A dot' : `${stranded.length} dots`;
-  const warning = `${dots} cannot be reached from Pac-Man's start, at ${listPlaces(stranded, locate)}.`;
+  if (unreachable.length === 0) return maze;
+  const dots = unreachable.length === 1 ? 'A dot' : `${unreachable.length} dots`;
+  const warning = `${dots} cannot be reached from Pac-Man's start, at ${listPlaces(unreachable, locate)}.`;
   return { ...maze, warnings: [...maze.warnings, warning] };
 }
 

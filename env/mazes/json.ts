@@ -28,12 +28,14 @@ export function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {
-    throw new PacmanGymError(`The maze is damaged JSON${describeDamage(text)}. Mend it, or save it again.`);
+    throw new PacmanGymError(
+      `The maze is damaged JSON${describeSyntaxError(text)}. Mend it, or save it again.`,
+    );
   }
 }
 
 /** `JSON.parse` does not always say where it stopped. */
-function describeDamage(text: string): string {
+function describeSyntaxError(text: string): string {
   let damage = '';
   const onError = (code: number, _offset: number, _length: number, line: number, column: number): void => {
     const words = printParseErrorCode(code).replace(/\B[A-Z]/g, ' $&');

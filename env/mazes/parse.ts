@@ -6,7 +6,7 @@ import { checkPlainText, decodeText, splitLines } from './decode.js';
 import { parseJson } from './json.js';
 import { mazeFromState } from './kata.js';
 import { detectTextFormat, readTextMaze } from './text.js';
-import { bareRow } from './tidy.js';
+import { unwrapRow } from './drawing.js';
 
 export type MazeFormat = 'lay' | 'lvl' | 'jumanji' | 'kata' | 'cells';
 export const MAZE_FORMATS: readonly MazeFormat[] = ['lay', 'lvl', 'jumanji', 'kata', 'cells'];
@@ -41,7 +41,7 @@ export function parseMaze(source: string | Uint8Array, format?: MazeFormat): Par
     format ??= detectJsonFormat(data);
     return withCounts(format === 'kata' ? mazeFromState(data) : mazeFromCells(data), format);
   }
-  const rows = lines.map(bareRow);
+  const rows = lines.map(unwrapRow);
   format ??= detectTextFormat(rows);
   return withCounts(readTextMaze(rows, format), format);
 }

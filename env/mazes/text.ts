@@ -2,8 +2,8 @@ import { Cell, type Maze, type Point, type Start } from '../engine/maze.js';
 import { PacmanGymError, show } from '../core/errors.js';
 import { checkFood, finishMaze, listPlaces, type Locate, reachableTiles } from './checks.js';
 import { isKnownMark, isWall, type Legend, LEGENDS, type TextFormat } from './legends.js';
-import { applyNote, takeNotes } from './notes.js';
-import { type Drawing, findDrawing, tidyRows } from './tidy.js';
+import { applyDirective, extractDirectives } from './directives.js';
+import { type Drawing, findDrawing, normalizeRows } from './drawing.js';
 
 const UNKNOWN_MARKS_LISTED = 10;
 
@@ -28,8 +28,9 @@ export function detectTextFormat(lines: readonly string[]): TextFormat {
 
 export function readTextMaze(source: readonly string[], format: TextFormat): Maze {
   const legend: Legend = LEGENDS[format];
-  const { lines, notes } = format === 'lay' ? takeNotes(source) : { lines: source, notes: [] };
-  const drawing = cutOutDrawing(lines, format);
+  const { lines, directives } =
+    format === 'lay' ? extractDirectives(source) : { lines: source, directives: [] };
+  const drawing = extractDrawing(lines, format);
   const { locate } = drawing;
   const { cells, places } = readMarks(drawing, legend);
 
@@ -62,10 +63,10 @@ export function readTextMaze(source: readonly string[], format: TextFormat): Maz
   };
   checkFood(maze, legend.foodHint);
   warnings.push(...warnOfGaps(maze, drawing, legend));
-  return finishMaze(notes.reduce(applyNote, maze), locate);
+  return finishMaze(directives.reduce(applyDirective, maze), locate);
 }
 
-function cutOutDrawing(lines: readonly string[], format: TextFormat): Drawing {
+function extractDrawing(lines: readonly string[], format: TextFormat): Drawing {
   const legend: Legend = LEGENDS[format];
   const { top, end } = findDrawing(lines, legend);
   const drawn = lines.slice(top, end);
@@ -74,7 +75,7 @@ function cutOutDrawing(lines: readonly string[], format: TextFormat): Drawing {
       `The maze has no known wall mark in a row of tiles. The ${format} format draws walls with "${legend.walls[0]}".`,
     );
   }
-  return tidyRows(drawn, top, legend);
+  return normalizeRows(drawn, top, legend);
 }
 
 /** The cells, and where each mark that is not a plain tile stands. */

@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 
 import zmq
 
+from pacman_gym._busy_wait import BusyWait
 from pacman_gym._keys import Keys
 from pacman_gym._private_server import PrivateServer
-from pacman_gym._stay_awake import StayAwake
 from pacman_gym.errors import InputError, PacmanGymError, ServerError
 
 PROTOCOL_VERSION = 1
@@ -25,7 +25,7 @@ _ENVELOPE = b'{"v":%d,"id":%%d,%%b}' % PROTOCOL_VERSION
 # As plain ints, since arithmetic on pyzmq's enums is slow.
 _LAST = int(zmq.DONTWAIT)
 _MORE = int(zmq.DONTWAIT | zmq.SNDMORE)
-_BREAKS = (
+_DISCONNECT_EVENTS = (
     zmq.EVENT_DISCONNECTED
     | zmq.EVENT_HANDSHAKE_FAILED_AUTH
     | zmq.EVENT_HANDSHAKE_FAILED_PROTOCOL
@@ -48,27 +48,27 @@ class Connection:
         self.failure: str | None = None
         """Why this connection is of no more use."""
         self.inherited = False
-        self.unwanted: deque[bytes] = deque()
+        self.pending_closes: deque[bytes] = deque()
         """Sessions to close at the next chance. The garbage collector adds to it, so it takes no lock."""
 
         self._lock = threading.RLock()
         self._last_id = self._last_answered = 0
         self._replies: dict[int, Reply | None] = {}
-        self._message_limit = 0  # Known once the server has greeted us.
+        self._message_limit = 0  # Known once the server has answered `hello`.
         self._in_mid_message = False
         self._unresponsive = False
 
         self._context: zmq.Context[zmq.Socket[bytes]] = zmq.Context()
         self._socket = self._context.socket(zmq.DEALER)
-        self._stay_awake = StayAwake(self._socket, address)
+        self._busy_wait = BusyWait(self._socket, address)
         self._socket.rcvtimeo = _POLL_MS
         self._socket.ipv6 = "[" in address
         if keys:
             keys.apply_to(self._socket)
-        self._socket.monitor("inproc://breaks", _BREAKS)
-        self._breaks = self._context.socket(zmq.PAIR)
-        self._breaks.rcvhwm = 0  # A full monitor would block the socket that it watches.
-        self._breaks.connect("inproc://breaks")
+        self._socket.monitor("inproc://monitor", _DISCONNECT_EVENTS)
+        self._monitor = self._context.socket(zmq.PAIR)
+        self._monitor.rcvhwm = 0  # A full monitor would block the socket that it watches.
+        self._monitor.connect("inproc://monitor")
 
     def open(self, timeout: float) -> None:
         try:
@@ -112,19 +112,19 @@ class Connection:
         finally:
             self._replies.pop(request_id, None)
         if "error" in reply.header:
-            raise self._refusal(**reply.header["error"])
+            raise self._to_exception(**reply.header["error"])
         return reply
 
     def abandon(self, request_id: int) -> None:
         """The reply will be dropped when it comes."""
         self._replies.pop(request_id, None)
 
-    def close_unwanted(self) -> None:
+    def flush_closes(self) -> None:
         """Never raises, and waits only briefly: the server frees sessions anyway when the connection ends."""
         with self._lock, suppress(PacmanGymError, IndexError):
             # A `__del__` or a signal handler can bring us here from the middle of another message.
             while not (self._unresponsive or self._in_mid_message):
-                self.request(self.unwanted.popleft() + b'"op":"close"', None, _CLOSE_SECONDS)
+                self.request(self.pending_closes.popleft() + b'"op":"close"', None, _CLOSE_SECONDS)
 
     def is_usable(self) -> bool:
         with self._lock:
@@ -180,13 +180,13 @@ class Connection:
                     raise ServerError(self.failure)
                 if time.monotonic() > started + timeout:
                     self._unresponsive = True
-                    raise ServerError(self._silence(timeout))
+                    raise ServerError(self._timeout_message(timeout))
 
     def _read(self, asked_at: float) -> bool:
         """Files the next reply under its id, if one comes soon."""
         if self._in_mid_message:
             self._resynchronise()
-        self._stay_awake.until_readable(asked_at)
+        self._busy_wait.until_readable(asked_at)
         self._in_mid_message = True
         try:
             first = self._socket.recv(0, False)
@@ -218,7 +218,7 @@ class Connection:
     def _diagnose(self) -> str | None:
         if self.server and (report := self.server.exit_report()):
             return report
-        if not self._breaks.poll(0):
+        if not self._monitor.poll(0):
             return None
         if self.server:
             return f"The connection to the server broke.{self.server.log()}"
@@ -229,7 +229,7 @@ class Connection:
             "server_key and your .key file as client_key, and have it --allow your .pub file."
         )
 
-    def _silence(self, timeout: float) -> str:
+    def _timeout_message(self, timeout: float) -> str:
         if self._message_limit or self.server:
             log = self.server.log() if self.server else ""
             advice = f"It may be paused or overloaded; `timeout` sets the wait.{log}"
@@ -237,7 +237,7 @@ class Connection:
             advice = 'Check that "pacman-gym serve" is running there.'
         return f"The server at {self.address} did not answer within {timeout:g} s. {advice}"
 
-    def _refusal(self, code: str, message: str) -> PacmanGymError:
+    def _to_exception(self, code: str, message: str) -> PacmanGymError:
         if code == "session":
             self.close(f"The server at {self.address} no longer has this env. {message}")
             return ServerError(self.failure)

@@ -12,11 +12,16 @@ from pacman_gym._translate import snake, wire_options
 
 class OneGame:
     def _make(
-        self, maker: str, env_id: str, render_mode: str | None, tile_size: int | None, options: dict[str, Any]
+        self,
+        make_op: str,
+        env_id: str,
+        render_mode: str | None,
+        tile_size: int | None,
+        options: dict[str, Any],
     ) -> dict[str, Any]:
         self._renderer = Renderer(render_mode, tile_size)
         link = Link.take_from(options)
-        self._session = Session(link, maker, env=env_id, options=wire_options(options))
+        self._session = Session(link, make_op, env=env_id, options=wire_options(options))
         description = self._session.description
         self._info_keys = [snake(key) for key in description["infoKeys"]]
         self._action_count: int = description["actionSpace"]["n"]

@@ -15,7 +15,7 @@ from pacman_gym._private_server import PrivateServer
 from pacman_gym.errors import InputError
 
 _START_SECONDS = 30  # A short `timeout` is meant for steps, and must not fail a start on a busy machine.
-_GREETING_SECONDS = 5
+_HANDSHAKE_SECONDS = 5
 
 _lock = threading.Lock()
 _connections: dict[tuple[str | None, Keys | None], Connection] = {}
@@ -55,7 +55,7 @@ class Link:
     def _open(self, keys: Keys | None) -> Connection:
         if self.address is not None:
             connection = Connection(self.address, keys)
-            connection.open(min(self.timeout, _GREETING_SECONDS))
+            connection.open(min(self.timeout, _HANDSHAKE_SECONDS))
             return connection
         server = PrivateServer(max(self.timeout, _START_SECONDS))
         connection = Connection(server.address, server=server)
@@ -69,7 +69,7 @@ def _close_all() -> None:
         connection.close("Python is exiting.")
 
 
-def _forget_the_parents() -> None:
+def _reset_after_fork() -> None:
     global _lock
     _lock = threading.Lock()
     for connection in _connections.values():
@@ -79,4 +79,4 @@ def _forget_the_parents() -> None:
 
 
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_forget_the_parents)
+    os.register_at_fork(after_in_child=_reset_after_fork)

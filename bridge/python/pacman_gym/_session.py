@@ -12,7 +12,9 @@ from pacman_gym._translate import encode_fields, pythonise_message
 from pacman_gym.errors import InputError, ServerError
 
 _START_AGAIN = "Call reset() or restore() on the whole env to start again."
-_IN_DOUBT = f"The last call was interrupted or failed, and may or may not have moved the game. {_START_AGAIN}"
+_OUT_OF_SYNC = (
+    f"The last call was interrupted or failed, and may or may not have moved the game. {_START_AGAIN}"
+)
 
 
 class Session:
@@ -21,27 +23,27 @@ class Session:
     Pickling or deep-copying a session makes another, with the same games at the same point.
     """
 
-    def __init__(self, link: Link, maker: str, **fields: Any) -> None:
+    def __init__(self, link: Link, make_op: str, **fields: Any) -> None:
         self._link = link
-        self._making = (encode_fields(op=maker, **fields), fields)
+        self._make_request = (encode_fields(op=make_op, **fields), fields)
         self.description = self._open()
         for warning in self.description.get("warnings", ()):
             warnings.warn(warning, stacklevel=3)
 
     def _open(self) -> dict[str, Any]:
         connection = self._link.connect()
-        connection.close_unwanted()
-        request, fields = self._making
+        connection.flush_closes()
+        request, fields = self._make_request
         try:
             description = connection.request(request, None, self._link.timeout).header
         except InputError as error:
             raise InputError(pythonise_message(str(error), fields)) from None
         self._connection = connection
         self._prefix = b'"session":"%b",' % description["session"].encode()
-        self._release = weakref.finalize(self, connection.unwanted.append, self._prefix)
+        self._release = weakref.finalize(self, connection.pending_closes.append, self._prefix)
         self._pending: int | None = None
         self._started = False
-        self._in_doubt = False
+        self._out_of_sync = False
         self._closed = False
         return description
 
@@ -54,32 +56,32 @@ class Session:
         """A reset or a restore. Where it is of the `whole` env, it also recovers from any earlier failure."""
         request = encode_fields(op=op, **fields)
         # A caller learns that its games were lost before it gets new ones. A forked child never had any.
-        known_lost = self._connection.failure and (self._in_doubt or self._connection.inherited)
+        known_lost = self._connection.failure and (self._out_of_sync or self._connection.inherited)
         if not whole:
             self._require_open()
-            self._require_certainty()
+            self._require_in_sync()
         elif known_lost or self._closed:  # Stable-Baselines3 resets envs that it has closed.
             self._open()
         self._abandon_step()
-        was_in_doubt, self._in_doubt = self._in_doubt, True
+        was_out_of_sync, self._out_of_sync = self._out_of_sync, True
         try:
             reply = self._receive(self._send(request, payload))
         except InputError:
-            self._in_doubt = was_in_doubt
+            self._out_of_sync = was_out_of_sync
             raise
-        self._started, self._in_doubt = True, False
+        self._started, self._out_of_sync = True, False
         return reply
 
     def send_step(self, request: bytes, payload: bytes | None = None) -> None:
         """Takes fields that are already encoded, since this is the hot path."""
-        if self._in_doubt or self._closed:
+        if self._out_of_sync or self._closed:
             self._require_open()
-            self._require_certainty()
-        self._in_doubt = True
+            self._require_in_sync()
+        self._out_of_sync = True
         try:
             self._pending = self._send(request, payload)
         except InputError:
-            self._in_doubt = False
+            self._out_of_sync = False
             raise
 
     def receive_step(self) -> Reply:
@@ -89,9 +91,9 @@ class Session:
         try:
             reply = self._receive(pending)
         except InputError:
-            self._in_doubt = False
+            self._out_of_sync = False
             raise
-        self._in_doubt = False
+        self._out_of_sync = False
         return reply
 
     def snapshot(self, **fields: Any) -> bytes:
@@ -110,16 +112,16 @@ class Session:
         self._closed = True
         self._abandon_step()
         self._release()
-        self._connection.close_unwanted()
+        self._connection.flush_closes()
 
     def __getstate__(self) -> tuple[Any, ...]:
         has_games = self._started and not (self._closed or self._connection.inherited)
         if has_games:
-            self._require_certainty()
-        return self._link, self._making, self.snapshot() if has_games else None
+            self._require_in_sync()
+        return self._link, self._make_request, self.snapshot() if has_games else None
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        self._link, self._making, snapshot = state
+        self._link, self._make_request, snapshot = state
         self.description = self._open()
         if snapshot is not None:
             self.restore(snapshot)
@@ -128,7 +130,7 @@ class Session:
         try:
             return self._connection.send(self._prefix + request, payload, self._link.timeout)
         except ServerError as error:
-            raise self._loss(error) from None
+            raise self._with_recovery_advice(error) from None
 
     def _receive(self, request_id: int) -> Reply:
         try:
@@ -136,12 +138,12 @@ class Session:
         except InputError as error:
             raise InputError(pythonise_message(str(error))) from None
         except ServerError as error:
-            raise self._loss(error) from None
+            raise self._with_recovery_advice(error) from None
 
-    def _loss(self, error: ServerError) -> ServerError:
+    def _with_recovery_advice(self, error: ServerError) -> ServerError:
         if self._connection.failure:
-            self._in_doubt = True
-        return ServerError(f"{error} {_START_AGAIN}") if self._in_doubt else error
+            self._out_of_sync = True
+        return ServerError(f"{error} {_START_AGAIN}") if self._out_of_sync else error
 
     def _abandon_step(self) -> None:
         if self._pending is not None:
@@ -152,9 +154,9 @@ class Session:
         if self._closed:
             raise InputError("This env is closed. Call reset() to open it again.")
 
-    def _require_certainty(self) -> None:
+    def _require_in_sync(self) -> None:
         if self._pending is not None:
             raise InputError("A step is under way. Call recv() first.")
-        if self._in_doubt:
+        if self._out_of_sync:
             failure = self._connection.failure
-            raise ServerError(f"{failure} {_START_AGAIN}" if failure else _IN_DOUBT)
+            raise ServerError(f"{failure} {_START_AGAIN}" if failure else _OUT_OF_SYNC)

@@ -85,14 +85,14 @@ def encode_fields(**fields: Any) -> bytes:
     """The inside of a JSON object, without the fields that are None."""
     given = {name: value for name, value in fields.items() if value is not None}
     try:
-        return json.dumps(given, separators=(",", ":"), allow_nan=False, default=_plain)[1:-1].encode()
+        return json.dumps(given, separators=(",", ":"), allow_nan=False, default=_to_json)[1:-1].encode()
     except (TypeError, ValueError):
         raise InputError(
             f"{_find_unsendable(given)}. Use finite numbers, strings, lists and dicts."
         ) from None
 
 
-def _plain(value: Any) -> Any:
+def _to_json(value: Any) -> Any:
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
     if isinstance(value, os.PathLike):
@@ -103,7 +103,7 @@ def _plain(value: Any) -> Any:
 def _find_unsendable(value: Any, path: str = "") -> str:
     for key, item in value.items() if isinstance(value, dict) else ():
         try:
-            json.dumps(item, allow_nan=False, default=_plain)
+            json.dumps(item, allow_nan=False, default=_to_json)
         except (TypeError, ValueError):
             return _find_unsendable(item, f"{path}.{snake(key)}")
     return f'Bad value for "{path.removeprefix(".options")[1:]}": {value!r:.60}'

@@ -156,7 +156,7 @@ def _write_atomically(path: FilePath, text: str) -> None:
         with safer.open(target, "wb", temp_file=draft) as file:
             file.write(text.encode())
             file.flush()
-            os.fsync(file.fileno())
+            os.fsync(file.fileno())  # type: ignore[attr-defined]  # Missing from the library's types.
     except OSError as error:
         raise OSError(
             error.errno, f"Cannot write {path} ({error.strerror}), so it is left as it was"

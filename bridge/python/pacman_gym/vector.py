@@ -75,7 +75,9 @@ class PacManVectorEnv(VectorEnv[Any, Any, Array]):
             super().reset(seed=seed)
         if mask is None:
             return step.observations, step.infos | self._full_masks()
-        return step.observations, _for_some({key: column[mask] for key, column in step.infos.items()}, mask)
+        return step.observations, _scatter_infos(
+            {key: column[mask] for key, column in step.infos.items()}, mask
+        )
 
     def step(self, actions: Any) -> Step:
         self._batch.send(actions)
@@ -96,7 +98,7 @@ class PacManVectorEnv(VectorEnv[Any, Any, Array]):
             for game, observation in zip(np.flatnonzero(ended), finals[0], strict=True):
                 last_observations[game] = observation
             infos.update(final_obs=last_observations, _final_obs=ended)
-            infos.update(final_info=_for_some(finals[1], ended), _final_info=ended.copy())
+            infos.update(final_info=_scatter_infos(finals[1], ended), _final_info=ended.copy())
         return observations, rewards, terminated, truncated, infos
 
     def action_masks(self) -> Array:
@@ -146,7 +148,7 @@ class PacManVectorEnv(VectorEnv[Any, Any, Array]):
         return array
 
 
-def _for_some(columns: Columns, games: Array) -> dict[str, Any]:
+def _scatter_infos(columns: Columns, games: Array) -> dict[str, Any]:
     """Spreads values that only some games have over the batch, beside Gymnasium's `_key` masks."""
     infos = {}
     for key, values in columns.items():

@@ -2,7 +2,7 @@ import { MAX_MAZE_SIDE } from '../engine/maze.js';
 import { checkSize, type Locate } from './checks.js';
 import { isKnownMark, isWall, type Legend } from './legends.js';
 
-/** No tidying brings a longer row within the size limit. */
+/** No normalizing brings a longer row within the size limit. */
 const LONGEST_ROW = 2 * MAX_MAZE_SIDE;
 
 /** The drawing in a text file, without what an editor or a person left around it. */
@@ -15,7 +15,7 @@ export interface Drawing {
 }
 
 /** The marks of a row that was saved from a spreadsheet, a cell for each, or copied from code with its quotes. */
-export function bareRow(line: string): string {
+export function unwrapRow(line: string): string {
   if (line.length > 4 * MAX_MAZE_SIDE) return line;
   const cells = line.split(/[,;\t]/).map((cell) => cell.trim().replace(/^"(.?)"$/, '$1') || ' ');
   if (cells.length > 2 && cells.every((cell) => cell.length === 1)) return cells.join('');
@@ -26,8 +26,8 @@ export function bareRow(line: string): string {
 export function findDrawing(lines: readonly string[], legend: Legend): { top: number; end: number } {
   let top = 0;
   let end = lines.length;
-  while (top < end && isAside(lines, top, 1, legend)) top++;
-  while (top < end && isAside(lines, end - 1, -1, legend)) end--;
+  while (top < end && isTitleOrBlank(lines, top, 1, legend)) top++;
+  while (top < end && isTitleOrBlank(lines, end - 1, -1, legend)) end--;
   return { top, end };
 }
 
@@ -35,7 +35,7 @@ export function findDrawing(lines: readonly string[], legend: Legend): { top: nu
  * Drops the indentation that all rows share, trailing blanks, stray wall marks at the ends of rows, and spacing:
  * a blank after every tile, or a blank line after every row. `top` lines of the file come before these.
  */
-export function tidyRows(lines: readonly string[], top: number, legend: Legend): Drawing {
+export function normalizeRows(lines: readonly string[], top: number, legend: Legend): Drawing {
   const trimmed = lines.map((line) => line.trimEnd().replace(/\u00A0/g, ' '));
   const left = trimmed.reduce(
     (least, line) => (line === '' ? least : Math.min(least, line.length - line.trimStart().length)),
@@ -72,7 +72,7 @@ const everyNth = <Item>(items: Item[], stride: number): Item[] =>
   items.filter((_, index) => index % stride === 0);
 
 /** Whether an outer line is blank or words. `inwards` is the step from it towards the drawing. */
-function isAside(lines: readonly string[], index: number, inwards: number, legend: Legend): boolean {
+function isTitleOrBlank(lines: readonly string[], index: number, inwards: number, legend: Legend): boolean {
   const line = lines[index].trim().slice(0, LONGEST_ROW);
   if (line === '') return true;
   const isUnknown = (mark: string): boolean => !isKnownMark(legend, mark);

@@ -1,32 +1,32 @@
 import { Cell, type Maze, type Point } from '../engine/maze.js';
 
 /** A line such as `route: 1,1 9,1` beside a `lay` drawing, which gives what marks cannot. */
-export interface Note {
+export interface Directive {
   readonly name: string;
   readonly value: string;
   readonly line: number;
 }
 
-const NOTE = /^\s*(route|fruit|no-up)\s*:(.*)$/i;
+const DIRECTIVE = /^\s*(route|fruit|no-up)\s*:(.*)$/i;
 
 /**
- * Takes the notes out of a file, and leaves blank lines in their place so that line numbers hold.
+ * Takes the directives out of a file, and leaves blank lines in their place so that line numbers hold.
  * A second line of one name continues the first.
  */
-export function takeNotes(lines: readonly string[]): { lines: string[]; notes: Note[] } {
-  const notes = new Map<string, Note>();
+export function extractDirectives(lines: readonly string[]): { lines: string[]; directives: Directive[] } {
+  const directives = new Map<string, Directive>();
   const rest = lines.map((text, index) => {
-    const match = NOTE.exec(text);
+    const match = DIRECTIVE.exec(text);
     if (!match) return text;
     const name = match[1].toLowerCase();
-    const { value = '', line = index + 1 } = notes.get(name) ?? {};
-    notes.set(name, { name, value: `${value} ${match[2]}`, line });
+    const { value = '', line = index + 1 } = directives.get(name) ?? {};
+    directives.set(name, { name, value: `${value} ${match[2]}`, line });
     return '';
   });
-  return { lines: rest, notes: [...notes.values()] };
+  return { lines: rest, directives: [...directives.values()] };
 }
 
-export function applyNote(maze: Maze, { name, value, line }: Note): Maze {
+export function applyDirective(maze: Maze, { name, value, line }: Directive): Maze {
   const points = readPoints(maze, value);
   if (typeof points === 'string') {
     return { ...maze, warnings: [...maze.warnings, `The ${name} at line ${line} is ignored: ${points}.`] };
@@ -36,7 +36,7 @@ export function applyNote(maze: Maze, { name, value, line }: Note): Maze {
   return { ...maze, landmarks: { ...maze.landmarks, ...landmark } };
 }
 
-/** The tiles that a note lists, or what is wrong with them. */
+/** The tiles that a directive lists, or what is wrong with them. */
 function readPoints({ width, height, cells }: Maze, value: string): Point[] | string {
   const points: Point[] = [];
   const pairs = value.split(',').map((part) => part.trim());

@@ -1,0 +1,49 @@
+// A client in a stepping loop asks again within microseconds, and waking a sleeping core takes longer than that.
+
+// The server polls for the next request for as long as the last one took, within these bounds,
+// since a reply that is slow to make is also slow to send and unpack.
+const MIN_SPIN_MS = 0.25;
+const MAX_SPIN_MS = 2;
+// On a busy machine, yielding costs a whole time slice. So when that happens in two waits close together,
+// the server sleeps for a while instead. A quiet machine loses one now and then too.
+const TIME_SLICE_MS = 1;
+const PREEMPTION_WINDOW = 8;
+const BACKOFF_PER_MS_LOST = 50;
+const MAX_BACKOFF_MS = 1000;
+
+/** Returns once `isReady`, or after a moment. */
+export type BusyWait = (isReady: () => boolean, workedMs: number) => void;
+
+/**
+ * The wait must yield to ZeroMQ's own threads, or on few cores it holds up the request that it waits for.
+ * Node's only `sched_yield` is WASI's. That module is experimental, so without it the server just sleeps.
+ */
+export async function createBusyWait(): Promise<BusyWait | undefined> {
+  try {
+    const { WASI } = await import('node:wasi');
+    const wasi = new WASI({ version: 'preview1' });
+    wasi.initialize({ exports: { memory: new WebAssembly.Memory({ initial: 1 }) } });
+    const schedYield = wasi.wasiImport.sched_yield as () => number;
+    schedYield();
+    let backOffUntil = 0;
+    let waitsSincePreemption = PREEMPTION_WINDOW;
+    return (isReady, workedMs) => {
+      let now = performance.now();
+      if (now < backOffUntil) return;
+      waitsSincePreemption++;
+      const end = now + Math.min(Math.max(workedMs, MIN_SPIN_MS), MAX_SPIN_MS);
+      while (now < end && !isReady()) {
+        schedYield();
+        const lost = performance.now() - now;
+        now += lost;
+        if (lost <= TIME_SLICE_MS) continue;
+        if (waitsSincePreemption <= PREEMPTION_WINDOW)
+          backOffUntil = now + Math.min(BACKOFF_PER_MS_LOST * lost, MAX_BACKOFF_MS);
+        waitsSincePreemption = 0;
+        return;
+      }
+    };
+  } catch {
+    return undefined;
+  }
+}
