@@ -73,6 +73,20 @@ def test_mistakes_are_named(policy, settings, message):
         evaluate(policy, SMALL, 3, **settings)
 
 
+def test_generated_mazes_come_from_the_whole_held_out_pool_unless_the_train_pool_is_asked_for(tmp_path):
+    def play(**options):
+        results = evaluate(lambda _: 0, "PacMan-Procedural-v0", 12, max_steps=1, maze_count=2, **options)
+        return results, {episode["maze_id"] for episode in results.episodes}
+
+    held_out, mazes = play()
+    assert (held_out.pool, len(mazes), {maze % 2 for maze in mazes}) == ("test", 12, {1})
+    assert "on the test pool" in repr(held_out)
+    held_out.save(tmp_path / "mine.json")
+    assert load_results(tmp_path / "mine.json").pool == "test"
+    trained_on, mazes = play(split="train")
+    assert (trained_on.pool, mazes) == ("train", {0, 2})
+
+
 def test_an_env_is_not_taken_for_an_id():
     with pytest.raises(InputError, match="Give it an id"):
         evaluate(wander, gym.make(SMALL))

@@ -99,7 +99,7 @@ def test_a_step_that_timed_out_is_not_applied_twice_and_its_reply_goes_to_nobody
     assert play(env, ACTIONS) == play(once, ACTIONS)
 
 
-def test_a_masked_reset_cannot_settle_a_step_out_of_sync(serve):
+def test_a_masked_reset_cannot_settle_a_step_in_doubt(serve):
     server = serve()
     envs = gym.make_vec(CLASSIC, 2, address=server.address, timeout=2)
     envs.reset(seed=0)

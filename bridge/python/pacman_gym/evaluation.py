@@ -35,6 +35,8 @@ class Results:
         self.env_id: str = document["envId"]
         self.options: dict[str, Any] = rename_keys(document["options"], snake)
         self.seed: Seed = document["seed"]
+        self.pool: str | None = document["pool"]
+        """Which generated mazes were played: "test" (held out) or "train". None for any other mazes."""
         self.clear_rate: float = float(document["clearRate"])
         self.clear_rate_ci95: tuple[float, ...] = tuple(document["clearRateCi95"])
         self.flawless_rate: float = float(document["flawlessRate"])
@@ -59,8 +61,9 @@ class Results:
         _write_atomically(path, _file_text(self))
 
     def __repr__(self) -> str:
+        pool = f" on the {self.pool} pool" if self.pool else ""
         return (
-            f"<{self.name}: {len(self.episodes)} episodes, cleared {self.clear_rate:.1%}, "
+            f"<{self.name}: {len(self.episodes)} episodes{pool}, cleared {self.clear_rate:.1%}, "
             f"flawless {self.flawless_rate:.1%}, mean score {self.score['mean']:.0f}>"
         )
 
@@ -82,7 +85,8 @@ def evaluate(
     to an action. With `batched=True` the function takes up to `batch_size` observations and returns an
     action for each. It also gets `action_mask` and `episode` (the episode's number) if it has parameters
     of those names.
-    `options` are those of `gym.make`. For generated mazes that training never met, give `split="test"`.
+    `options` are those of `gym.make`. Generated mazes come from the whole held-out pool, whatever
+    `maze_count` was trained on, unless `split="train"` asks for the train pool.
     """
     if not isinstance(env_id, str):
         raise InputError(
