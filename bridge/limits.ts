@@ -9,7 +9,7 @@ export interface Limits {
   readonly messageBytes: number;
   readonly sessions: number;
   readonly games: number;
-  /** Bytes of game state, maze tables and observations. */
+  /** Bytes that sessions hold, and replies that wait to be read. */
   readonly memoryBytes: number;
   /** Worker threads, for batches that ask for them. */
   readonly threads: number;

@@ -21,6 +21,9 @@ export type Fields = Record<string, unknown>;
 /** What an operation answers: the header's fields, then raw arrays. */
 export interface Reply {
   readonly fields?: object;
+  /** The session's own arrays, which its next step rewrites. They go first. */
+  readonly lent?: readonly ArrayBufferView[];
+  /** Arrays made for this reply. */
   readonly frames?: readonly ArrayBufferView[];
 }
 
@@ -37,7 +40,7 @@ export interface Request {
 export const seedSchema = z.union(
   [
     z.number(),
-    z.string(),
+    z.string().max(1000, 'A seed has at most 1,000 characters'),
     z.strictObject({ digits: z.string().regex(/^\d{1,1000}$/) }).transform(({ digits }) => BigInt(digits)),
   ],
   { error: 'A seed is a non-negative integer, a string, or {"digits": "..."} for a large integer' },

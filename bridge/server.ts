@@ -6,9 +6,10 @@ import { type CurveSettings, requireKeys } from './curve.js';
 import { type Claim, checkExposure, claimEndpoint, claimPrivateEndpoint, parseEndpoint } from './endpoint.js';
 import { type Limits, resolveLimits } from './limits.js';
 import { Service } from './service.js';
+import { UnreadReplies } from './unread-replies.js';
 import type { BusyWait } from './busy-wait.js';
 
-/** A client that never reads can hold this many replies in the server's memory. One more ends its sessions. */
+/** A client that never reads can have this many replies queued. One more ends its sessions. */
 const QUEUED_REPLIES = 128;
 /** Requests past these wait in the client's own memory. */
 const QUEUED_REQUESTS = 8;
@@ -63,8 +64,9 @@ export async function serve(options: ServeOptions = {}): Promise<Server> {
     throw error;
   }
 
-  const service = new Service(limits);
-  const answering = answerRequests(router, service, busyWait).finally(() => service.close());
+  const unread = new UnreadReplies(limits.memoryBytes);
+  const service = new Service(limits, unread);
+  const answering = answerRequests(router, service, unread, busyWait).finally(() => service.close());
   return {
     address: router.lastEndpoint ?? claim.address,
     close() {
@@ -109,10 +111,16 @@ async function listen(router: Router, claim: Claim): Promise<void> {
   claim.secure();
 }
 
-async function answerRequests(router: Router, service: Service, busyWait?: BusyWait): Promise<void> {
+async function answerRequests(
+  router: Router,
+  service: Service,
+  unread: UnreadReplies,
+  busyWait?: BusyWait,
+): Promise<void> {
   const hasRequest = (): boolean => router.closed || router.readable;
   let yieldedAt = performance.now();
   for await (const [routingId, ...frames] of router) {
+    if (unread.isCountDue) await unread.count();
     if (router.closed) return;
     const askedAt = performance.now();
     const client = routingId.toString('latin1');
@@ -120,9 +128,8 @@ async function answerRequests(router: Router, service: Service, busyWait?: BusyW
       service.closeSessionsOf(client);
       continue;
     }
-    const reply = service.answer(client, frames);
     try {
-      await router.send([routingId, ...(reply as MessageLike[])]);
+      await router.send([routingId, ...(service.answer(client, frames) as MessageLike[])]);
     } catch {
       service.closeSessionsOf(client);
     }

@@ -17,6 +17,7 @@ import { makeEvaluationSession } from './sessions/evaluation.js';
 import { refuseFields, type Session, type SessionFactory } from './sessions/session.js';
 import { makeParallelSession, makeSingleSession } from './sessions/single.js';
 import { makeVectorSession } from './sessions/vector.js';
+import { SMALLEST_COUNTED_BYTES, type UnreadReplies } from './unread-replies.js';
 
 const SESSION_FACTORIES: Readonly<Record<string, SessionFactory>> = {
   make: makeSingleSession,
@@ -30,6 +31,10 @@ type Resource = Exclude<keyof Limits, 'messageBytes'>;
 interface Entry {
   readonly session: Session;
   lastRequestId: number;
+  /** What `usage` holds for it. */
+  memoryBytes: number;
+  /** Its own arrays that have gone out in a reply, which may be queued after it closes. */
+  lent?: readonly ArrayBufferView[];
 }
 
 export class Service {
@@ -37,7 +42,10 @@ export class Service {
   private readonly clients = new Map<string, Map<unknown, Entry>>();
   private readonly usage: Record<Resource, number> = { sessions: 0, games: 0, memoryBytes: 0, threads: 0 };
 
-  constructor(private readonly limits: Limits) {}
+  constructor(
+    private readonly limits: Limits,
+    private readonly unread: UnreadReplies,
+  ) {}
 
   /** Every message gets exactly one reply. This never throws. */
   answer(client: string, [first, ...payloads]: readonly Buffer[]): (string | ArrayBufferView)[] {
@@ -47,8 +55,13 @@ export class Service {
       id = requestId(header);
       const request = parseRequest(header, payloads);
       this.checkSize(first.length + (request.payload?.length ?? 0));
-      const { fields, frames = [] } = this.perform(client, request);
-      return [JSON.stringify({ id, ...fields }), ...frames];
+      this.checkUnread(client, request.op);
+      const { fields, lent = [], frames = [] } = this.perform(client, request);
+      const text = JSON.stringify({ id, ...fields });
+      // ZeroMQ would copy a string, out of our sight.
+      const long = text.length < SMALLEST_COUNTED_BYTES ? [] : [Buffer.from(text)];
+      this.unread.add(client, [...long, ...frames]);
+      return [long[0] ?? text, ...lent, ...frames];
     } catch (error) {
       return [JSON.stringify({ id, error: describeError(error) })];
     }
@@ -82,11 +95,23 @@ export class Service {
     entry.lastRequestId = id;
 
     const { operations } = entry.session;
-    if (Object.hasOwn(operations, op)) return operations[op](args, payload);
+    if (Object.hasOwn(operations, op)) return this.operate(entry, () => operations[op](args, payload));
     if (op !== 'close') throw unknownOperation(op, 'for this session', [...Object.keys(operations), 'close']);
     refuseFields(args);
     this.free(client, sessionId);
     return {};
+  }
+
+  /** A session may grow by what the server has left: a state brings a maze, and a step lengthens the replay. */
+  private operate(entry: Entry, operation: () => Reply): Reply {
+    entry.session.limitMemory?.(entry.memoryBytes + Math.max(0, this.freeBytes));
+    try {
+      const reply = operation();
+      entry.lent = reply.lent ?? entry.lent;
+      return reply;
+    } finally {
+      this.recordMemory(entry, entry.session.memoryBytes());
+    }
   }
 
   private performWithoutSession(client: string, id: number, op: string, args: Fields): Reply {
@@ -101,31 +126,54 @@ export class Service {
     this.require('sessions', 1);
     this.require('memoryBytes', 1);
     const session = factory(args, {
-      memoryBytes: this.limits.memoryBytes - this.usage.memoryBytes,
+      memoryBytes: this.freeBytes,
       require: (resource, amount) => this.require(resource, amount),
     });
     const sessionId = randomUUID();
     const sessions = this.clients.get(client) ?? new Map<unknown, Entry>();
-    this.clients.set(client, sessions.set(sessionId, { session, lastRequestId: id }));
-    this.account(session, 1);
+    const entry = { session, lastRequestId: id, memoryBytes: 0 };
+    this.clients.set(client, sessions.set(sessionId, entry));
+    this.account(entry, 1);
     return { fields: { session: sessionId, ...session.description } };
   }
 
   private free(client: string, sessionId: unknown): void {
     const sessions = this.clients.get(client);
-    const session = sessions?.get(sessionId)?.session;
-    if (!sessions || !session) return;
+    const entry = sessions?.get(sessionId);
+    if (!sessions || !entry) return;
     sessions.delete(sessionId);
     if (sessions.size === 0) this.clients.delete(client);
-    this.account(session, -1);
-    session.close?.();
+    this.account(entry, -1);
+    this.unread.add(client, entry.lent ?? []);
+    entry.session.close?.();
   }
 
-  private account({ games, memoryBytes, threads = 0 }: Session, sign: 1 | -1): void {
+  private account(entry: Entry, sign: 1 | -1): void {
+    const { games, threads = 0 } = entry.session;
     this.usage.sessions += sign;
     this.usage.games += sign * games;
-    this.usage.memoryBytes += sign * memoryBytes;
     this.usage.threads += sign * threads;
+    this.recordMemory(entry, sign > 0 ? entry.session.memoryBytes() : 0);
+  }
+
+  private recordMemory(entry: Entry, bytes: number): void {
+    this.usage.memoryBytes += bytes - entry.memoryBytes;
+    entry.memoryBytes = bytes;
+  }
+
+  private get freeBytes(): number {
+    return this.limits.memoryBytes - this.usage.memoryBytes - this.unread.bytes;
+  }
+
+  /** While unread replies fill the memory, the clients that do read theirs can still step. */
+  private checkUnread(client: string, op: string): void {
+    if (this.unread.bytes === 0 || this.freeBytes > 0 || op === 'hello' || op === 'close') return;
+    if ((op === 'step' || op === 'reset') && !this.unread.clients.has(client)) return;
+    throw new RequestError(
+      'limit',
+      `The server's memory is full, with ${this.unread.bytes} bytes of replies that clients have not read. ` +
+        'Read each large reply before asking for the next, or start "pacman-gym serve" with a higher --max-memory.',
+    );
   }
 
   private require(resource: Resource, amount: number): void {

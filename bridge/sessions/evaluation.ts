@@ -25,10 +25,10 @@ export const makeEvaluationSession: SessionFactory = (args, quota) => {
       frames: [observations, actionMasks],
     };
   };
-  const { observationSpace, memoryBytes, warnings } = run.envs;
+  const { observationSpace, warnings } = run.envs;
   return {
     games,
-    memoryBytes,
+    memoryBytes: () => Math.ceil(run.memoryBytes),
     description: { observationSpace, actionSpace: ACTION_SPACE, warnings },
     operations: {
       turns: withoutFields(turns),

@@ -9,8 +9,11 @@ export type Operation = (args: Fields, payload: Uint8Array | undefined) => Reply
 /** Games that one client has made, and what it may ask of them. */
 export interface Session {
   readonly games: number;
-  readonly memoryBytes: number;
   readonly threads?: number;
+  /** What it holds now. */
+  memoryBytes(): number;
+  /** What it may hold after the next operation. A session that never grows needs none. */
+  limitMemory?(bytes: number): void;
   /** Spaces and the like, for the reply to the request that made the session. */
   readonly description: object;
   readonly operations: Readonly<Record<string, Operation>>;
@@ -57,6 +60,18 @@ export function withinQuota(options: EnvOptions, { memoryBytes }: Quota): EnvOpt
   return typeof memoryLimit === 'number' && memoryLimit > memoryBytes
     ? { ...options, memoryLimit: memoryBytes }
     : options;
+}
+
+/** A session's hold on memory: its env's, within the client's own `memoryLimit`, and `extraBytes` beside it. */
+export function memoryOf(
+  env: { readonly memoryBytes: number; memoryLimit: number },
+  { memoryLimit = Infinity }: EnvOptions,
+  extraBytes = 0,
+): Pick<Session, 'memoryBytes' | 'limitMemory'> {
+  return {
+    memoryBytes: () => Math.ceil(env.memoryBytes) + extraBytes,
+    limitMemory: (bytes) => void (env.memoryLimit = Math.min(memoryLimit, bytes - extraBytes)),
+  };
 }
 
 export const refuseFields = fieldReader({});

@@ -7,6 +7,7 @@ import {
   fieldReader,
   jsonObject,
   MAKE_FIELDS,
+  memoryOf,
   type Operation,
   pictureReply,
   withoutFields,
@@ -37,7 +38,7 @@ export const makeSingleSession: SessionFactory = (args, quota) => {
   });
   return {
     games: 1,
-    memoryBytes: env.memoryBytes,
+    ...memoryOf(env, options),
     description: { observationSpace: env.observationSpace, ...describe(env) },
     operations: {
       step: (fields) => reply(env.step(readAction(fields).action)),
@@ -70,7 +71,7 @@ export const makeParallelSession: SessionFactory = (args, quota) => {
   };
   return {
     games: 1,
-    memoryBytes: env.memoryBytes,
+    ...memoryOf(env, options),
     description: {
       agents,
       observationSpaces: agents.map((agent) => env.observationSpace(agent)),

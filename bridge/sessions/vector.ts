@@ -6,6 +6,7 @@ import { type Reply, requirePayload, seedSchema } from '../protocol.js';
 import {
   fieldReader,
   MAKE_FIELDS,
+  memoryOf,
   pictureReply,
   refuseFields,
   RENDER_FIELDS,
@@ -40,7 +41,7 @@ export const makeVectorSession: SessionFactory = (args, quota) => {
   const reply = (step: VecStep, finals: ArrayBufferView[] = []): Reply => {
     INFO_KEYS.forEach((key, row) => infoTable.set(step.infos[key], row * count));
     const { observations, rewards, terminated, truncated, actionMasks } = step;
-    return { frames: [observations, rewards, terminated, truncated, actionMasks, infoTable, ...finals] };
+    return { lent: [observations, rewards, terminated, truncated, actionMasks, infoTable], frames: finals };
   };
 
   const { observationSpace, actionSpace, autoresetMode, maxSteps, warnings } = envs;
@@ -48,7 +49,7 @@ export const makeVectorSession: SessionFactory = (args, quota) => {
     games: count,
     threads: workers,
     close: () => threaded?.close(),
-    memoryBytes: envs.memoryBytes + infoTable.byteLength,
+    ...memoryOf(envs, options, infoTable.byteLength),
     description: {
       observationSpace,
       actionSpace,
