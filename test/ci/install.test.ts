@@ -49,7 +49,7 @@ describe('what it holds', () => {
 
   test('only built code, types, the page and the agents', () => {
     const wanted =
-      /^(dist\/(env|agents|bridge)\/.*\.(js|d\.ts)|dist\/cli\/.*\.js|dist\/playground\/.*(?<!\.map)|agents\/shipped\/.*\.json)$/;
+      /^(dist\/(env|evaluation|files|agents|bridge)\/.*\.(js|d\.ts)|dist\/cli\/.*\.js|dist\/playground\/.*(?<!\.map)|agents\/shipped\/.*\.json)$/;
     expect(files(/./).filter((path) => !wanted.test(path))).toEqual(['LICENSE', 'README.md', 'package.json']);
     expect(packed.unpackedSize).toBeLessThan(5e6);
   });
@@ -157,6 +157,62 @@ test('a batch runs compiled, and plays the same games on threads', () => {
   expect(isCompiled).toBe(true);
   expect(new Set(scores[0]).size).toBeGreaterThan(1);
   expect(scores[1]).toEqual(scores[0]);
+});
+
+describe("a user's own jest", () => {
+  // Jest runs a test in another realm, where `instanceof` fails on whatever Node or WebAssembly makes.
+  const TEST = `
+    import { readFileSync } from 'node:fs';
+    import { make, makeVec, parseMaze } from 'pacman-gym';
+    import { evaluate } from 'pacman-gym/agents';
+    test.each(['vector', 'features', 'grid', 'local', 'pixels'])('a compiled batch plays %s', (observation) => {
+      const envs = makeVec('PacMan-Classic-v0', 64, { observation });
+      const env = make('PacMan-Classic-v0', { observation });
+      expect(envs.isCompiled).toBe(true);
+      envs.reset({ seed: 0 });
+      env.reset({ seed: 0 });
+      for (let step = 0; step < 10; step++) {
+        const { observation } = env.step(3);
+        const { observations } = envs.step(new Uint8Array(64).fill(3));
+        expect([...observations.subarray(0, observation.length)]).toEqual([...observation]);
+      }
+      expect(env.restore(Buffer.from(envs.snapshot(0))).info.score).toBeGreaterThan(0);
+    });
+    test('a maze file is read', () => expect(parseMaze(readFileSync('jest.lay')).dots).toBe(2));
+    test('an agent is evaluated', async () => {
+      const results = await evaluate({ name: 'left', act: () => 3 }, 'PacMan-Small-v0', { episodes: 16 });
+      expect(results.episodes).toHaveLength(16);
+    });`;
+  const THREADS = `
+    import { makeThreadedVec } from 'pacman-gym/threads';
+    test('threads play', () => {
+      const envs = makeThreadedVec('PacMan-Classic-v0', 64, { threads: 2 });
+      envs.reset({ seed: 0 });
+      envs.restore(envs.snapshot());
+      expect(envs.step(new Uint8Array(64).fill(3)).infos.score[63]).toBe(10);
+      envs.close();
+    });`;
+  const COMMONJS = {
+    transform: { '\\.js$': [require.resolve('@swc/jest'), { module: { type: 'commonjs' } }] },
+    transformIgnorePatterns: ['/node_modules/(?!pacman-gym/|@exodus/)'],
+  };
+
+  test.each([
+    ['as ES modules', TEST + THREADS, ['--experimental-vm-modules'], { transform: {} }, 8],
+    ['transformed to CommonJS', TEST, [], COMMONJS, 7],
+  ])('runs it %s', (_, source, flags, config, passed) => {
+    writeFileSync(project('jest.lay'), '\uFEFF%P..%', 'utf16le');
+    writeFileSync(project('mine.test.js'), source);
+    const jest = [require.resolve('jest/bin/jest'), '--json', '--config', JSON.stringify(config)];
+    const report = JSON.parse(run('node', [...flags, ...jest]));
+    expect(report.numPassedTests).toBe(passed);
+  });
+});
+
+test('the command of the docs gets every flag', () => {
+  const npx = (...args: string[]) => run('npx', ['--no-install', 'pacman-gym', ...args]);
+  expect(npx('--version').trim()).toBe(MANIFEST.version);
+  expect(JSON.parse(npx('maze', 'tiny', '--json'))).toHaveProperty('dots');
 });
 
 test('it trains on WASM, and evaluates that agent beside a shipped one', () => {
