@@ -5,4 +5,4 @@ export { renderReport } from '../evaluation/report/page.js';
 export { loadResults, saveResults } from './results-file.js';
 export { type Solution, solve, type SolveSettings } from './solve/solve.js';
 export { train, type TrainOptions, type TrainResult } from './training/train.js';
-export type { Metrics } from './training/training.js';
+export type { HeldOutMetrics, Metrics } from './training/training.js';

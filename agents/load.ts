@@ -2,12 +2,14 @@ import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, dirname, extname, join, resolve } from 'node:path';
 import { PacmanGymError, show, suggest } from '../env/core/errors.js';
+import { decodeText } from '../env/mazes/decode.js';
 import { importAgent, isModulePath } from './agent-module.js';
 import type { Agent } from './agent.js';
 import { BUILT_IN_AGENTS, builtInAgent } from './built-in.js';
-import { parseAgentFile, readAgent } from './training/agent-file.js';
+import { type AgentFile, parseAgentFile, readAgent } from './training/agent-file.js';
 import { ALGORITHMS } from './training/algorithms.js';
 import { RUN_FILES } from './training/run-folder.js';
+import { holdsSeeds, readSeedsFile } from './training/seeds-file.js';
 
 function shippedFolder(): string {
   return join(
@@ -31,38 +33,61 @@ export function shippedAgents(): string[] {
  */
 export async function loadAgent(nameOrPath: string): Promise<Agent> {
   if (BUILT_IN_AGENTS.includes(nameOrPath)) return builtInAgent(nameOrPath);
-  const shipped = shippedAgents();
-  if (shipped.includes(nameOrPath)) return openAgentFile(join(shippedFolder(), `${nameOrPath}.json`));
+  const path = findAgent(nameOrPath);
+  if (isModulePath(path)) return importAgent(path);
+  if (isOnnxPath(path)) return (await import('./onnx.js')).loadOnnxAgent(path);
+  const file = openAgentFile(path);
+  if (ALGORITHMS[file.algo].usesTfjs) await (await import('./tfjs/backend.js')).ensureBackend();
+  return readAgent(file, agentNameOf(path)).catch((error: unknown) => cannotLoad(path, error));
+}
 
+/** As `loadAgent`, for the file of an agent that `train` made. */
+export function openTrainedAgent(nameOrPath: string): AgentFile {
+  const path = BUILT_IN_AGENTS.includes(nameOrPath) ? undefined : findAgent(nameOrPath);
+  if (path !== undefined && !isModulePath(path) && !isOnnxPath(path)) return openAgentFile(path);
+  throw new PacmanGymError(
+    `${show(nameOrPath)} has no weights that training can take. ` +
+      `Name a run's folder, an agent file, or one of: ${shippedAgents().join(', ')}.`,
+  );
+}
+
+/** Every run's agent has the same file name, so it goes by its folder's. */
+export function agentNameOf(nameOrPath: string): string {
+  const path = resolve(nameOrPath);
+  return basename(path) === RUN_FILES.agent ? basename(dirname(path)) : basename(path, '.json');
+}
+
+const isOnnxPath = (path: string): boolean => extname(path).toLowerCase() === '.onnx';
+
+/** The file that holds an agent. */
+function findAgent(nameOrPath: string): string {
+  const shipped = shippedAgents();
+  if (shipped.includes(nameOrPath)) return join(shippedFolder(), `${nameOrPath}.json`);
   if (typeof nameOrPath !== 'string' || !existsSync(nameOrPath)) {
     throw new PacmanGymError(
       `There is no agent, file or folder called ${show(nameOrPath)}. ` +
         suggest(nameOrPath, [...BUILT_IN_AGENTS, ...shipped]),
     );
   }
-  if (statSync(nameOrPath).isDirectory()) {
-    const path = join(nameOrPath, RUN_FILES.agent);
-    if (existsSync(path)) return openAgentFile(path);
-    throw new PacmanGymError(
-      `${nameOrPath} holds no ${RUN_FILES.agent}. Name the folder that "pacman-gym train" saved to.`,
-    );
-  }
-  if (isModulePath(nameOrPath)) return importAgent(nameOrPath);
-  if (extname(nameOrPath).toLowerCase() === '.onnx')
-    return (await import('./onnx.js')).loadOnnxAgent(nameOrPath);
-  return openAgentFile(nameOrPath);
+  if (!statSync(nameOrPath).isDirectory()) return nameOrPath;
+  const path = join(nameOrPath, RUN_FILES.agent);
+  if (existsSync(path)) return path;
+  throw new PacmanGymError(
+    holdsSeeds(nameOrPath)
+      ? `${nameOrPath} holds a run for each seed. Name one, such as ${join(nameOrPath, readSeedsFile(nameOrPath).runs[0])}.`
+      : `${nameOrPath} holds no ${RUN_FILES.agent}. Name the folder that "pacman-gym train" saved to.`,
+  );
 }
 
-async function openAgentFile(path: string): Promise<Agent> {
-  // Every run's agent has the same file name, so it goes by its folder's.
-  const name =
-    basename(path) === RUN_FILES.agent ? basename(dirname(resolve(path))) : basename(path, '.json');
+function openAgentFile(path: string): AgentFile {
   try {
-    const file = parseAgentFile(readFileSync(path, 'utf8'));
-    if (ALGORITHMS[file.algo].usesTfjs) await (await import('./tfjs/backend.js')).ensureBackend();
-    return await readAgent(file, name);
+    return parseAgentFile(decodeText(readFileSync(path)));
   } catch (error) {
-    if (!(error instanceof PacmanGymError)) throw error;
-    throw new PacmanGymError(`Cannot load the agent in ${path}. ${error.message}`);
+    return cannotLoad(path, error);
   }
+}
+
+function cannotLoad(path: string, error: unknown): never {
+  if (!(error instanceof PacmanGymError)) throw error;
+  throw new PacmanGymError(`Cannot load the agent in ${path}. ${error.message}`);
 }

@@ -1,8 +1,9 @@
 import { mkdir, readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { PacmanGymError } from '../env/core/errors.js';
-import { writeAtomically } from '../files/write.js';
+import { decodeText } from '../env/mazes/decode.js';
 import { parseResults, type Results } from '../evaluation/index.js';
+import { writeAtomically } from '../files/write.js';
 
 /** Writes the file that `pacman-gym eval` compares with other agents. */
 export async function saveResults(results: Results, path: string): Promise<void> {
@@ -12,7 +13,7 @@ export async function saveResults(results: Results, path: string): Promise<void>
 
 /** Reads what `saveResults`, `pacman-gym eval --save` or Python's `save` wrote. */
 export async function loadResults(path: string): Promise<Results> {
-  const text = await readFile(path, 'utf8');
+  const text = decodeText(await readFile(path));
   try {
     return parseResults(text);
   } catch (error) {

@@ -3,9 +3,11 @@ import type { Metrics } from '../agents/training/training.js';
 
 const PLAIN_LINE_SECONDS = 5;
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
+const percent = new Intl.NumberFormat('en', { style: 'percent' });
 
 export interface ProgressDisplay {
   update(metrics: Metrics): void;
+  /** Ends this run's display. The next update begins another. */
   stop(): void;
 }
 
@@ -17,7 +19,7 @@ export function showProgress(stream: NodeJS.WriteStream = process.stderr): Progr
 function showBar(stream: NodeJS.WriteStream): ProgressDisplay {
   const bar = new cliProgress.SingleBar(
     // With `linewrap` the library cuts long lines itself, and leaves the terminal's settings alone.
-    { stream, format: '{bar} {status}', barsize: 14, linewrap: true },
+    { stream, format: '{bar} {status}', barsize: 10, linewrap: true },
     cliProgress.Presets.shades_classic,
   );
   return {
@@ -39,17 +41,17 @@ function showLines(stream: NodeJS.WriteStream): ProgressDisplay {
       shownAt = metrics.seconds;
       stream.write(`${describe(metrics)}\n`);
     },
-    stop() {},
+    stop: () => (shownAt = undefined),
   };
 }
 
-/** Such as "42%  2.1M steps  84k steps/s  clears 93%  0:35 left". */
-function describe({ progress, steps, stepsPerSecond, clearRate, seconds }: Metrics): string {
+/** Such as "42%  2.1M steps  84k steps/s  clears 93%, 91% held out  0:35 left". */
+function describe({ progress, steps, stepsPerSecond, clearRate, heldOut, seconds }: Metrics): string {
   return [
     `${Math.floor(progress * 100)}%`.padStart(4),
     `${compact.format(steps)} steps`,
     `${compact.format(stepsPerSecond)} steps/s`,
-    `clears ${clearRate === null ? '-' : `${Math.round(clearRate * 100)}%`}`,
+    `clears ${clearRate === null ? '-' : percent.format(clearRate)}${heldOut ? `, ${percent.format(heldOut.clearRate)} held out` : ''}`,
     `${progress > 0 ? formatClock((seconds * (1 - progress)) / progress) : '-'} left`,
   ].join('  ');
 }

@@ -2,7 +2,7 @@
 import { Command, Option } from 'commander';
 import { evaluate } from '../agents/evaluate.js';
 import { loadAgent } from '../agents/load.js';
-import { BACKEND_CHOICES, type TrainOptions } from '../agents/training/train.js';
+import { BACKEND_CHOICES, type TrainOptions } from '../agents/training/run-options.js';
 import { positiveFlag, wholeFlag } from './flags.js';
 import { exitOnMistake } from './output.js';
 import { formatResults } from './results-table.js';

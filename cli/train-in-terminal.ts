@@ -1,14 +1,11 @@
 import { readdirSync, rmdirSync } from 'node:fs';
 import { checkTrainingOptions } from '../agents/training/options.js';
-import { makePlan } from '../agents/training/plan.js';
+import type { RunStatus } from '../agents/training/run.js';
 import { createNewFolder, findLatestRun } from '../agents/training/run-folder.js';
-import {
-  type Started,
-  TRAIN_OPTIONS,
-  type TrainOptions,
-  type TrainResult,
-  trainWith,
-} from '../agents/training/train.js';
+import { TRAIN_OPTIONS, type TrainOptions, type TrainResult } from '../agents/training/run-options.js';
+import { newStart } from '../agents/training/run-start.js';
+import { trainWith } from '../agents/training/train.js';
+import { printable } from './output.js';
 import { showProgress } from './progress.js';
 
 const RUNS = 'runs';
@@ -27,7 +24,13 @@ export async function trainInTerminal(options: TrainOptions): Promise<TrainResul
   try {
     const result = await trainWith(
       { ...options, out, signal: stopping.signal, onProgress: display.update },
-      { onStart: (run) => announce(run, out) },
+      {
+        onStart(run) {
+          // Each seed's run has a bar of its own.
+          display.stop();
+          console.error(printable(announce(run)));
+        },
+      },
     );
     if (result.interrupted) process.exitCode = stopping.signal.reason as number;
     return { ...result, out };
@@ -41,36 +44,40 @@ export async function trainInTerminal(options: TrainOptions): Promise<TrainResul
 }
 
 /** Such as "ppo-classic". */
-function nameRun({ algo, env }: TrainOptions): string {
-  const plan = makePlan({ algo, env });
+function nameRun(options: TrainOptions): string {
+  const { plan } = newStart(options);
   return `${plan.algo}-${/^PacMan-(\w{1,30})-v/.exec(plan.env)?.[1].toLowerCase() ?? 'run'}`;
 }
 
-function announce({ plan, backend, metrics }: Started, out: string): void {
+function announce({ plan, backend, threads, out, metrics }: RunStatus): string {
   const budget = `${plan.budget.amount.toLocaleString('en')} ${plan.budget.unit}`;
-  if (metrics.progress === 1) {
-    console.error(`${out} has already used its ${budget}. To train it further, give a larger total.`);
-    return;
-  }
-  const verb = metrics.steps > 0 ? `From step ${metrics.steps.toLocaleString('en')}, training` : 'Training';
-  const where = backend === 'js' ? '' : ` on the ${backend} backend`;
-  console.error(
-    `${verb} ${plan.algo} on ${plan.env} for ${budget}${where}, into ${out}. Ctrl-C stops and saves.`,
-  );
+  if (metrics.progress === 1)
+    return `${out} has already used its ${budget}. To train it further, give a larger total.`;
+  const origin = metrics.steps > 0 ? `step ${metrics.steps.toLocaleString('en')}` : plan.from;
+  const verb = origin === undefined ? 'Training' : `From ${origin}, training`;
+  const where =
+    backend === 'js' ? '' : ` on the ${backend} backend${threads > 1 ? ` with ${threads} threads` : ''}`;
+  return `${verb} ${plan.algo} on ${plan.env} for ${budget}${where}, into ${out}. Ctrl-C stops and saves.`;
 }
 
 /** Where the run is, and the commands that a user is likely to want next. */
-export function describeNextSteps({ out, interrupted }: { out: string; interrupted: boolean }): string {
-  const folder = /^[\w./:@+][\w./:@+-]*$/.test(out) ? out : quote(out);
+export function describeNextSteps({ out, interrupted, runs }: TrainResult & { out: string }): string {
+  const first = runs?.[0].out ?? out;
+  const commands = [
+    ...(interrupted ? [`train --out ${quote(out)} --resume`] : []),
+    `watch ${quote(first)}`,
+    `eval ${quote(interrupted ? first : out)} greedy --report report.html`,
+  ];
   return [
-    `Saved in ${out}, with its learning curve as curve.svg. Next:`,
-    ...(interrupted ? [`  npx --no-install pacman-gym train --out ${folder} --resume`] : []),
-    `  npx --no-install pacman-gym watch ${folder}`,
-    `  npx --no-install pacman-gym eval ${folder} greedy --report report.html`,
+    runs && interrupted
+      ? `Saved in ${out}. Next:`
+      : `Saved in ${out}, with its learning curve as curve.svg. Next:`,
+    ...commands.map((command) => `  npx --no-install pacman-gym ${command}`),
   ].join('\n');
 }
 
 function quote(path: string): string {
+  if (/^[\w./:@+][\w./:@+-]*$/.test(path)) return path;
   const plain = path.startsWith('-') ? `./${path}` : path;
   return process.platform === 'win32' ? `"${plain}"` : `'${plain.replaceAll("'", "'\\''")}'`;
 }

@@ -29,5 +29,5 @@ export function trainDqn(options: NetworkTrainOptions<DqnHyperparameters> = {}):
 async function trainNetwork(algo: 'ppo' | 'dqn', options: TrainOptions & OwnCode): Promise<TrainResult> {
   const fields = { ...TRAIN_OPTIONS.shape, ...OWN_CODE_OPTIONS, algo: z.literal(algo).optional() };
   checkTrainingOptions(record(fields), options);
-  return trainWith({ ...options, algo }, { variant: { ppo, dqn }[algo](options) });
+  return trainWith({ ...options, algo }, { algorithm: { ppo, dqn }[algo](options) });
 }

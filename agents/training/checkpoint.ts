@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto';
 import { PacmanGymError } from '../../env/core/errors.js';
 import { refuseNewer } from '../../env/core/stored.js';
+import type { HeldOutSettings } from './held-out.js';
 import type { Plan } from './plan.js';
 import type { Metrics, TrainingState } from './training.js';
 
@@ -14,6 +15,8 @@ export type LoggedMetrics = Metrics & { readonly time: number };
 export interface Checkpoint {
   readonly plan: Plan;
   readonly backend: string;
+  /** As the user set them. Checkpoints of release 0.1.0 have none. */
+  readonly heldOut?: HeldOutSettings;
   readonly state: TrainingState;
   /** Kept here so that a resumed run can drop the lines that were logged after the checkpoint. */
   readonly history: readonly LoggedMetrics[];

@@ -2,6 +2,8 @@
 import { fromBase64 } from '../../env/core/stored.js';
 import { isNetwork } from './saved-model.js';
 
+const { isFinite } = Number;
+
 export function isFinitePolicy(policy: unknown): boolean {
   // JSON stores a number that is not finite as null.
   if (!isNetwork(policy)) return everyLeaf(policy, (leaf) => leaf !== null && isFiniteLeaf(leaf));
@@ -13,14 +15,14 @@ export function isFiniteState(state: unknown): boolean {
   return everyLeaf(state, isFiniteLeaf);
 }
 
-const isFiniteLeaf = (leaf: unknown): boolean => typeof leaf !== 'number' || Number.isFinite(leaf);
+const isFiniteLeaf = (leaf: unknown): boolean => typeof leaf !== 'number' || isFinite(leaf);
 
 function everyLeaf(data: unknown, passes: (leaf: unknown) => boolean): boolean {
   if (typeof data !== 'object' || data === null) return passes(data);
   if (!ArrayBuffer.isView(data)) return Object.values(data).every((part) => everyLeaf(part, passes));
   if (!data.constructor.name.startsWith('Float')) return true;
-  // A replay buffer holds millions, and `every` is ten times slower.
+  // A replay buffer holds millions, so this is a plain loop.
   const numbers = data as Float32Array;
-  for (let i = 0; i < numbers.length; i++) if (!Number.isFinite(numbers[i])) return false;
+  for (let i = 0; i < numbers.length; i++) if (!isFinite(numbers[i])) return false;
   return true;
 }

@@ -1,5 +1,6 @@
 import stringifySorted from 'safe-stable-stringify';
 import { z } from 'zod';
+import { mergeOptions } from '../../env/config/options.js';
 import { PacmanGymError, show } from '../../env/core/errors.js';
 import type { EnvOptions, Seed } from '../../env/index.js';
 import { record } from '../../env/core/validate.js';
@@ -37,6 +38,8 @@ export interface Plan {
   readonly budget: Budget;
   readonly seed: string;
   readonly hyperparameters: Readonly<Record<string, unknown>>;
+  /** The name of the agent whose weights it started from. */
+  readonly from?: string;
 }
 
 const dictionary = z.record(z.string(), z.unknown());
@@ -68,8 +71,9 @@ export function makePlan(options: PlanOptions): Plan {
 }
 
 /** A run may be resumed with a new budget. Anything else that is given must be what it began with. */
-export function resumePlan(saved: Plan, options: PlanOptions): Plan {
-  const { algo, env, seed, envOptions = {}, hyperparameters = {} } = options;
+export function resumePlan(saved: Plan, options: PlanOptions & Pick<Plan, 'from'>): Plan {
+  const { algo, env, seed, from, hyperparameters = {} } = options;
+  const envOptions = mergeOptions(saved.envOptions, options.envOptions ?? {});
   const same = (name: string, given: unknown, before: unknown): void => {
     if (given === undefined || stringifySorted(given) === stringifySorted(before)) return;
     const began = before === undefined ? `the default ${name}` : `${name} ${show(before)}`;
@@ -77,6 +81,11 @@ export function resumePlan(saved: Plan, options: PlanOptions): Plan {
       `This run began with ${began}, so it cannot resume with ${show(given)}. Leave that out, or start a new run.`,
     );
   };
+  if (from !== undefined && saved.from === undefined)
+    throw new PacmanGymError(
+      `This run began with random weights, so it cannot resume from ${show(from)}. Leave that out, or start a new run.`,
+    );
+  same('the weights of', from, saved.from);
   same('algo', algo, saved.algo);
   same('env', env, saved.env);
   same('seed', seed?.toString(), saved.seed);

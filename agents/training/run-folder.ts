@@ -1,12 +1,8 @@
+// The names in a run's folder, and finding, reading and clearing such folders.
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { PacmanGymError } from '../../env/core/errors.js';
-import { appendAtomically, writeTogether } from '../../files/write.js';
-import { type AgentFile, formatAgentFile } from './agent-file.js';
-import { type Checkpoint, decodeCheckpoint, encodeCheckpoint, type LoggedMetrics } from './checkpoint.js';
-import { drawLearningCurve } from './curve.js';
-import { isNetwork } from './saved-model.js';
-import { eventsHeader, metricsEvent } from './tensorboard.js';
+import { type Checkpoint, decodeCheckpoint } from './checkpoint.js';
 
 export const RUN_FILES = {
   agent: 'agent.json',
@@ -16,10 +12,13 @@ export const RUN_FILES = {
   metrics: 'metrics.jsonl',
   events: 'events.out.tfevents.pacman-gym',
   curve: 'curve.svg',
+  /** These two lie in a folder of several seeds' runs. */
+  seeds: 'seeds.json',
+  from: 'from.json',
 };
 
 /** An atomic write that is killed leaves the file's name with a number added. */
-function isTemporaryFile(name: string): boolean {
+export function isTemporaryFile(name: string): boolean {
   return Object.values(RUN_FILES).some(
     (file) => name.startsWith(file) && /^\.\d+$/.test(name.slice(file.length)),
   );
@@ -39,109 +38,43 @@ export function createNewFolder(parent: string, name: string): string {
   }
 }
 
-/** The run in `parent` that was saved last. */
+/** The run in `parent` that was saved last. A folder of seeds counts as one run. */
 export function findLatestRun(parent: string): string {
-  const savedAt = (run: string): number => statSync(join(run, RUN_FILES.checkpoint)).mtimeMs;
-  const [latest] = (existsSync(parent) ? readdirSync(parent) : [])
-    .map((name) => join(parent, name))
-    .filter((run) => existsSync(join(run, RUN_FILES.checkpoint)))
+  const inside = (folder: string): string[] => readdirSync(folder).map((name) => join(folder, name));
+  const savedAt = (run: string): number => {
+    if (existsSync(join(run, RUN_FILES.seeds))) return Math.max(...inside(run).map(savedAt));
+    return holdsCheckpoint(run) ? statSync(join(run, RUN_FILES.checkpoint)).mtimeMs : -1;
+  };
+  const [latest] = (existsSync(parent) ? inside(parent) : [])
+    .filter((run) => savedAt(run) >= 0)
     .sort((a, b) => savedAt(b) - savedAt(a));
   if (!latest)
     throw new PacmanGymError(`There is no run in ${parent} to resume. Name its folder with --out.`);
   return latest;
 }
 
+export const holdsCheckpoint = (folder: string): boolean => existsSync(join(folder, RUN_FILES.checkpoint));
+
 export function readCheckpoint(folder: string): Checkpoint {
-  const path = join(folder, RUN_FILES.checkpoint);
-  if (!existsSync(path)) {
+  if (!holdsCheckpoint(folder)) {
     throw new PacmanGymError(
       `There is no checkpoint in ${folder}. Check the path, or leave out --resume to start.`,
     );
   }
+  const path = join(folder, RUN_FILES.checkpoint);
   return decodeCheckpoint(readFileSync(path), path);
 }
 
 export function refuseUsedFolder(folder: string): void {
-  const names = existsSync(folder) ? readdirSync(folder) : [];
-  const taken = names.find((name) => Object.values(RUN_FILES).includes(name));
-  if (!taken) return;
+  const taken = Object.values(RUN_FILES).filter((name) => existsSync(join(folder, name)));
+  if (taken.length === 0) return;
   throw new PacmanGymError(
-    names.includes(RUN_FILES.checkpoint)
+    taken.includes(RUN_FILES.checkpoint) || taken.includes(RUN_FILES.seeds)
       ? `${folder} already holds a run. Add --resume to go on with it, or --overwrite to replace it, or choose another --out.`
-      : `${folder} already holds ${taken}. Add --overwrite to replace it, or choose another --out.`,
+      : `${folder} already holds ${taken[0]}. Add --overwrite to replace it, or choose another --out.`,
   );
 }
 
-type Contents = Partial<Record<keyof typeof RUN_FILES, string | Uint8Array>>;
-
-/** Writes the files of one training run. The caller holds the folder's lock. */
-export class RunFolder {
-  private readonly history: LoggedMetrics[];
-
-  /** Puts the folder's files as they were at this checkpoint. Other files are left alone. */
-  constructor(
-    readonly path: string,
-    checkpoint: Checkpoint,
-    agent: AgentFile,
-  ) {
-    for (const name of readdirSync(path).filter(isTemporaryFile)) rmSync(join(path, name), { force: true });
-    this.history = [...checkpoint.history];
-    const contents: Contents = {
-      ...this.contentsOf(checkpoint, agent),
-      metrics: this.history.map(toLine).join(''),
-      events: Buffer.concat([eventsHeader(Date.now() / 1000), ...this.history.map(metricsEvent)]),
-    };
-    this.write(contents);
-    // A run that this one replaced may have left them.
-    if (!contents.model) for (const file of ['model', 'weights']) rmSync(this.pathOf(file), { force: true });
-  }
-
-  log(metrics: LoggedMetrics): void {
-    this.history.push(metrics);
-    appendAtomically(this.pathOf('metrics'), toLine(metrics));
-    appendAtomically(this.pathOf('events'), metricsEvent(metrics));
-  }
-
-  save(run: Omit<Checkpoint, 'history'>, agent: AgentFile): void {
-    this.write(this.contentsOf(run, agent));
-  }
-
-  /** The checkpoint goes first, since all the rest can be made from it. */
-  private contentsOf(run: Omit<Checkpoint, 'history'>, agent: AgentFile): Contents {
-    const { algo, env, seed } = run.plan;
-    return {
-      checkpoint: encodeCheckpoint({ ...run, history: this.history }),
-      agent: formatAgentFile(agent),
-      ...tfjsFilesOf(agent),
-      curve: drawLearningCurve(`${algo} on ${env}, seed ${seed}`, this.history),
-    };
-  }
-
-  private write(files: Contents): void {
-    writeTogether(Object.entries(files).map(([file, contents]) => ({ path: this.pathOf(file), contents })));
-  }
-
-  private pathOf(file: string): string {
-    return join(this.path, RUN_FILES[file as keyof Contents]);
-  }
-}
-
-/** A network is also saved as the pair of files that `tf.loadLayersModel` reads. */
-function tfjsFilesOf({ policy, ...about }: AgentFile): Contents {
-  if (!isNetwork(policy)) return {};
-  const { model, ...settings } = policy;
-  return {
-    weights: Buffer.from(model.weightData, 'base64'),
-    model: JSON.stringify({
-      format: 'layers-model',
-      generatedBy: 'pacman-gym',
-      modelTopology: model.modelTopology,
-      weightsManifest: [{ paths: [RUN_FILES.weights], weights: model.weightSpecs }],
-      userDefinedMetadata: { pacmanGym: { ...about, ...settings } },
-    }),
-  };
-}
-
-function toLine({ losses, ...metrics }: LoggedMetrics): string {
-  return `${JSON.stringify({ ...metrics, ...losses })}\n`;
+export function removeRunFiles(folder: string): void {
+  for (const name of Object.values(RUN_FILES)) rmSync(join(folder, name), { force: true });
 }

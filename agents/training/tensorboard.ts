@@ -2,6 +2,7 @@
 import crc32c from 'crc-32/crc32c.js';
 import protobuf from 'protobufjs';
 import type { LoggedMetrics } from './checkpoint.js';
+import type { HeldOutMetrics, Metrics } from './training.js';
 
 /** The fields of TensorFlow's event.proto and summary.proto that scalars need. In proto2, a value of 0 is written too. */
 const Event = protobuf
@@ -24,9 +25,10 @@ export function eventsHeader(wallTime: number): Buffer {
 }
 
 export function metricsEvent(metrics: LoggedMetrics): Buffer {
-  const { clearRate, meanScore, meanReward, meanSteps, stepsPerSecond, losses } = metrics;
+  const { stepsPerSecond, losses, heldOut } = metrics;
   const groups = {
-    episodes: { clearRate, meanScore, meanReward, meanSteps },
+    episodes: episodeScalars(metrics),
+    heldOut: heldOut ? episodeScalars(heldOut) : {},
     losses,
     speed: { stepsPerSecond },
   };
@@ -36,6 +38,10 @@ export function metricsEvent(metrics: LoggedMetrics): Buffer {
     )
     .filter(({ simpleValue }) => simpleValue !== null);
   return toRecord({ wallTime: metrics.time, step: metrics.steps, summary: { value } });
+}
+
+function episodeScalars({ clearRate, meanScore, meanReward, meanSteps }: Metrics | HeldOutMetrics): object {
+  return { clearRate, meanScore, meanReward, meanSteps };
 }
 
 function toRecord(event: object): Buffer {

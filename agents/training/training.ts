@@ -1,11 +1,22 @@
 import { PacmanGymError } from '../../env/core/errors.js';
 import type { AgentFile } from './agent-file.js';
 import { isFinitePolicy, isFiniteState } from './finite.js';
-import type { Algorithm, Episode, Learner } from './learner.js';
+import type { Algorithm, Compute, Episode, Learner } from './learner.js';
 import type { Plan } from './plan.js';
 
 /** Averages are over this many of the latest episodes. */
 const RECENT_EPISODES = 200;
+
+/** An evaluation during training, on seeds and mazes that training never meets. */
+export interface HeldOutMetrics {
+  /** How far training had come. */
+  readonly steps: number;
+  readonly episodes: number;
+  readonly clearRate: number;
+  readonly meanScore: number;
+  readonly meanReward: number;
+  readonly meanSteps: number;
+}
 
 /** Where a run stands. The averages are null until an episode has ended. */
 export interface Metrics {
@@ -22,6 +33,8 @@ export interface Metrics {
   readonly meanSteps: number | null;
   /** From the latest round. */
   readonly losses: Readonly<Record<string, number>>;
+  /** The latest one, in a run of `train`. */
+  readonly heldOut?: HeldOutMetrics;
 }
 
 interface Totals {
@@ -44,12 +57,13 @@ export class Training {
   private readonly learner: Learner;
   private totals: Totals = { steps: 0, episodes: 0, seconds: 0, recent: [], losses: {} };
 
-  constructor(algorithm: Algorithm, plan: Plan) {
+  constructor(algorithm: Algorithm, plan: Plan, compute?: Compute) {
     const { env: envId, envOptions, hyperparameters } = plan;
     this.learner = algorithm.createLearner({
       envId,
       envOptions,
       hyperparameters,
+      compute,
       seed: `train/${plan.seed}`,
     });
     this.plan = {
@@ -57,6 +71,16 @@ export class Training {
       envOptions: this.learner.envOptions,
       hyperparameters: { ...this.learner.hyperparameters },
     };
+  }
+
+  get threads(): number {
+    return this.learner.threads ?? 1;
+  }
+
+  /** Takes a saved agent's weights, before any learning. */
+  async startFrom(file: AgentFile): Promise<void> {
+    if (!this.learner.startFrom) throw new PacmanGymError(`${this.plan.algo} cannot start from an agent.`);
+    await this.learner.startFrom(file);
   }
 
   get progress(): number {
@@ -100,7 +124,7 @@ export class Training {
 
   /** The agent as it is now. `backend` is noted in it, since the weights repeat exactly only on that one. */
   agentFile(backend: string): AgentFile {
-    const { algo, env: envId, envOptions, seed, budget, hyperparameters } = this.plan;
+    const { algo, env: envId, envOptions, seed, budget, hyperparameters, from } = this.plan;
     const policy = this.learner.savePolicy();
     if (!isFinitePolicy(policy)) throw this.diverged('some weights are not finite');
     return {
@@ -108,7 +132,7 @@ export class Training {
       envId,
       envOptions,
       observationSpace: this.learner.observationSpace,
-      training: { seed, budget, steps: this.totals.steps, backend, hyperparameters },
+      training: { seed, budget, steps: this.totals.steps, backend, hyperparameters, from },
       policy,
     };
   }

@@ -1,9 +1,14 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { ALGORITHM_NAMES } from '../../agents/training/algorithms.js';
-import { BACKEND_CHOICES, type TrainOptions } from '../../agents/training/train.js';
+import {
+  BACKEND_CHOICES,
+  TRAIN_OPTIONS,
+  type TrainOptions,
+  type TrainResult,
+} from '../../agents/training/run-options.js';
 import { addEnvFlags, envFromFlags } from '../env-flags.js';
 import { numberFlag, parseValue, seedFlag } from '../flags.js';
-import { printJson } from '../output.js';
+import { printable, printJson } from '../output.js';
 import { describeNextSteps, trainInTerminal } from '../train-in-terminal.js';
 
 type Hyperparameters = Record<string, unknown>;
@@ -20,6 +25,8 @@ export const command = addEnvFlags(new Command('train'))
   .option('--seconds <s>', 'train for this long (default: 60)', numberFlag)
   .option('--episodes <n>', 'train for this many games', numberFlag)
   .option('--seed <seed>', 'the seed of the games and the learner (default: 0)', seedFlag)
+  .option('--seeds <n>', 'train n runs into one folder, on seeds that count up from --seed', numberFlag)
+  .option('--from <agent>', "start from a saved or shipped agent's weights, game and hyperparameters")
   .option(
     '--hyper <key=value>',
     'set a hyperparameter, such as learningRate=0.001; repeatable',
@@ -28,32 +35,55 @@ export const command = addEnvFlags(new Command('train'))
   .addOption(
     new Option('--backend <name>', 'where networks compute (default: auto)').choices(BACKEND_CHOICES),
   )
+  .option(
+    '--threads <n>',
+    "the agent is the same on any number (default: the machine's cores, up to a cap)",
+    numberFlag,
+  )
   .option('--out <dir>', 'the folder to save in (default: a new one in runs/)')
   .option('--resume', 'go on from the checkpoint in --out, or from the latest run; a budget is the new total')
   .option('--overwrite', 'replace the run in --out')
   .option('--checkpoint-seconds <s>', 'the time between checkpoints (default: 30)', numberFlag)
+  .option(
+    '--eval-every <steps>',
+    'the steps between held-out evaluations (default: as time allows)',
+    numberFlag,
+  )
+  .option(
+    '--eval-episodes <n>',
+    'the games of each held-out evaluation, or 0 for none (default: 32)',
+    numberFlag,
+  )
   .option('--json', 'print a summary as JSON')
   .action(run);
 
 async function run(flags: Flags): Promise<void> {
-  const { algo, steps, seconds, episodes, seed, backend, out, resume, overwrite, checkpointSeconds } = flags;
   const { id: env, options: envOptions } = envFromFlags(flags);
-  const plan = { algo, env, envOptions, steps, seconds, episodes, seed, hyperparameters: flags.hyper };
-  const { agent, ...result } = await trainInTerminal({
-    ...plan,
-    backend,
-    out,
-    resume,
-    overwrite,
-    checkpointSeconds,
-  });
-  agent.dispose?.();
+  const options = Object.fromEntries(Object.entries(flags).filter(([name]) => name in TRAIN_OPTIONS.shape));
+  const result = await trainInTerminal({ ...options, env, envOptions, hyperparameters: flags.hyper });
+  const runs = result.runs ?? [result];
+  for (const { agent } of runs) agent.dispose?.();
 
-  const { user, system } = process.cpuUsage();
-  if (flags.json) return printJson({ envId: agent.envId, ...result, cpuSeconds: (user + system) / 1e6 });
-  const verb = result.interrupted ? 'Stopped after' : 'Trained for';
-  console.log(`${verb} ${result.steps.toLocaleString('en')} steps in ${result.seconds.toFixed(1)} s.`);
+  if (flags.json) {
+    const { user, system } = process.cpuUsage();
+    const { backend, threads, out, interrupted } = result;
+    const summary = result.runs
+      ? { backend, threads, out, interrupted, runs: runs.map(toJson) }
+      : toJson(result);
+    return printJson({ envId: result.agent.envId, ...summary, cpuSeconds: (user + system) / 1e6 });
+  }
+  for (const one of runs)
+    console.log(`${result.runs ? `Seed ${printable(one.seed)}: ` : ''}${describeRun(one)}`);
   console.log(describeNextSteps(result));
+}
+
+/** JSON leaves out what is undefined. */
+const toJson = (result: TrainResult): object => ({ ...result, agent: undefined });
+
+function describeRun({ interrupted, steps, seconds, heldOut }: TrainResult): string {
+  const trained = `${interrupted ? 'Stopped after' : 'Trained for'} ${steps.toLocaleString('en')} steps in ${seconds.toFixed(1)} s.`;
+  if (heldOut?.steps !== steps) return trained;
+  return `${trained} It clears ${Math.round(heldOut.clearRate * heldOut.episodes)} of ${heldOut.episodes} held-out games.`;
 }
 
 function addHyperparameter(text: string, earlier: Hyperparameters = {}): Hyperparameters {

@@ -38,7 +38,10 @@ const [METRICS, EVENTS] = ['metrics.jsonl', 'events.out.tfevents.pacman-gym'];
 
 test('train leaves the run as it was, whichever write fails, and it resumes', () => {
   const old = path('train');
-  run(old, 'train --out . --env PacMan-Tiny-v0 --max-steps 9 --hyper games=1 --hyper hidden=[4] --steps 32');
+  run(
+    old,
+    'train --out . --env PacMan-Tiny-v0 --max-steps 9 --hyper games=1 --hyper hidden=[4] --eval-episodes 0 --steps 32',
+  );
   const before = filesIn(old);
   const resume = 'train --out . --resume --steps 64';
   const failures = [...failEachWrite(old, resume)];

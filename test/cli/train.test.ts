@@ -44,7 +44,9 @@ test('each run gets a new folder, and --resume finds the latest', () => {
     backend: 'wasm',
     out: expect.stringMatching(/^runs.ppo-small-1$/),
   });
-  expect(first.stderr).toMatch(/^100% {2}1\.02K steps {2}\S+ steps\/s {2}clears \S+ {2}0:00 left$/m);
+  expect(first.stderr).toMatch(
+    /^100% {2}1\.02K steps {2}\S+ steps\/s {2}clears \S+ \S+ held out {2}0:00 left$/m,
+  );
 
   expect(train([...QUICK, '--steps', '1'], cwd).stdout).toMatch(
     /npx --no-install pacman-gym watch \S*ppo-small-2/,
@@ -124,17 +126,18 @@ test('npm start trains, compares with the baselines and says what to do next', (
 });
 
 test('a terminal gets a bar with speed, clear rate and time left', () => {
-  const terminal = Object.assign(new PassThrough(), { isTTY: true, columns: 80 });
+  const terminal = Object.assign(new PassThrough(), { isTTY: true, columns: 81 });
   const display = showProgress(terminal as never);
   display.update({
     progress: 0.5,
     steps: 2_100_000,
     stepsPerSecond: 84_000,
     clearRate: 0.934,
+    heldOut: { clearRate: 0.906 },
     seconds: 3725,
   } as never);
   display.stop();
   expect(String(terminal.read())).toContain(
-    '███████░░░░░░░  50%  2.1M steps  84K steps/s  clears 93%  1:02:05 left',
+    '█████░░░░░  50%  2.1M steps  84K steps/s  clears 93%, 91% held out  1:02:05 left',
   );
 });

@@ -7,7 +7,7 @@ import { train, trainWith } from '../../../agents/training/train.js';
 import { useTemporaryFolder } from '../temporary-folder.js';
 
 const path = useTemporaryFolder();
-const GAME = { env: 'PacMan-Tiny-v0', envOptions: { maxSteps: 10 }, steps: 1 };
+const GAME = { env: 'PacMan-Tiny-v0', envOptions: { maxSteps: 10 }, steps: 1, evalEpisodes: 0 };
 const NETWORK = { hyperparameters: { games: 4, hidden: [4] } };
 
 /** For each algorithm, how to put a number among the weights of a checkpoint's learner, and of a policy. */
@@ -23,7 +23,7 @@ const network = {
 const table = (policy) => ({ options: {}, policy, state: ({ saved }, bad) => policy(saved, bad) });
 const SPOIL = {
   ppo: network,
-  dqn: network,
+  dqn: { ...network, options: { hyperparameters: { games: 4, hidden: [4], bufferSize: 400 } } },
   q: table(({ rows }, bad) => rows.push([1, [0, 0, bad, 0, 0]])),
   'linear-q': table((weights, bad) => (weights.bias = bad)),
 };
@@ -61,7 +61,7 @@ describe.each(ALGORITHM_NAMES)('%s', (algo) => {
     };
     const out = path(algo);
     await expect(
-      trainWith({ ...GAME, ...options, algo, out }, { variant: { ...algorithm, createLearner } }),
+      trainWith({ ...GAME, ...options, algo, out }, { algorithm: { ...algorithm, createLearner } }),
     ).rejects.toThrow('some weights are not finite');
     expect(parseAgentFile(readFileSync(`${out}/agent.json`, 'utf8')).training.steps).toBe(0);
     expect(await train({ out, resume: true })).toMatchObject({ progress: 1 });

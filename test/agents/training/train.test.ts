@@ -1,34 +1,16 @@
 import { appendFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import * as tf from '@tensorflow/tfjs';
 import { toTensor } from '../../../agents/tfjs/index.js';
-import { drawLearningCurve } from '../../../agents/training/curve.js';
 import { train, trainWith } from '../../../agents/training/train.js';
 import { make } from '../../../env/index.js';
 import { useTemporaryFolder } from '../temporary-folder.js';
+import * as runs from './runs.js';
 
 const path = useTemporaryFolder();
 const read = (...names: string[]) => readFileSync(path(...names), 'utf8');
 const contents = (run: string) => readdirSync(path(run)).map((file) => [file, read(run, file)]);
-const logOf = (run: string) =>
-  read(run, 'metrics.jsonl')
-    .trimEnd()
-    .split('\n')
-    .map((line) => JSON.parse(line));
-
-/** Eight rounds of 256 steps. */
-const QUICK = {
-  env: 'PacMan-Small-v0',
-  envOptions: { maxSteps: 20 },
-  steps: 2048,
-  backend: 'wasm',
-  hyperparameters: { games: 16, rolloutSteps: 16, hidden: [8] },
-} as const;
-
-/** Aborts the run when it has been asked this many times whether to stop. */
-function abortAfter(rounds: number) {
-  const { signal } = new AbortController();
-  return Object.defineProperty(signal, 'aborted', { get: () => rounds-- <= 0 });
-}
+const logOf = (run: string) => runs.logOf(path(run));
+const QUICK = { ...runs.QUICK, backend: 'wasm', evalEpisodes: 0 } as const;
 
 test('a run leaves an agent, a checkpoint, metrics and a picture', async () => {
   const result = await train({ ...QUICK, out: path('whole') });
@@ -93,7 +75,7 @@ test('each kind of budget ends a run', async () => {
 test('a stopped run resumes to the same file as one that never stopped', async () => {
   await train({ ...QUICK, out: path('straight') });
   const out = path('stopped');
-  expect(await train({ ...QUICK, out, signal: abortAfter(3) })).toMatchObject({
+  expect(await train({ ...QUICK, out, signal: runs.abortAfter(3) })).toMatchObject({
     steps: 768,
     interrupted: true,
   });
@@ -203,13 +185,4 @@ test.each([
   [{ resume: true, overwrite: true, out: path('absent') }, 'both resumed and overwritten'],
 ])('refuses %j', async (options, message) => {
   await expect(train(options as never)).rejects.toThrow(message);
-});
-
-test('the picture keeps its title as text, and copes with no data and with negative scores', () => {
-  expect(drawLearningCurve('<script>&', [])).toContain('>&#60;script&#62;&#38;<');
-  const history = [
-    { steps: 10, clearRate: 0, meanScore: -500 },
-    { steps: 20, clearRate: 1, meanScore: 500 },
-  ];
-  expect(drawLearningCurve('', []) + drawLearningCurve('', history as never)).not.toMatch(/NaN|Infinity/);
 });

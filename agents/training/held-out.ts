@@ -1,0 +1,105 @@
+// Evaluation during training. A copy of the agent plays unseen seeds and mazes, so the learner is not touched.
+import { setImmediate } from 'node:timers/promises';
+import { PacmanGymError } from '../../env/core/errors.js';
+import { poolOf } from '../../evaluation/pool.js';
+import type { Agent } from '../agent.js';
+import { evaluate } from '../evaluate.js';
+import { type AgentFile, readAgent } from './agent-file.js';
+import type { HeldOutMetrics, Metrics, Training } from './training.js';
+
+/** Not `eval`'s default seed, so that a run chosen by its curve still has unseen games to be judged on. */
+const SEED = 'during-training';
+const DEFAULT_EPISODES = 32;
+
+/** By default, one is due after each such share of the budget, if they have not had more than their share of the time. */
+const BUDGET_SHARE = 1 / 50;
+const TIME_SHARE = 1 / 25;
+/** An agent can be stuck in a game with no end. So by default one is dropped after this long, or its share if longer. */
+const LEAST_TIME_LIMIT_SECONDS = 5;
+const YIELD_MILLISECONDS = 100;
+
+export interface HeldOutSettings {
+  readonly evalEvery?: number;
+  readonly evalEpisodes?: number;
+}
+
+class Dropped extends Error {}
+
+export class HeldOutEvaluator {
+  private secondsSpent = 0;
+  private readonly start: Metrics;
+  private previous: Metrics;
+
+  constructor(
+    private readonly training: Training,
+    private readonly settings: HeldOutSettings,
+    private readonly signal?: AbortSignal,
+  ) {
+    this.start = this.previous = training.metrics();
+  }
+
+  /** By default, one comes only with a line of the log, so that the machine's speed adds no lines. */
+  isDue(isLogged: boolean): boolean {
+    const { evalEvery, evalEpisodes } = this.settings;
+    if (evalEpisodes === 0 || !(isLogged || evalEvery)) return false;
+    const now = this.training.metrics();
+    if (now.progress === 1) return true;
+    if (evalEvery) return Math.floor(now.steps / evalEvery) > Math.floor(this.previous.steps / evalEvery);
+    return (
+      now.progress >= this.previous.progress + BUDGET_SHARE &&
+      this.secondsSpent <= TIME_SHARE * (now.seconds - this.start.seconds)
+    );
+  }
+
+  /** Gives nothing if the evaluation was dropped. */
+  async evaluate(file: AgentFile): Promise<HeldOutMetrics | undefined> {
+    const now = this.training.metrics();
+    const { evalEvery, evalEpisodes } = this.settings;
+    const isAskedFor = evalEvery !== undefined || evalEpisodes !== undefined;
+    const timeLimit = isAskedFor ? Infinity : Math.max(LEAST_TIME_LIMIT_SECONDS, TIME_SHARE * now.seconds);
+    const episodes = evalEpisodes ?? DEFAULT_EPISODES;
+    // For a run that trains on the test pool, it is the train pool that is held out.
+    const options = poolOf(file.envId, file.envOptions) === 'test' ? { split: 'train' as const } : {};
+
+    const startedAt = performance.now();
+    const agent = await readAgent(file);
+    try {
+      const stoppable = this.stoppable(agent, startedAt + timeLimit * 1000);
+      const results = await evaluate(stoppable, undefined, { episodes, seed: SEED, options });
+      const { clearRate, score, meanReward, meanSteps } = results;
+      return { steps: now.steps, episodes, clearRate, meanScore: score.mean, meanReward, meanSteps };
+    } catch (error) {
+      if (error instanceof Dropped) return undefined;
+      throw error;
+    } finally {
+      agent.dispose?.();
+      this.previous = now;
+      this.secondsSpent += (performance.now() - startedAt) / 1000;
+    }
+  }
+
+  /** The same agent, but it lets Ctrl-C be heard, and throws once it should stop. */
+  private stoppable(agent: Agent, deadline: number): Agent {
+    let yieldedAt = performance.now();
+    const guard =
+      <Input, Output>(move: (input: Input) => Output | Promise<Output>) =>
+      async (input: Input): Promise<Output> => {
+        if (performance.now() > yieldedAt + YIELD_MILLISECONDS) {
+          await setImmediate();
+          yieldedAt = performance.now();
+          if (this.signal?.aborted || yieldedAt > deadline) throw new Dropped();
+        }
+        return move(input);
+      };
+    return { ...agent, act: guard(agent.act), ...(agent.actAll && { actAll: guard(agent.actAll) }) };
+  }
+}
+
+/** A resumed run keeps its settings, unless it is given others. */
+export function heldOutSettings(given: HeldOutSettings, saved: HeldOutSettings = {}): HeldOutSettings {
+  const { evalEvery = saved.evalEvery, evalEpisodes = saved.evalEpisodes } = given;
+  if (given.evalEvery === undefined || evalEpisodes !== 0) return { evalEvery, evalEpisodes };
+  throw new PacmanGymError(
+    'An interval is given for held-out evaluations, but they have 0 episodes. Give them some, or leave the interval out.',
+  );
+}

@@ -1,0 +1,38 @@
+// `from`: a run that starts with a saved agent's weights.
+import { CATALOG } from '../../env/config/catalog.js';
+import { mergeOptions } from '../../env/config/options.js';
+import { PacmanGymError, show } from '../../env/core/errors.js';
+import { type EnvOptions, make } from '../../env/index.js';
+import { checkFit, findMismatch } from '../check-fit.js';
+import { withViewOf } from '../game-choice.js';
+import type { AgentFile } from './agent-file.js';
+import { makePlan, type Plan, type PlanOptions } from './plan.js';
+
+/** The run goes on as the agent was trained, but for what `options` ask. It refuses what the weights cannot fit. */
+export function planWarmStart(name: string, file: AgentFile, options: PlanOptions): Plan {
+  const refuse = (reason: string): never => {
+    throw new PacmanGymError(`Cannot start from ${show(name)}: ${reason}`);
+  };
+  const { algo = file.algo, env = file.envId, envOptions: asked = {} } = options;
+  if (algo !== file.algo)
+    refuse(`its weights are ${file.algo}'s, which ${algo} cannot use. Leave the algorithm out.`);
+
+  const inherited = env === file.envId ? gameOptionsOf(file, asked) : {};
+  const game = withViewOf(file, { id: env, options: mergeOptions(inherited, asked) });
+  const space = make(env, game.options).observationSpace;
+  // Linear Q reads the game itself.
+  const mismatch = algo === 'linear-q' ? undefined : findMismatch(file, space);
+  if (mismatch) refuse(`it reads ${mismatch}. Choose a game and observation that give the same.`);
+  if (space.type === 'discrete' && algo !== 'linear-q')
+    checkFit({ ...file, name, act: () => 0 }, game, space);
+
+  const hyperparameters = { ...(file.training.hyperparameters as object), ...options.hyperparameters };
+  return { ...makePlan({ ...options, algo, env, envOptions: game.options, hyperparameters }), from: name };
+}
+
+/** A maze that is asked for takes the place of a pool of generated ones, and of its options. */
+function gameOptionsOf({ envId, envOptions }: AgentFile, asked: EnvOptions): EnvOptions {
+  const { pool, ownOptions = {} } = CATALOG.get(envId);
+  const dropped = pool && asked.maze !== undefined ? Object.keys(ownOptions) : [];
+  return Object.fromEntries(Object.entries(envOptions).filter(([name]) => !dropped.includes(name)));
+}
