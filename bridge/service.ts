@@ -13,8 +13,9 @@ import {
   type Request,
   requestId,
 } from './protocol.js';
+import { RESULTS_OPERATIONS } from './results.js';
 import { makeEvaluationSession } from './sessions/evaluation.js';
-import { refuseFields, type Session, type SessionFactory } from './sessions/session.js';
+import { type Quota, refuseFields, type Session, type SessionFactory } from './sessions/session.js';
 import { makeParallelSession, makeSingleSession } from './sessions/single.js';
 import { makeVectorSession } from './sessions/vector.js';
 import { SMALLEST_COUNTED_BYTES, type UnreadReplies } from './unread-replies.js';
@@ -116,25 +117,27 @@ export class Service {
 
   private performWithoutSession(client: string, id: number, op: string, args: Fields): Reply {
     if (Object.hasOwn(SESSION_FACTORIES, op)) return this.open(client, id, SESSION_FACTORIES[op], args);
-    if (op !== 'hello')
-      throw unknownOperation(op, 'without a session', ['hello', ...Object.keys(SESSION_FACTORIES)]);
+    if (Object.hasOwn(RESULTS_OPERATIONS, op)) return { fields: RESULTS_OPERATIONS[op](args, this.quota()) };
+    const known = ['hello', ...Object.keys(SESSION_FACTORIES), ...Object.keys(RESULTS_OPERATIONS)];
+    if (op !== 'hello') throw unknownOperation(op, 'without a session', known);
     refuseFields(args);
     return { fields: { envIds: envIds(), limits: this.limits, usage: this.usage } };
   }
 
   private open(client: string, id: number, factory: SessionFactory, args: Fields): Reply {
     this.require('sessions', 1);
-    this.require('memoryBytes', 1);
-    const session = factory(args, {
-      memoryBytes: this.freeBytes,
-      require: (resource, amount) => this.require(resource, amount),
-    });
+    const session = factory(args, this.quota());
     const sessionId = randomUUID();
     const sessions = this.clients.get(client) ?? new Map<unknown, Entry>();
     const entry = { session, lastRequestId: id, memoryBytes: 0 };
     this.clients.set(client, sessions.set(sessionId, entry));
     this.account(entry, 1);
     return { fields: { session: sessionId, ...session.description } };
+  }
+
+  private quota(): Quota {
+    this.require('memoryBytes', 1);
+    return { memoryBytes: this.freeBytes, require: (resource, amount) => this.require(resource, amount) };
   }
 
   private free(client: string, sessionId: unknown): void {

@@ -10,7 +10,6 @@ import { npm } from './run.mjs';
 // The compiler's output, since only that has the WebAssembly step loop. Each is loaded by its name here.
 const ENTRY_POINTS = {
   'private-server': 'dist/bridge/private-server.js',
-  results: 'dist/bridge/results-requests.js',
   supervisor: 'dist/env/threads/supervisor.js',
   worker: 'dist/env/threads/worker.js',
 };

@@ -104,6 +104,8 @@ const TASKS = {
       console.error(status === 0 ? `Installed ${name}.` : `${name} does not install here, and is left out.`);
     }
   },
+  // Runs Python with just the package and what its tests need.
+  python: (args) => run(light(), args),
   // Runs a script, such as an example or a benchmark, with the heavy libraries at hand.
   run: (args) => run(heavy(), args),
 };

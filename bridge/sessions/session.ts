@@ -20,7 +20,7 @@ export interface Session {
   close?(): void;
 }
 
-/** What the server's limits leave for a new session. */
+/** What the server's limits leave for a new session or a report. */
 export interface Quota {
   readonly memoryBytes: number;
   /** Refuses a session that would pass a limit. To be called before anything is allocated. */

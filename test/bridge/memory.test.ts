@@ -1,3 +1,4 @@
+import { EvaluationRun } from '../../evaluation/index.js';
 import { Client, SMALL, startServer, until } from './client.js';
 
 const MB = 2 ** 20;
@@ -54,6 +55,15 @@ test.each([
 ])('%s counts', async (_, making) => {
   const client = await connect(2);
   expect((await client.call({ env: SMALL, ...making })).error.message).toMatch(/memory/);
+});
+
+test('a report plays its games within the limit', async () => {
+  const options = { observation: 'pixels', frameStack: 16, maxSteps: 1 } as const;
+  const run = new EvaluationRun(SMALL, { episodes: 1, options });
+  run.step([0]);
+  const request = { op: 'renderReport', texts: [JSON.stringify(run.results('mine'))] };
+  expect((await (await connect(1 / 16)).call(request)).html).toContain('MB of memory');
+  expect((await (await connect(1)).call(request)).html).not.toContain('MB of memory');
 });
 
 describe('replies', () => {

@@ -29,6 +29,18 @@ test('a batch on the wire is the batch in Node, byte for byte', async () => {
   }
 });
 
+test("info keys are only ever added after release 0.1.0's, which a client may read by position", async () => {
+  const first =
+    'score lives level dotsLeft cleared mazeId dotsEaten powerPelletsEaten ghostsEaten fruitEaten deaths clears caughtBy caughtAt'.split(
+      ' ',
+    );
+  const client = new Client((await startServer()).address);
+  for (const making of [{ op: 'make' }, { op: 'makeParallel' }, { op: 'makeVec', count: 2 }]) {
+    const { infoKeys } = await client.call({ env: SMALL, ...making });
+    expect(infoKeys.slice(0, first.length)).toEqual(first);
+  }
+});
+
 test('a request that is sent again is refused, and not applied twice', async () => {
   const client = new Client((await startServer()).address);
   const session = await client.start();

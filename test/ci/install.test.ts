@@ -4,7 +4,6 @@ import { once } from 'node:events';
 import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { buildSync } from 'esbuild';
-import { Dealer } from 'zeromq';
 import { useTemporaryFolder } from '../agents/temporary-folder.js';
 import { usePlayground } from './playground-page.js';
 
@@ -222,17 +221,34 @@ test('it trains on WASM, and evaluates that agent beside a shipped one', () => {
   expect(existsSync(project('report.html'))).toBe(true);
 });
 
-test('its server answers', async () => {
-  const server = spawn(COMMAND, ['serve', '--json'], { stdio: ['ignore', 'pipe', 'inherit'] });
-  const client = new Dealer({ receiveTimeout: 20_000, linger: 0 });
-  try {
-    client.connect(JSON.parse(String(await once(server.stdout, 'data'))).address);
-    await client.send(JSON.stringify({ v: 1, id: 0, op: 'hello' }));
-    expect(JSON.parse(String(await client.receive()))).toHaveProperty('usage');
-  } finally {
-    client.close();
-    server.kill();
-  }
+describe("an id and an observation of a user's own", () => {
+  const IMPORT = ['--import', 'parts.js'];
+  beforeAll(() => cpSync('dist/examples/own-parts.js', project('parts.js')));
+
+  test('train and evaluate, and their agent says what it needs', () => {
+    cli(...IMPORT, 'train', '--env', 'Chase-v0', '--hyper', 'games=16', '--steps', '3000', '--out', 'chase');
+    const args = ['--no-install', 'pacman-gym', ...IMPORT, 'eval', 'chase', '--episodes', '5', '--json'];
+    expect(JSON.parse(run('npx', args))).toMatchObject({ envId: 'Chase-v0', agents: [expect.anything()] });
+    expect(() => cli('eval', 'chase')).toThrow(/"Chase-v0".*--import FILE/);
+  });
+
+  test('step from Python, on threads', async () => {
+    const server = spawn(COMMAND, [...IMPORT, 'serve', '--json'], { cwd: project() });
+    try {
+      const { address } = JSON.parse(String(await once(server.stdout, 'data')));
+      const program = [
+        'import sys, gymnasium as gym, pacman_gym',
+        'pacman_gym.register_env("Chase-v0", address=sys.argv[1])',
+        'envs = gym.make_vec("Chase-v0", 32, threads=2)',
+        'envs.reset(seed=0)',
+        'print(envs.step([2] * 32)[0].shape, envs.observation_names[0], end="")',
+      ];
+      const python = [resolve('scripts/python.mjs'), 'python', '-c', program.join('\n'), address];
+      expect(run('node', python)).toBe('(32, 12) up.wall');
+    } finally {
+      server.kill();
+    }
+  });
 });
 
 describe('play', () => {

@@ -24,7 +24,9 @@ def run_page(page, folder, serve):
     program = program_of(page)
     (folder / "mine.lay").write_text("%%%%%%%\n%P...G%\n% %%% %\n%     %\n%%%%%%%\n")
     if "127.0.0.1:5555" in program:
-        program = program.replace("tcp://127.0.0.1:5555", serve().address)
+        program = program.replace(
+            "tcp://127.0.0.1:5555", serve("--import", ROOT / "dist/examples/own-parts.js").address
+        )
     if "HOST:5555" in program:
         for name in ("server", "laptop"):
             run(*CLI, "keys", name, cwd=folder)

@@ -31,6 +31,7 @@ __all__ = [
     "evaluate",
     "load_results",
     "parallel_env",
+    "register_env",
     "save_report",
 ]
 
@@ -47,14 +48,23 @@ ENV_IDS = (
     "PacMan-Cells-v0",
 )
 
-# No max_episode_steps: the option max_steps is the only limit, in single and vector envs alike.
-for _env_id in ENV_IDS:
+
+def register_env(env_id: str, **options: Any) -> None:
+    """Lets `gym.make` and `gym.make_vec` find an id of your own, with `options` as their defaults.
+
+    Give the `address` of a "pacman-gym serve --import FILE" whose module registers the id.
+    """
+    # No max_episode_steps: the option max_steps is the only limit, in single and vector envs alike.
     gymnasium.register(
-        _env_id,
+        env_id,
         entry_point="pacman_gym.env:PacManEnv",
         vector_entry_point="pacman_gym.vector:PacManVectorEnv",
-        kwargs={"env_id": _env_id},
+        kwargs={"env_id": env_id, **options},
     )
+
+
+for _env_id in ENV_IDS:
+    register_env(_env_id)
 
 
 def parallel_env(env_id: str, **options: Any) -> PacManParallelEnv:

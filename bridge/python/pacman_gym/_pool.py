@@ -31,18 +31,18 @@ class Link:
     client_key: FilePath | None = None
     timeout: float = 30.0
 
+    def __post_init__(self) -> None:
+        if not (isinstance(self.timeout, Real) and self.timeout > 0):
+            raise InputError(f"timeout is a positive number of seconds, not {self.timeout!r}.")
+        if not isinstance(self.address, str | None):
+            raise InputError(f'address is a string such as "tcp://127.0.0.1:5555", not {self.address!r}.')
+        if self.address is None and (self.server_key or self.client_key):
+            raise InputError("Keys are for a running server. Give its address too.")
+
     @classmethod
     def take_from(cls, kwargs: dict[str, Any]) -> Link:
         """Removes the link's arguments, and leaves the game's options."""
-        given = {name: kwargs.pop(name) for name in cls.__dataclass_fields__ if name in kwargs}
-        link = cls(**given)
-        if not (isinstance(link.timeout, Real) and link.timeout > 0):
-            raise InputError(f"timeout is a positive number of seconds, not {link.timeout!r}.")
-        if not isinstance(link.address, str | None):
-            raise InputError(f'address is a string such as "tcp://127.0.0.1:5555", not {link.address!r}.')
-        if link.address is None and (link.server_key or link.client_key):
-            raise InputError("Keys are for a running server. Give its address too.")
-        return link
+        return cls(**{name: kwargs.pop(name) for name in cls.__dataclass_fields__ if name in kwargs})
 
     def connect(self) -> Connection:
         keys = read_keys(self.server_key, self.client_key)
@@ -51,6 +51,14 @@ class Link:
             if connection is None or not connection.is_usable():
                 connection = _connections[self.address, keys] = self._open(keys)
             return connection
+
+    def request_once(self, fields: bytes) -> dict[str, Any]:
+        """On a connection of its own, and with no address on a server of its own, so that no game waits."""
+        connection = self._open(read_keys(self.server_key, self.client_key))
+        try:
+            return connection.request(fields, None, self.timeout).header
+        finally:
+            connection.close("Its request was answered.")
 
     def _open(self, keys: Keys | None) -> Connection:
         if self.address is not None:

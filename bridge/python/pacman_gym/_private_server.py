@@ -43,9 +43,10 @@ def find_node() -> str:
     return node
 
 
-def find_script(in_wheel: str, in_checkout: str) -> Path:
-    """A wheel carries its scripts. In a checkout they are the compiler's output."""
-    for script in (_PACKAGE / "server/lib" / in_wheel, _PACKAGE / "../../../dist" / in_checkout):
+def _find_script() -> Path:
+    """A wheel carries the server. In a checkout it is the compiler's output."""
+    for folder in ("server/lib", "../../../dist/bridge"):
+        script = _PACKAGE / folder / "private-server.js"
         if script.is_file():
             return script.resolve()
     raise ServerError(
@@ -65,8 +66,7 @@ class PrivateServer:
     """A child process that exits when its stdin closes, which the system does however we end."""
 
     def __init__(self, timeout: float) -> None:
-        node, script = find_node(), find_script("private-server.js", "bridge/private-server.js")
-        command = [node, "--disable-warning=ExperimentalWarning", str(script)]
+        command = [find_node(), "--disable-warning=ExperimentalWarning", str(_find_script())]
         # A file with no name: it cannot fill up as a pipe would, and cannot be left behind.
         self._stderr = tempfile.TemporaryFile()  # noqa: SIM115
         self.address = ""

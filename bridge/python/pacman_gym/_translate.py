@@ -21,6 +21,7 @@ Seed = int | str
 
 _CAMEL_WORD = re.compile(r"\b[a-z][a-z0-9]*(?:[A-Z][a-z0-9]*)+\b")
 _UNKNOWN_KEY = re.compile(r"Unknown [\w ]*(option|argument|setting|field) ")
+_LOAD_YOUR_OWN = re.compile(r"If it is your own, .*")
 _LARGEST_EXACT_JSON_INTEGER = 2**53 - 1
 _RESET_OPTIONS = ("state", "maze_id", "reset_mask")
 
@@ -111,6 +112,11 @@ def _find_unsendable(value: Any, path: str = "") -> str:
 
 def pythonise_message(message: str, sent: Any = None) -> str:
     """Respells the keys in a server's message. The caller's own strings and the values on offer stay."""
+    message = _LOAD_YOUR_OWN.sub(
+        'If it is your own, run "pacman-gym serve --import FILE" with the module that registers it, '
+        "and pass that server's address.",
+        message,
+    )
     kept = set(_CAMEL_WORD.findall(repr(rename_keys(sent, snake))))
     if not _UNKNOWN_KEY.match(message):
         kept.update(_CAMEL_WORD.findall(message.partition("Choose from:")[2]))

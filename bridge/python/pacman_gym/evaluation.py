@@ -17,12 +17,21 @@ from pacman_gym._arrays import ObservationReader, pack_actions, to_array
 from pacman_gym._keys import FilePath
 from pacman_gym._policies import as_batch_policy
 from pacman_gym._pool import Link
-from pacman_gym._results_process import ask_node
 from pacman_gym._session import Session
-from pacman_gym._translate import Seed, rename_keys, snake, wire_options, wire_seed
+from pacman_gym._translate import (
+    Seed,
+    encode_fields,
+    pythonise_message,
+    rename_keys,
+    snake,
+    wire_options,
+    wire_seed,
+)
 from pacman_gym.errors import InputError
 
 __all__ = ["Results", "compare_results", "evaluate", "load_results", "save_report"]
+
+_REPORT_SECONDS = 3600  # The statistics of many episodes take far longer than a step.
 
 
 class Results:
@@ -118,31 +127,44 @@ def evaluate(
         session.close()
 
 
-def load_results(path: FilePath) -> Results:
+def load_results(path: FilePath, **server: Any) -> Results:
     """Reads what `Results.save` or "pacman-gym eval --save" wrote."""
     text, _ = webencodings.decode(Path(path).read_bytes(), "utf-8")
     try:
-        return Results(ask_node("load", [text]))
+        return Results(_ask(server, op="parseResults", text=text)["results"])
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
 
-def compare_results(first: Results, second: Results) -> dict[str, Any]:
+def compare_results(first: Results, second: Results, **server: Any) -> dict[str, Any]:
     """Compares two agents game by game. Results from different games or seeds are refused.
 
     `score_difference`, `clear_rate_difference`, `flawless_rate_difference` (each first minus second) and
     `probability_of_improvement` have a `value` and a `ci95`. `wins`, `ties` and `losses` count games.
+    For an id of your own, give the `address` of a server that has it, and any keys.
     """
-    comparison = ask_node("compare", [_file_text(first), _file_text(second)])
-    renamed: dict[str, Any] = rename_keys(comparison, snake)
+    reply = _ask(server, op="compareResults", texts=[_file_text(first), _file_text(second)])
+    renamed: dict[str, Any] = rename_keys(reply["comparison"], snake)
     return renamed
 
 
-def save_report(results: Iterable[Results], path: FilePath) -> None:
-    """Writes one HTML page that needs no other file. All the results must be from the same games."""
+def save_report(results: Iterable[Results], path: FilePath, **server: Any) -> None:
+    """Writes one HTML page that needs no other file. All the results must be from the same games.
+
+    For an id or an observation of your own, give the `address` of a server that has it, and any keys.
+    """
     if isinstance(results, str) or not isinstance(results, Iterable):
         raise InputError(f"save_report() takes a list of results and then a path, not {results!r:.60}.")
-    _write_atomically(path, ask_node("report", [_file_text(each) for each in results]))
+    reply = _ask(server, op="renderReport", texts=[_file_text(each) for each in results])
+    _write_atomically(path, reply["html"])
+
+
+def _ask(server: dict[str, Any], **fields: Any) -> dict[str, Any]:
+    link = Link(**{"timeout": _REPORT_SECONDS, **server})
+    try:
+        return link.request_once(encode_fields(**fields))
+    except InputError as error:
+        raise InputError(pythonise_message(str(error))) from None
 
 
 def _file_text(results: Results) -> str:
