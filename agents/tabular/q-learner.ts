@@ -7,7 +7,6 @@ import { validate } from '../../env/core/validate.js';
 import { bestActions, legalActions, pick } from '../actions.js';
 import type { Turn } from '../agent.js';
 import { turnsOf } from '../play.js';
-import type { AgentFile } from '../training/agent-file.js';
 import type { Learner, Policy, Round, Task } from '../training/learner.js';
 
 /** Action values that can be learned. `State` is all that they need to know of a turn. */
@@ -121,7 +120,7 @@ export class QLearner<State, Saved> implements Learner<{ episodes: number; saved
     this.q.load(saved);
   }
 
-  async startFrom({ policy }: AgentFile): Promise<void> {
+  async startFrom({ policy }: { policy: unknown }): Promise<void> {
     this.q.load(policy as Saved);
   }
 

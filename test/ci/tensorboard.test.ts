@@ -30,13 +30,15 @@ test('TensorBoard reads the same figures as metrics.jsonl holds, across a resume
     expect.arrayContaining([
       'episodes/clearRate',
       'episodes/meanScore',
+      'heldOut/meanScore',
       'losses/valueLoss',
       'speed/stepsPerSecond',
     ]),
   );
   for (const [tag, points] of Object.entries(scalars)) {
-    const [, name] = tag.split('/');
-    const logged = lines.filter((line) => line[name] !== null);
-    expect(points).toEqual(logged.map((line) => [line.steps, line.time, Math.fround(line[name])]));
+    const [group, name] = tag.split('/');
+    const valueIn = (line) => (group === 'heldOut' ? line.heldOut : line)?.[name] ?? null;
+    const logged = lines.filter((line) => valueIn(line) !== null);
+    expect(points).toEqual(logged.map((line) => [line.steps, line.time, Math.fround(valueIn(line))]));
   }
 });

@@ -18,7 +18,11 @@ function run(cwd: string, command: string, failingWrite = Infinity) {
 }
 
 const filesIn = (folder: string): Record<string, string> =>
-  Object.fromEntries(readdirSync(folder).map((name) => [name, readFileSync(join(folder, name), 'latin1')]));
+  Object.fromEntries(
+    readdirSync(folder)
+      .filter((name) => name.includes('.'))
+      .map((name) => [name, readFileSync(join(folder, name), 'latin1')]),
+  );
 
 /** Runs `command` in copies of the folder `old`. For each write: the file that the error names, and what is left. */
 function* failEachWrite(old: string, command: string) {
@@ -64,6 +68,20 @@ test('train leaves the run as it was, whichever write fails, and it resumes', ()
     return filesIn(folder)['agent.json'];
   });
   expect(agents[1]).toBe(agents[0]);
+}, 300_000);
+
+test("train leaves a folder of seeds that resumes, if one of that folder's own writes fails", () => {
+  const old = path('seeds');
+  run(old, 'train --out . --algo q --env PacMan-Tiny-v0 --seeds 1 --episodes 1 --eval-episodes 0');
+  const resume = 'train --out . --resume --episodes 2';
+  const own = ['seeds.json', 'curve.svg'];
+  const before = filesIn(old);
+  const failures = [...failEachWrite(old, resume)].filter(({ named }) => own.includes(named));
+  expect(failures.map(({ named }) => named)).toEqual(['seeds.json', 'curve.svg', 'seeds.json']);
+  expect(failures.map(({ files }) => JSON.parse(files['seeds.json']).finished)).toEqual([1, 0, 0]);
+  expect(failures[1].files['curve.svg']).toBe(before['curve.svg']);
+  expect(run(failures[2].folder, resume).status).toBe(0);
+  expect(JSON.parse(filesIn(failures[2].folder)['seeds.json']).finished).toBe(1);
 }, 300_000);
 
 test('eval leaves each old file whole, whichever write fails', () => {

@@ -54,6 +54,19 @@ test('each run gets a new folder, and --resume finds the latest', () => {
   expect(train(['--resume'], cwd).stderr).toContain('ppo-small-2 has already used its 1 steps');
 });
 
+test('--from and --seeds make a folder of runs, which --resume finds and goes on with', () => {
+  const cwd = path('seeds');
+  const from = resolve('test/release/fixtures/0.1.0/training/q');
+  const { stdout, stderr } = train(['--from', from, '--seeds', '2', '--episodes', '5'], cwd);
+  expect(stderr).toMatch(/From q, training q on PacMan-Tiny-v0 for 5 episodes, into runs.q-tiny-1.seed-1\./);
+  expect(stdout).toMatch(/^Seed 0: Trained for .*\nSeed 1: Trained for .* clears \d+ of 32 held-out games/);
+  expect(stdout).toMatch(/watch \S*q-tiny-1.seed-0"?\n.* eval \S*q-tiny-1"? greedy/);
+
+  const summary = JSON.parse(train(['--resume', '--episodes', '8', '--json'], cwd).stdout);
+  expect(summary).toMatchObject({ runs: ['0', '1'].map((seed) => ({ seed, episodes: 8 })) });
+  expect(summary).not.toHaveProperty('clearRate');
+});
+
 test('a seed may be a word, and a hyperparameter may begin with its point', () => {
   const args = ['--algo', 'q', '--env', 'PacMan-Tiny-v0', '--episodes', '1', '--out', 'worded'];
   expect(train([...args, '--seed', 'monday', '--hyper', 'epsilon=.25']).status).toBe(0);
