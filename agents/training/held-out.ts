@@ -11,9 +11,11 @@ import type { HeldOutMetrics, Metrics, Training } from './training.js';
 const SEED = 'during-training';
 const DEFAULT_EPISODES = 32;
 
-/** By default, one is due after each such share of the budget, if they have not had more than their share of the time. */
-const BUDGET_SHARE = 1 / 50;
+/** By default, one comes after each of these parts of the budget, unless they have had their share of the time. */
+const PARTS = 50;
 const TIME_SHARE = 1 / 25;
+/** That share of a short run buys too few for a curve, so it may spend this long on one after each fifth. */
+const SHORT_RUN = { parts: 5, seconds: 1 };
 /** An agent can be stuck in a game with no end. So by default one is dropped after this long, or its share if longer. */
 const LEAST_TIME_LIMIT_SECONDS = 5;
 const YIELD_MILLISECONDS = 100;
@@ -44,10 +46,13 @@ export class HeldOutEvaluator {
     if (evalEpisodes === 0 || !(isLogged || evalEvery)) return false;
     const now = this.training.metrics();
     if (now.progress === 1) return true;
-    if (evalEvery) return Math.floor(now.steps / evalEvery) > Math.floor(this.previous.steps / evalEvery);
+    const { previous, secondsSpent } = this;
+    if (evalEvery) return Math.floor(now.steps / evalEvery) > Math.floor(previous.steps / evalEvery);
+    const hasEndedOneOf = (parts: number): boolean =>
+      Math.floor(now.progress * parts) > Math.floor(previous.progress * parts);
     return (
-      now.progress >= this.previous.progress + BUDGET_SHARE &&
-      this.secondsSpent <= TIME_SHARE * (now.seconds - this.start.seconds)
+      (hasEndedOneOf(PARTS) && secondsSpent <= TIME_SHARE * (now.seconds - this.start.seconds)) ||
+      (hasEndedOneOf(SHORT_RUN.parts) && secondsSpent <= SHORT_RUN.seconds)
     );
   }
 
