@@ -27,12 +27,17 @@ const SESSION_FACTORIES: Readonly<Record<string, SessionFactory>> = {
   makeEvaluation: makeEvaluationSession,
 };
 
+/** Measured on the worst case, a long list of points. */
+const HEAP_BYTES_PER_JSON_BYTE = 20;
+
 type Resource = Exclude<keyof Limits, 'messageBytes'>;
 
 interface Entry {
   readonly session: Session;
   lastRequestId: number;
-  /** What `usage` holds for it. */
+  /** What its parsed options hold, beside its games. */
+  readonly optionBytes: number;
+  /** What `usage` holds for its games. */
   memoryBytes: number;
   /** Its own arrays that have gone out in a reply, which may be queued after it closes. */
   lent?: readonly ArrayBufferView[];
@@ -126,18 +131,29 @@ export class Service {
 
   private open(client: string, id: number, factory: SessionFactory, args: Fields): Reply {
     this.require('sessions', 1);
-    const session = factory(args, this.quota());
+    const optionBytes = HEAP_BYTES_PER_JSON_BYTE * JSON.stringify(args.options ?? {}).length;
+    const session = factory(args, this.quota(optionBytes));
+    try {
+      // A session may hold a little more than its games, which have checked only their own part.
+      this.require('memoryBytes', optionBytes + session.memoryBytes());
+    } catch (error) {
+      session.close?.();
+      throw error;
+    }
     const sessionId = randomUUID();
     const sessions = this.clients.get(client) ?? new Map<unknown, Entry>();
-    const entry = { session, lastRequestId: id, memoryBytes: 0 };
+    const entry = { session, lastRequestId: id, optionBytes, memoryBytes: 0 };
     this.clients.set(client, sessions.set(sessionId, entry));
     this.account(entry, 1);
     return { fields: { session: sessionId, ...session.description } };
   }
 
-  private quota(): Quota {
-    this.require('memoryBytes', 1);
-    return { memoryBytes: this.freeBytes, require: (resource, amount) => this.require(resource, amount) };
+  private quota(takenBytes = 0): Quota {
+    this.require('memoryBytes', takenBytes + 1);
+    return {
+      memoryBytes: this.freeBytes - takenBytes,
+      require: (resource, amount) => this.require(resource, amount),
+    };
   }
 
   private free(client: string, sessionId: unknown): void {
@@ -156,6 +172,7 @@ export class Service {
     this.usage.sessions += sign;
     this.usage.games += sign * games;
     this.usage.threads += sign * threads;
+    this.usage.memoryBytes += sign * entry.optionBytes;
     this.recordMemory(entry, sign > 0 ? entry.session.memoryBytes() : 0);
   }
 
@@ -180,9 +197,10 @@ export class Service {
   }
 
   private require(resource: Resource, amount: number): void {
-    const [used, limit] = [this.usage[resource], this.limits[resource]];
+    const isMemory = resource === 'memoryBytes';
+    const [used, limit] = [this.usage[resource] + (isMemory ? this.unread.bytes : 0), this.limits[resource]];
     if (used + amount <= limit) return;
-    const noun = resource === 'memoryBytes' ? 'bytes of memory' : resource;
+    const noun = isMemory ? 'bytes of memory' : resource;
     throw new RequestError(
       'limit',
       `The server allows ${limit} ${noun} and ${used} are in use, so it has no room for ${amount} more. ` +

@@ -15,6 +15,9 @@ import {
   withinQuota,
 } from './session.js';
 
+/** What a compiled batch costs whatever its size, as measured over 500 small ones. */
+const WASM_INSTANCE_BYTES = 128 * 1024;
+
 const readMake = fieldReader({ ...MAKE_FIELDS, count: z.int().min(1), threads: z.int().min(1).optional() });
 const readReset = fieldReader({
   ...RESET_FIELDS,
@@ -34,6 +37,7 @@ export const makeVectorSession: SessionFactory = (args, quota) => {
   const settings = { ...withinQuota(options, quota), copy: false };
   const threaded = workers > 0 ? makeThreadedVec(id, count, { ...settings, threads }) : undefined;
   const envs = threaded ?? makeVec(id, count, settings);
+  const instanceBytes = 'isCompiled' in envs && envs.isCompiled ? WASM_INSTANCE_BYTES : 0;
   const infoTable = new Int32Array(INFO_KEYS.length * count);
 
   // ZeroMQ sends these buffers by reference, and the next call rewrites them. That is safe because a client
@@ -49,7 +53,7 @@ export const makeVectorSession: SessionFactory = (args, quota) => {
     games: count,
     threads: workers,
     close: () => threaded?.close(),
-    ...memoryOf(envs, options, infoTable.byteLength),
+    ...memoryOf(envs, options, infoTable.byteLength + instanceBytes),
     description: {
       observationSpace,
       actionSpace,

@@ -51,6 +51,10 @@ test('a replay log is counted as it grows', async () => {
 test.each([
   ['the results of an evaluation', { op: 'makeEvaluation', episodes: 100_000, batchSize: 1 }],
   ['the text around a maze', { op: 'make', options: { maze: { text: `%P.%\n${' '.repeat(3 * MB)}` } } }],
+  [
+    'a long list in the options',
+    { op: 'make', env: 'PacMan-Lonely-v0', options: { pellets: [[0, 0], ...Array(30_000).fill([1, 0])] } },
+  ],
   ['a worker thread', { op: 'makeVec', count: 2, threads: 2 }],
 ])('%s counts', async (_, making) => {
   const client = await connect(2);
