@@ -65,9 +65,11 @@ export class HeldOutEvaluator {
     const episodes = evalEpisodes ?? DEFAULT_EPISODES;
     // For a run that trains on the test pool, it is the train pool that is held out.
     const options = poolOf(file.envId, file.envOptions) === 'test' ? { split: 'train' as const } : {};
+    // A `memoryLimit` is for the learner's batch, which may be smaller than this one.
+    const envOptions = { ...file.envOptions, memoryLimit: undefined };
 
     const startedAt = performance.now();
-    const agent = await readAgent(file);
+    const agent = await readAgent({ ...file, envOptions });
     try {
       const stoppable = this.stoppable(agent, startedAt + timeLimit * 1000);
       const results = await evaluate(stoppable, undefined, { episodes, seed: SEED, options });

@@ -2,15 +2,16 @@
 import { spawnSync } from 'node:child_process';
 import { cpSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { useTemporaryFolder } from '../agents/temporary-folder.js';
 
 const path = useTemporaryFolder();
-const [MAIN, FULL_DISK] = [resolve('dist/cli/main.js'), resolve('test/cli/full-disk.cjs')];
+const [MAIN, FULL_DISK] = [resolve('dist/cli/main.js'), pathToFileURL('test/cli/full-disk.mjs').href];
 
 function run(cwd: string, command: string, failingWrite = Infinity) {
   mkdirSync(cwd, { recursive: true });
   const env = { ...process.env, FAILING_WRITE: String(failingWrite) };
-  return spawnSync(process.execPath, ['-r', FULL_DISK, MAIN, ...command.split(' ')], {
+  return spawnSync(process.execPath, ['--import', FULL_DISK, MAIN, ...command.split(' ')], {
     cwd,
     env,
     encoding: 'utf8',

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { evaluate } from '../../../agents/evaluate.js';
 import { train } from '../../../agents/training/train.js';
+import { makeVec } from '../../../env/index.js';
 import { useTemporaryFolder } from '../temporary-folder.js';
 import { abortAfter, agentText, logOf, QUICK } from './runs.js';
 
@@ -59,6 +60,19 @@ test('an evaluation that never ends is dropped, and can be stopped', async () =>
     const { progress, heldOut } = await train({ ...ENDLESS, ...options });
     expect([progress, heldOut]).toEqual([1, undefined]);
   }
+});
+
+test('a memory limit that training fits does not stop the evaluation', async () => {
+  const envOptions = { observation: 'pixels', maxSteps: 3 } as const;
+  const memoryLimit = makeVec(QUICK.env, 4, envOptions).memoryBytes;
+  const hyperparameters = { games: 1, rolloutSteps: 2, network: 'mlp', hidden: [1] };
+  const { heldOut } = await train({
+    ...QUICK,
+    envOptions: { ...envOptions, memoryLimit },
+    hyperparameters,
+    steps: 1,
+  });
+  expect(heldOut).toMatchObject({ episodes: 32 });
 });
 
 test('an interval with no episodes is refused', async () => {

@@ -1,5 +1,6 @@
 // Preloaded into a command. Its write number FAILING_WRITE is cut short, and the disk is full from then on.
-const fs = require('node:fs');
+import fs from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
 
 const { writeSync, writeFileSync, appendFileSync } = fs;
 let writesLeft = Number(process.env.FAILING_WRITE);
@@ -32,4 +33,4 @@ const thenFail = (write) => (target, data) => {
 fs.writeSync = intercept(writeSync, writeSync);
 fs.writeFileSync = intercept(writeFileSync, thenFail(writeFileSync));
 fs.appendFileSync = intercept(appendFileSync, thenFail(appendFileSync));
-require('node:module').syncBuiltinESMExports();
+syncBuiltinESMExports();
