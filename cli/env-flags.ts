@@ -20,6 +20,7 @@ const OPTION_FLAGS = {
   '--frame-stack <n>': 'frames in an observation',
   '--terminal-on-life-loss': 'end the episode at the first death',
   '--max-steps <n>': 'truncate an episode after this many steps',
+  '--variants <json>': 'options to draw from each episode, such as \'[{"numGhosts": 1}, {}]\'',
   '--memory-limit <bytes>': 'refuse a batch that needs more memory',
   '--split <pool>': 'Procedural: train, or test (held out, and the default of eval and watch)',
   '--maze-count <n>': 'Procedural: the size of the train pool',

@@ -116,7 +116,8 @@ export class EvaluationRun {
     // A slot with no episode left restarts by itself, and plays on unrecorded.
     this.envs = makeVec(id, slots, limited);
     const logSize = Math.min(setup.maxSteps, MAX_REPLAY_STEPS);
-    const resultBytes = episodes * (EPISODE_BYTES + (setup.rules.lives + 1) * DEATH_BYTES);
+    const lives = Math.max(...setup.variants.map(({ rules }) => rules.lives));
+    const resultBytes = episodes * (EPISODE_BYTES + (lives + 1) * DEATH_BYTES);
     this.memoryBytes = checkMemory(
       this.envs.memoryBytes + slots * logSize + resultBytes,
       memoryLimitOf(setup.options),

@@ -1,8 +1,8 @@
-import type { Game } from '../../env/engine/game.js';
-import { Event, type Events, Field, Outcome } from '../../env/engine/state.js';
+import type { Variant } from '../../env/config/variant.js';
 import { PacmanGymError } from '../../env/core/errors.js';
 import { rewardFor } from '../../env/core/rewards.js';
-import type { Setup } from '../../env/config/setup.js';
+import type { Game } from '../../env/engine/game.js';
+import { Event, type Events, Field, Outcome } from '../../env/engine/state.js';
 import { ACTIONS } from '../actions.js';
 import { forEachOutcomeUpTo } from '../planners/outcomes.js';
 import { StateTable } from './state-table.js';
@@ -29,7 +29,7 @@ export interface Mdp {
 }
 
 /** Plays every action, with every turn of chance, in every state that can be reached from `game`. */
-export function buildMdp(setup: Setup, game: Game, maxStates: number): Mdp {
+export function buildMdp(variant: Variant, game: Game, maxStates: number): Mdp {
   const { state } = game;
   const states = new StateTable(game);
   const stateLimit = maxStates * Math.min(1, WORDS_PER_STATE / state.length);
@@ -49,12 +49,12 @@ export function buildMdp(setup: Setup, game: Game, maxStates: number): Mdp {
     for (let action = 0; action < ACTIONS; action++) {
       const move = index * ACTIONS + action;
       const isWhole = forEachOutcomeUpTo(game, action, outcomeLimit - outcomes, (probability, events) => {
-        rewards[move] += probability * rewardOf(setup, events, state[Field.Score] - score);
+        rewards[move] += probability * rewardOf(variant, events, state[Field.Score] - score);
         probabilities[outcomes] = probability;
-        successors[outcomes++] = endsEpisode(setup, game, events) ? TERMINAL : states.add(state);
-        if (states.size > stateLimit) throw tooBig(setup, maxStates);
+        successors[outcomes++] = endsEpisode(variant, game, events) ? TERMINAL : states.add(state);
+        if (states.size > stateLimit) throw tooBig(variant, maxStates);
       });
-      if (!isWhole) throw tooBig(setup, maxStates);
+      if (!isWhole) throw tooBig(variant, maxStates);
       firstOutcome[move + 1] = outcomes;
     }
   }
@@ -71,15 +71,15 @@ export function qValue(mdp: Mdp, move: number, values: Float64Array, discount: n
   return rewards[move] + discount * nextValue;
 }
 
-function rewardOf({ rewards }: Setup, events: Events, scored: number): number {
-  return rewards === 'score' ? scored : rewards.step + rewardFor(events, rewards);
+function rewardOf({ rewardsScore, weights }: Variant, events: Events, scored: number): number {
+  return rewardsScore ? scored : weights.step + rewardFor(events, weights);
 }
 
-function endsEpisode({ terminalOnLifeLoss }: Setup, { state }: Game, events: Events): boolean {
+function endsEpisode({ terminalOnLifeLoss }: Variant, { state }: Game, events: Events): boolean {
   return state[Field.Outcome] !== Outcome.Playing || (terminalOnLifeLoss && (events & Event.Death) !== 0);
 }
 
-function tooBig({ extent }: Setup, maxStates: number): PacmanGymError {
+function tooBig({ lineup: { extent } }: Variant, maxStates: number): PacmanGymError {
   return new PacmanGymError(
     `This game is too big to solve within the limit of ${maxStates.toLocaleString('en-US')} states. ` +
       `Use fewer dots (it has ${extent.dots}) or ghosts (${extent.ghosts})` +

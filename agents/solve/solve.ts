@@ -51,7 +51,7 @@ export function solve(id: string = SOLVE_DEFAULTS.id, settings: SolveSettings = 
   const env = make(id, options);
   env.reset({ seed: 0 });
   const start = env.fork(0);
-  const mdp = buildMdp(setup, cloneGame(start), maxStates);
+  const mdp = buildMdp(setup.variants[0], cloneGame(start), maxStates);
   const { size } = mdp.states;
 
   const everyState = Array.from({ length: size }, (_, state) => state);
@@ -124,13 +124,18 @@ function checkOptionsAreNested(settings: SolveSettings): void {
   }
 }
 
-function checkSolvable({ pool, frameSkip, stickyActions }: Setup): void {
+function checkSolvable({ pool, frameSkip, variants }: Setup): void {
+  if (variants.length > 1) {
+    throw new PacmanGymError(
+      'This game has a new variant each episode, and solve needs a single one. Solve each alone.',
+    );
+  }
   if (pool.size > 1) {
     throw new PacmanGymError(
       'This game has a new maze each episode, and solve needs a single one. Give one maze, or a list of pellets.',
     );
   }
-  if (frameSkip > 1 || stickyActions > 0) {
+  if (frameSkip > 1 || variants[0].isSticky) {
     throw new PacmanGymError('solve does not model frameSkip or stickyActions. Leave them out.');
   }
 }

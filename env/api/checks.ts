@@ -1,12 +1,15 @@
 // Checks on the arguments of an env's methods. Each runs before any game is touched.
 import { z } from 'zod';
+import type { EpisodeChoice } from '../batch/dealer.js';
 import { Status } from '../batch/step-loop.js';
-import { PacmanGymError, show } from '../core/errors.js';
 import type { AutoresetMode } from '../config/options.js';
-import type { StartState } from '../engine/pacman-state.js';
+import type { Setup } from '../config/setup.js';
+import { PacmanGymError, show } from '../core/errors.js';
 import { type EpisodeKey, type Seed, checkSeed, keyOf, seedOfSlot } from '../core/seed.js';
 import { ACTION_NAMES } from '../core/spaces.js';
 import { record, validate } from '../core/validate.js';
+import type { StartState } from '../engine/pacman-state.js';
+import { checkMazeId } from '../mazes/maze-pool.js';
 
 export interface ResetOptions {
   /** Without one, the episode follows from the last seed, or is random if there has been none. */
@@ -15,7 +18,19 @@ export interface ResetOptions {
   readonly state?: StartState;
   /** Plays this maze of the env's list or pool in place of drawing one. */
   readonly mazeId?: number;
+  /** Plays this one of the env's variants in place of drawing one. */
+  readonly variantId?: number;
 }
+
+/** The variant and maze for the next episode of some games. Each list has an entry for each, and null draws as usual. */
+export interface NextEpisodes {
+  /** The games' indexes. All of them by default. */
+  readonly games?: ArrayLike<number>;
+  readonly variantIds?: ArrayLike<number | null>;
+  readonly mazeIds?: ArrayLike<number | null>;
+}
+
+export type ByAgent<Value> = Record<string, Value>;
 
 export interface VecResetOptions extends Omit<ResetOptions, 'seed'> {
   /** Game i gets `seed + i`, or `seed/i` for a string, or its own entry of a list. */
@@ -47,6 +62,13 @@ export function checkAction(action: unknown, whose = ''): asserts action is numb
   throw new PacmanGymError(`Bad action${whose}: ${show(action)}. Use one of the integers ${choices}.`);
 }
 
+export function checkByAgent(actions: unknown, what: string, example: string): void {
+  if (Object.prototype.toString.call(actions) === '[object Object]') return;
+  throw new PacmanGymError(
+    `step() takes ${what} for each agent, such as { pacman: ${example} }, not ${show(actions)}.`,
+  );
+}
+
 export function checkLength(list: unknown, count: number, what: string): asserts list is ArrayLike<unknown> {
   const length = typeof list === 'object' ? (list as ArrayLike<unknown> | null)?.length : undefined;
   if (length === count) return;
@@ -71,13 +93,13 @@ function areAllActions(bytes: Uint8Array): boolean {
 }
 
 /** Checks a batch's actions as it copies them into `checked`. */
-export function readActions(actions: ArrayLike<number>, checked: Uint8Array): void {
-  checkLength(actions, checked.length, 'actions');
+export function readActions(actions: ArrayLike<number>, checked: Uint8Array, what = 'actions'): void {
+  checkLength(actions, checked.length, what);
   if (isBytes(actions) && areAllActions(actions)) return checked.set(actions);
   for (let slot = 0; slot < checked.length; slot++) {
     const action = actions[slot];
     if (typeof action !== 'number' || (action & 7) !== action || action > 4)
-      checkAction(action, ` for game ${slot}`);
+      checkAction(action, ` for game ${slot}${what === 'actions' ? '' : ` in ${what}`}`);
     checked[slot] = action;
   }
 }
@@ -143,4 +165,43 @@ export function checkIndex(index: unknown, count: number): asserts index is numb
   throw new PacmanGymError(
     `There is no game ${show(index)} in this batch. Use an index from 0 to ${count - 1}.`,
   );
+}
+
+/** The games of `setNextEpisodes`, and each one's choice. */
+export function readNextEpisodes(
+  next: NextEpisodes,
+  setup: Setup,
+  count: number,
+): [slots: number[], choices: EpisodeChoice[]] {
+  const list = z
+    .custom<ArrayLike<unknown>>(
+      (value) => typeof value === 'object' && value && 'length' in value,
+      'Give a list',
+    )
+    .nullish();
+  const { games, variantIds, mazeIds } = validate(
+    record({ games: list, variantIds: list, mazeIds: list }),
+    next,
+    'setNextEpisodes option',
+  );
+  if (!variantIds && !mazeIds)
+    throw new PacmanGymError('setNextEpisodes() has nothing to set. Give variantIds, mazeIds or both.');
+  const length = games?.length ?? count;
+  const uneven = [variantIds, mazeIds].find((ids) => ids && ids.length !== length);
+  if (uneven || length > count) {
+    throw new PacmanGymError(
+      `setNextEpisodes() got ${uneven?.length ?? length} ids for ${length} games of a batch of ${count}. Give one id for each game, once.`,
+    );
+  }
+  const slots = games ? (Array.from(games) as number[]) : slotsOf(undefined, count);
+  for (const slot of slots) checkIndex(slot, count);
+  if (new Set(slots).size < length)
+    throw new PacmanGymError('setNextEpisodes() got a game twice. Name each game once.');
+  const choices = slots.map((_, index) => {
+    const [variantId, mazeId] = [variantIds?.[index], mazeIds?.[index]];
+    if (variantIds && variantId !== null) setup.checkVariantId(variantId);
+    if (mazeIds && mazeId !== null) checkMazeId(setup.pool, mazeId);
+    return { variantId, mazeId } as EpisodeChoice;
+  });
+  return [slots, choices];
 }

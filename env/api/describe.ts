@@ -1,10 +1,11 @@
 import { CATALOG } from '../config/catalog.js';
 import type { EnvOptions } from '../config/options.js';
+import { agentsOf, setUpParallel } from '../config/players.js';
 import { Setup } from '../config/setup.js';
+import { Variant } from '../config/variant.js';
 import { PacmanGymError } from '../core/errors.js';
 import { PACMAN } from '../observations/encoder.js';
 import { OBSERVATIONS, type ObservationName } from '../observations/index.js';
-import { agentsOf, setUpParallel } from './parallel-env.js';
 
 export interface EnvDescription {
   readonly id: string;
@@ -20,7 +21,9 @@ export interface EnvDescription {
 
 export function describeEnv(id: string): EnvDescription {
   const { summary, defaults } = CATALOG.get(id);
-  const { options, ruleSet, rules, rewards, frameSkip, stickyActions, terminalOnLifeLoss } = new Setup(id);
+  const { options, ruleSet, pool } = new Setup(id);
+  const base = new Variant(CATALOG.get(id), options, pool, new Map());
+  const { rules, frameSkip, stickyActions, terminalOnLifeLoss } = base;
   const works = (observation: string): boolean => {
     try {
       return Boolean(new Setup(id, { observation }).planObservation(PACMAN));
@@ -38,7 +41,7 @@ export function describeEnv(id: string): EnvDescription {
       observation: 'features',
       frameStack: 1,
       ...options,
-      rewards,
+      rewards: base.rewardsScore ? 'score' : base.weights,
       rules,
       frameSkip,
       stickyActions,

@@ -24,7 +24,7 @@ export class Env<Obs extends Observation = Observation> extends OneGame<Reset<Ob
   readonly observationSpace: SpaceOf<Obs>;
 
   constructor(id: string, options?: EnvOptions) {
-    super(new Setup(id, options), []);
+    super(new Setup(id, options));
     this.options = this.batch.setup.options;
     this.observationSpace = this.batch.views[0].plan.space as SpaceOf<Obs>;
   }
@@ -33,9 +33,9 @@ export class Env<Obs extends Observation = Observation> extends OneGame<Reset<Ob
   step(action: number): Step<Obs> {
     checkAction(action);
     this.play([action]);
-    const { rewards, terminated, truncated, infos } = this.batch.results;
+    const { rewards, terminated, truncated, infos } = this.batch.views[0].results;
     return {
-      observation: this.observe(0) as Obs,
+      observation: this.observe(this.batch.views[0]) as Obs,
       reward: rewards[0],
       terminated: terminated[0] === 1,
       truncated: truncated[0] === 1,
@@ -46,10 +46,13 @@ export class Env<Obs extends Observation = Observation> extends OneGame<Reset<Ob
   /** 1 for the no-op and for each open direction. */
   actionMask(): Uint8Array {
     this.game();
-    return this.batch.results.actionMasks.slice();
+    return this.batch.views[0].results.actionMasks.slice();
   }
 
   protected first(): Reset<Obs> {
-    return { observation: this.observe(0) as Obs, info: infoAt(this.batch.results.infos, 0) };
+    return {
+      observation: this.observe(this.batch.views[0]) as Obs,
+      info: infoAt(this.batch.views[0].results.infos, 0),
+    };
   }
 }

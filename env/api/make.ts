@@ -1,11 +1,20 @@
-import type { EnvOptions, ParallelOptions, VecOptions } from '../config/options.js';
+import {
+  type EnvOptions,
+  type ParallelOptions,
+  type ParallelVecOptions,
+  VEC_OPTIONS,
+  type VecOptions,
+} from '../config/options.js';
+import { setUpParallel } from '../config/players.js';
+import { Setup } from '../config/setup.js';
 import type { ObservationArray } from '../core/spaces.js';
 import type { ObservationName, ObservationType } from '../observations/index.js';
 import { Env } from './env.js';
-import { LocalVecEnv } from './local-vec-env.js';
+import { runLocally } from './many-games.js';
 import type { Observation } from './one-game.js';
 import { ParallelEnv } from './parallel-env.js';
-import type { VecEnv } from './vec-env.js';
+import { ParallelVecEnv } from './parallel-vec-env.js';
+import { VecEnv } from './vec-env.js';
 
 interface ArrayOfType {
   features: Float32Array;
@@ -43,7 +52,7 @@ export function makeVec<Type extends ObservationName = 'features'>(
   count: number,
   options?: VecOptions & Observing<Type>,
 ): VecEnv<BatchOf<Type>> {
-  return new LocalVecEnv(id, count, options);
+  return new VecEnv(new Setup(id, options, VEC_OPTIONS), count, runLocally);
 }
 
 /** One game in which the ghosts are agents too. */
@@ -52,4 +61,13 @@ export function makeParallel<Type extends ObservationName = 'features'>(
   options?: ParallelOptions & Observing<Type>,
 ): ParallelEnv<OneOf<Type>> {
   return new ParallelEnv(id, options);
+}
+
+/** `count` games that step together, in which the ghosts are agents too. */
+export function makeParallelVec<Type extends ObservationName = 'features'>(
+  id: string,
+  count: number,
+  options?: ParallelVecOptions & Observing<Type>,
+): ParallelVecEnv<BatchOf<Type>> {
+  return new ParallelVecEnv(setUpParallel(id, options, VEC_OPTIONS), count, runLocally);
 }

@@ -1,13 +1,12 @@
-import { Batch } from '../batch/batch.js';
+import type { Batch, View } from '../batch/batch.js';
 import type { Setup } from '../config/setup.js';
 import type { Seed } from '../core/seed.js';
 import { ACTION_SPACE, type ObservationArray } from '../core/spaces.js';
 import type { Game } from '../engine/game.js';
 import { type PacManState, stateOf } from '../engine/pacman-state.js';
-import type { Viewer } from '../observations/encoder.js';
 import { type Scene, sceneOf } from '../render/scene.js';
-import { prepareRestore, takeSnapshot } from '../state/snapshot.js';
-import { type ResetOptions, checkKeys, checkPlaying, checkStarted, keyOrNull } from './checks.js';
+import { takeSnapshot } from '../state/snapshot.js';
+import { type ResetOptions, checkKeys, checkPlaying, checkStarted } from './checks.js';
 import {
   type RenderMode,
   type RenderSettings,
@@ -15,10 +14,9 @@ import {
   episodeSeedOf,
   forkGame,
   renderGame,
-  resetGames,
-  stepGames,
 } from './episodes.js';
 import { type Beginning, Recording, type Replay, hashPosition } from './recording.js';
+import { LocalRunner } from './runner.js';
 
 /** A flat array, or a number for `discrete`. */
 export type Observation = ObservationArray | number;
@@ -36,12 +34,14 @@ export abstract class OneGame<First> {
   /** @internal */
   protected readonly batch: Batch;
 
+  private readonly runner: LocalRunner;
   private recording = new Recording({}, 0);
 
   /** @internal */
-  protected constructor(setup: Setup, ghostViewers: readonly Viewer[]) {
+  protected constructor(setup: Setup) {
     this.id = setup.id;
-    this.batch = new Batch(setup, 1, { ghostViewers });
+    this.runner = new LocalRunner(setup, 1);
+    this.batch = this.runner.batch;
     this.maxSteps = setup.maxSteps;
     this.warnings = setup.warnings;
   }
@@ -57,11 +57,11 @@ export abstract class OneGame<First> {
   }
 
   reset(options: ResetOptions = {}): First {
-    checkKeys(options, 'reset', ['seed', 'state', 'mazeId']);
-    const { seed, mazeId } = options;
-    const state = resetGames(this.batch, [0], [seed], options);
+    checkKeys(options, 'reset', ['seed', 'state', 'mazeId', 'variantId']);
+    const { seed = null, ...start } = options;
+    this.runner.change({ kind: 'reset', slots: [0], seeds: [seed], start });
     const name = seed == null || String(seed).length > LONGEST_KEPT_SEED ? this.episodeSeed() : String(seed);
-    this.record({ seed: name, mazeId, state });
+    this.record({ seed: name, ...start, state: this.runner.startState });
     return this.first();
   }
 
@@ -74,7 +74,7 @@ export abstract class OneGame<First> {
   /** Goes back to a snapshot. A seed gives the game new chance from there on. */
   restore(snapshot: Uint8Array, options: { seed?: Seed | null } = {}): First {
     checkKeys(options, 'restore', ['seed']);
-    prepareRestore(this.batch, snapshot, [0], [keyOrNull(options.seed)])();
+    this.runner.change({ kind: 'restore', slots: [0], seeds: [options.seed ?? null], snapshot });
     this.record({ snapshot: this.snapshot() });
     return this.first();
   }
@@ -125,15 +125,14 @@ export abstract class OneGame<First> {
   protected play(actions: readonly number[]): void {
     const { batch } = this;
     checkPlaying(batch.status[0]);
-    batch.actions[0] = actions[0];
-    stepGames(batch);
+    for (let agent = 0; agent < actions.length; agent++) batch.views[agent].actions[0] = actions[agent];
+    this.runner.step();
     this.recording.add(actions, this.stateHash(), batch.memory.limit - batch.memory.bytes);
   }
 
   /** @internal A fresh copy of a view's observation. */
-  protected observe(view: number): Observation {
-    const { plan, observations } = this.batch.views[view];
-    return plan.space.type === 'discrete' ? observations[0] : observations.slice();
+  protected observe({ plan, results }: View): Observation {
+    return plan.space.type === 'discrete' ? results.observations[0] : results.observations.slice();
   }
 
   private record(beginning: Beginning): void {

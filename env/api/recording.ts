@@ -16,6 +16,7 @@ export interface Replay {
   readonly options: ParallelOptions;
   readonly seed?: string;
   readonly mazeId?: number;
+  readonly variantId?: number;
   readonly state?: StartState;
   /** In base 64. */
   readonly snapshot?: string;
@@ -59,6 +60,7 @@ export const hashText = (hash: number): string => hash.toString(16).padStart(8, 
 export interface Beginning {
   readonly seed?: string;
   readonly mazeId?: number;
+  readonly variantId?: number;
   readonly state?: StartState;
   readonly snapshot?: Uint8Array;
 }

@@ -1,14 +1,14 @@
 // Reads replays and plays them back.
 import { z } from 'zod';
-import { Env } from './env.js';
-import { PacmanGymError } from '../core/errors.js';
 import type { EnvOptions } from '../config/options.js';
-import { ParallelEnv } from './parallel-env.js';
-import { REPLAY_VERSION, type Replay, checkOf, hashText } from './recording.js';
-import type { Scene } from '../render/scene.js';
+import { PacmanGymError } from '../core/errors.js';
 import type { Seed } from '../core/seed.js';
 import { FORMATS, fieldsOf, fromBase64, refuseNewer } from '../core/stored.js';
 import { validate } from '../core/validate.js';
+import type { Scene } from '../render/scene.js';
+import { Env } from './env.js';
+import { ParallelEnv } from './parallel-env.js';
+import { REPLAY_VERSION, type Replay, checkOf, hashText } from './recording.js';
 
 export type { Replay };
 
@@ -20,6 +20,7 @@ const REPLAY = z.object({
   options: z.looseObject({}),
   seed: z.string().optional(),
   mazeId: z.int().optional(),
+  variantId: z.int().optional(),
   state: z.looseObject({}).optional(),
   snapshot: z.base64().optional(),
   actions: actionDigits,
@@ -61,10 +62,13 @@ export function recordReplay(episode: {
   envId: string;
   options?: EnvOptions;
   seed: Seed;
+  /** Where they were chosen, and not drawn. */
+  mazeId?: number;
+  variantId?: number;
   actions: ArrayLike<number>;
 }): Replay {
   const env = new Env(episode.envId, episode.options);
-  env.reset({ seed: episode.seed });
+  env.reset({ seed: episode.seed, mazeId: episode.mazeId, variantId: episode.variantId });
   for (const action of Array.from(episode.actions)) env.step(action);
   return env.replay();
 }
@@ -78,10 +82,10 @@ export interface PlaybackStep {
 
 /** The start, and then the game after each step. Throws at the first step that differs from the record. */
 export function* playReplay(source: Replay | string): Generator<PlaybackStep> {
-  const { envId, options, seed, mazeId, state, snapshot, actions, ghostActions, checks, hash } =
+  const { envId, options, seed, mazeId, variantId, state, snapshot, actions, ghostActions, checks, hash } =
     parseReplay(source);
   const env = ghostActions === undefined ? new Env(envId, options) : new ParallelEnv(envId, options);
-  if (snapshot === undefined) env.reset({ seed, mazeId, state });
+  if (snapshot === undefined) env.reset({ seed, mazeId, variantId, state });
   else env.restore(fromBase64(snapshot));
   yield { env, reward: 0 };
 

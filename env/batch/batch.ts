@@ -1,36 +1,29 @@
 // Many games in one array, stepped into flat buffers. Every kind of env is built on this.
 // It trusts its input: Env, VecEnv and ParallelEnv check at the door.
-import type { AutoresetMode } from '../config/options.js';
+import { viewersOf } from '../config/players.js';
 import type { Setup } from '../config/setup.js';
-import {
-  type Allocate,
-  type VecStep,
-  allocateObservations,
-  allocatePlain,
-  allocateStep,
-} from '../core/buffers.js';
-import { INFO_KEYS, forgetEvents, writeStanding } from '../core/info.js';
+import { type AgentArrays, type Allocate, allocateAgents, allocatePlain } from '../core/buffers.js';
+import { forgetEvents, infoKeysOf, writeStanding } from '../core/info.js';
 import { memoryLimitOf } from '../core/memory-limit.js';
-import { DEFAULT_REWARDS } from '../core/rewards.js';
-import type { EpisodeKey } from '../core/seed.js';
-import { type ObservationArray, sizeOf } from '../core/spaces.js';
+import { sizeOf } from '../core/spaces.js';
 import type { Board } from '../engine/board.js';
-import { seedChance, seedNextEpisode } from '../engine/chance.js';
+import { nextKeyLow, seedChance } from '../engine/chance.js';
+import { Direction } from '../engine/direction.js';
 import { extentOfBoard, fitsExtent } from '../engine/extent.js';
 import { type Game, setBoard } from '../engine/game.js';
+import { MAX_GHOSTS } from '../engine/maze.js';
 import { startGame } from '../engine/phases.js';
 import { Event, type Events, Field, wordsFor } from '../engine/state.js';
-import { drawMazeId } from '../mazes/maze-pool.js';
-import { type Encoder, type ObservationPlan, PACMAN, type Viewer } from '../observations/encoder.js';
+import type { Encoder, ObservationPlan } from '../observations/encoder.js';
 import type { Heap } from '../wasm/heap.js';
 import { CompiledLoop, JAVASCRIPT_LOOP, type StepLoop } from './compiled-loop.js';
-import { MemoryBudget, estimateBytes, heapFor } from './memory.js';
+import { Dealer } from './dealer.js';
+import { MemoryBudget, estimateBytes, heapFor, planArrays } from './memory.js';
 import { type Round, Status } from './step-loop.js';
 
-/** One viewer's observations of every game. */
-export interface View {
+/** One agent's side of every game. */
+export interface View extends AgentArrays {
   readonly plan: ObservationPlan;
-  readonly observations: ObservationArray;
   readonly encoder: Encoder;
 }
 
@@ -38,119 +31,103 @@ export interface View {
 export interface Share {
   /** @internal */
   readonly heap: Heap;
-  readonly actions: Uint8Array;
   readonly status: Uint8Array;
-  readonly results: VecStep;
-}
-
-export interface BatchSettings {
-  readonly autoresetMode?: AutoresetMode;
-  /** The ghosts that need observations of their own. */
-  readonly ghostViewers?: readonly Viewer[];
-  readonly share?: Share;
+  readonly agents: readonly AgentArrays[];
 }
 
 const ALL_EVENTS: Events = -1;
 
 export class Batch {
   readonly games: Game[];
-  /** Each game's action for the next step. */
-  readonly actions: Uint8Array;
-  readonly results: VecStep;
   readonly status: Uint8Array;
-  /** Pac-Man's view comes first. */
+  readonly variantIds: Uint16Array;
+  /** Pac-Man's view comes first, then that of each ghost that is an agent. */
   readonly views: readonly View[];
-  readonly autoresetMode: AutoresetMode;
+  readonly dealer: Dealer;
   readonly memory: MemoryBudget;
+  private readonly resetsAtOnce: boolean;
   private readonly states: Int32Array;
   private readonly words: number;
   private readonly round: Round;
   private compiled: CompiledLoop | null;
-  /** The board that the compiled loop takes each game to be on. */
-  private readonly compiledBoards: (Board | null)[];
+  /** Whether each game's board or variant has changed since the compiled loop last copied it. */
+  private readonly isStale: Uint8Array;
 
   constructor(
     readonly setup: Setup,
     readonly count: number,
-    { autoresetMode = 'disabled', ghostViewers = [], share }: BatchSettings = {},
+    share?: Share,
   ) {
-    const plans = [PACMAN, ...ghostViewers].map((viewer) => setup.planObservation(viewer));
-    const keepsFinals = autoresetMode === 'same-step';
-    const bytes = estimateBytes(setup, plans, count, keepsFinals);
+    const viewers = viewersOf(setup);
+    const plans = viewers.map((viewer) => setup.planObservation(viewer));
+    const bytes = estimateBytes(setup, plans, count);
     this.memory = new MemoryBudget(setup, plans, count, bytes, memoryLimitOf(setup.options));
-    this.autoresetMode = autoresetMode;
     const heap = share?.heap ?? heapFor(setup, count, bytes);
     const allocate: Allocate = heap?.allocate ?? allocatePlain;
 
-    this.results = share?.results ?? allocateStep(plans[0].space, count, keepsFinals, allocate);
-    this.views = plans.map((plan, index) => {
-      const observations =
-        index === 0 ? this.results.observations : allocateObservations(plan.space, count, allocate);
-      return { plan, observations, encoder: plan.createEncoder(observations, count, allocate) };
-    });
-    this.actions = share?.actions ?? allocate(Uint8Array, count);
+    const agents = share?.agents ?? allocateAgents(planArrays(setup, plans, count), allocate);
+    this.views = agents.map((agent, index) => ({
+      ...agent,
+      plan: plans[index],
+      encoder: plans[index].createEncoder(agent.results.observations, count, allocate),
+    }));
+    this.resetsAtOnce = agents[0].results.finalInfos !== null;
     this.status = share?.status ?? allocate(Uint8Array, count);
+    this.variantIds = allocate(Uint16Array, count);
+    this.dealer = new Dealer(setup, count);
     this.words = wordsFor(setup.extent.ghosts, setup.extent.dots);
     this.states = allocate(Int32Array, count * this.words);
-    const board = setup.board(setup.pool.first);
-    this.games = Array.from({ length: count }, (_, slot) => this.setup.createGame(board, this.sliceOf(slot)));
-
-    const { rewards, frameSkip, stickyActions, terminalOnLifeLoss, maxSteps, hasOwnBoards } = setup;
+    this.games = [];
     this.round = {
       games: this.games,
-      actions: this.actions,
+      variants: setup.variants,
+      variantIds: this.variantIds,
       status: this.status,
-      results: this.results,
+      ...agents[0],
+      ghostPlayers: agents
+        .slice(1)
+        .map((agent, player) => ({ ...agent, index: viewers[player + 1], tally: allocate(Int32Array, 2) })),
+      steering: allocate(Uint8Array, MAX_GHOSTS).fill(Direction.None),
       events: allocate(Int32Array, count),
-      meals: allocate(Int32Array, 1 + 2 * count * frameSkip),
-      weights: rewards === 'score' ? DEFAULT_REWARDS : rewards,
-      rewardsScore: rewards === 'score',
-      frameSkip,
-      isSticky: stickyActions > 0,
-      stickyActions,
-      terminalOnLifeLoss,
-      maxSteps,
+      meals: allocate(Int32Array, 1 + 2 * count * setup.frameSkip),
     };
-    this.compiled = heap && CompiledLoop.start(heap, this.round, this.views[0].encoder, hasOwnBoards);
-    this.compiledBoards = new Array<Board | null>(count).fill(null);
+    const board = setup.lineups[0].board(setup.pool.first);
+    for (let slot = 0; slot < count; slot++) this.games.push(this.createGame(board, this.sliceOf(slot)));
+    this.compiled = heap && CompiledLoop.start(heap, this.round, this.views[0].encoder, setup.hasOwnBoards);
+    this.isStale = new Uint8Array(count).fill(1);
   }
 
   get isCompiled(): boolean {
     return this.compiled !== null;
   }
 
-  /** Puts a game on a board. One from a given state may be too large for its slice, and gets an array of its own. */
-  moveTo(slot: number, board: Board): Game {
-    const game = this.games[slot];
-    if (game.board === board) return game;
-    this.memory.move(game.board, board);
-    if (!fitsExtent(extentOfBoard(board), this.setup.extent)) this.compiled = null;
-    const words = Math.max(this.words, wordsFor(board.ghosts.length, board.dotTiles.length));
-    if (words === game.state.length) {
+  /** Puts a game in a variant and on a board. One from a given state may be too large for its slice, and gets an array of its own. */
+  moveTo(slot: number, variantId: number, board: Board): Game {
+    let game = this.games[slot];
+    if (game.board !== board) {
+      this.memory.move(game.board, board);
+      if (!fitsExtent(extentOfBoard(board), this.setup.extent)) this.compiled = null;
+      const words = Math.max(this.words, wordsFor(board.ghosts.length, board.dotTiles.length));
+      if (words !== game.state.length) {
+        const state = words === this.words ? this.sliceOf(slot) : new Int32Array(words);
+        state.set(game.state.subarray(0, Field.Ghosts));
+        game = this.games[slot] = this.createGame(board, state);
+      }
       setBoard(game, board);
-      return game;
+      this.isStale[slot] = 1;
     }
-    const state = words === this.words ? this.sliceOf(slot) : new Int32Array(words);
-    state.set(game.state.subarray(0, Field.Ghosts));
-    return (this.games[slot] = this.setup.createGame(board, state));
+    const { rules, minds } = this.setup.variants[variantId];
+    if (game.rules !== rules) this.isStale[slot] = 1;
+    game.rules = rules;
+    game.minds = minds;
+    this.variantIds[slot] = variantId;
+    return game;
   }
 
-  /** Seeds a game's next episode: with a key, or else from the one before it. */
-  seed(slot: number, key: EpisodeKey | null): void {
-    const { state } = this.games[slot];
-    if (key) seedChance(state, key[0], key[1]);
-    else seedNextEpisode(state);
-  }
-
-  /** The maze that a game's key draws. */
-  mazeIdOf(slot: number): number {
-    const { state } = this.games[slot];
-    return drawMazeId(this.setup.pool, state[Field.KeyLow], state[Field.KeyHigh]);
-  }
-
-  /** Starts a seeded game on a board. `show` must follow. */
-  start(slot: number, mazeId: number, board: Board = this.setup.board(mazeId)): Game {
-    const game = this.moveTo(slot, board);
+  /** Starts a seeded game. `show` must follow. */
+  start(slot: number, variantId: number, mazeId: number, board?: Board): Game {
+    const game = this.moveTo(slot, variantId, board ?? this.setup.variants[variantId].lineup.board(mazeId));
+    this.dealer.forget(slot);
     game.state[Field.MazeId] = mazeId;
     startGame(game);
     return game;
@@ -163,10 +140,10 @@ export class Batch {
     this.showActors(slot, slot + 1);
   }
 
-  /** Plays `actions`. */
+  /** Plays each view's `actions`. */
   step(): void {
-    const { count, results } = this;
-    const resetsAtOnce = this.autoresetMode === 'same-step';
+    const { count, resetsAtOnce } = this;
+    const { results } = this.round;
     if (resetsAtOnce) {
       results.terminated.fill(0);
       results.truncated.fill(0);
@@ -204,8 +181,12 @@ export class Batch {
   }
 
   private autoreset(slot: number, status: Status): void {
-    this.seed(slot, null);
-    this.start(slot, this.mazeIdOf(slot));
+    const { dealer } = this;
+    const { state } = this.games[slot];
+    const keyLow = nextKeyLow(state);
+    const keyHigh = state[Field.KeyHigh];
+    seedChance(state, keyLow, keyHigh);
+    this.start(slot, dealer.variantId(slot, keyLow, keyHigh), dealer.mazeId(slot, keyLow, keyHigh));
     this.showBoard(slot, status);
   }
 
@@ -213,11 +194,13 @@ export class Batch {
     const game = this.games[slot];
     this.status[slot] = status;
     this.round.events[slot] = Event.None;
-    forgetEvents(this.results.infos, slot, ALL_EVENTS);
-    writeStanding(this.results.infos, slot, game);
+    const { infos } = this.round.results;
+    forgetEvents(infos, slot, ALL_EVENTS);
+    writeStanding(infos, slot, game);
+    if (infos.variantId) infos.variantId[slot] = this.variantIds[slot];
     this.drawBoard(slot);
-    if (this.compiled === null || this.compiledBoards[slot] === game.board) return;
-    this.compiledBoards[slot] = game.board;
+    if (this.compiled === null || !this.isStale[slot]) return;
+    this.isStale[slot] = 0;
     if (!this.compiled.refresh(slot)) this.compiled = null;
   }
 
@@ -229,21 +212,33 @@ export class Batch {
   private showActors(first: number, end: number, mealEntries = 0): void {
     const { round, views, loop } = this;
     round.meals[0] = mealEntries;
-    for (let view = 0; view < views.length; view++) loop.paint(round, views[view].encoder, first, end);
+    for (let view = 0; view < views.length; view++)
+      (view === 0 ? loop : JAVASCRIPT_LOOP).paint(round, views[view].encoder, first, end);
     loop.writeMasks(round, first, end);
   }
 
   private clearOutcome(slot: number): void {
-    const { rewards, terminated, truncated } = this.results;
-    rewards[slot] = terminated[slot] = truncated[slot] = 0;
+    for (const { results } of this.views)
+      results.rewards[slot] = results.terminated[slot] = results.truncated[slot] = 0;
   }
 
   private keepFinal(slot: number): void {
-    const { observations, infos, finalObservations, finalInfos } = this.results;
-    if (finalObservations === null || finalInfos === null) return;
-    const size = sizeOf(this.views[0].plan.space);
-    finalObservations.set(observations.subarray(slot * size, (slot + 1) * size), slot * size);
-    for (const key of INFO_KEYS) finalInfos[key][slot] = infos[key][slot];
+    for (const { plan, results } of this.views) {
+      const size = sizeOf(plan.space);
+      results.finalObservations?.set(
+        results.observations.subarray(slot * size, (slot + 1) * size),
+        slot * size,
+      );
+    }
+    const { infos, finalInfos } = this.round.results;
+    for (const key of infoKeysOf(this.setup.hasVariants))
+      (finalInfos?.[key] as Int32Array)[slot] = infos[key]?.[slot] ?? 0;
+  }
+
+  private createGame(board: Board, state: Int32Array): Game {
+    const game = this.setup.variants[0].createGame(board, state);
+    if (this.round.ghostPlayers.length > 0) game.steering = this.round.steering;
+    return game;
   }
 
   private sliceOf(slot: number): Int32Array {

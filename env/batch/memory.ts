@@ -1,5 +1,7 @@
 // The memory budget of a batch, checked before anything large is allocated.
+import type { VecOptions } from '../config/options.js';
 import type { Setup } from '../config/setup.js';
+import type { ArraysPlan } from '../core/buffers.js';
 import { INFO_KEYS } from '../core/info.js';
 import { boardBytes, checkMemory } from '../core/memory-limit.js';
 import { bytesOf } from '../core/spaces.js';
@@ -13,21 +15,32 @@ import { Heap, createMemory } from '../wasm/heap.js';
 /** The objects that the JavaScript engine keeps for a game. */
 const OVERHEAD_BYTES_A_GAME = 400;
 
+/** An action, a reward and a mask. */
+const AGENT_BYTES_A_GAME = 14;
+
+export const planArrays = (setup: Setup, plans: readonly ObservationPlan[], count: number): ArraysPlan => ({
+  spaces: plans.map(({ space }) => space),
+  count,
+  keepsFinals: (setup.options as VecOptions).autoresetMode === 'same-step',
+  hasVariants: setup.hasVariants,
+});
+
 /** What one game keeps that grows with its maze. */
 const bytesOnExtent = (plans: readonly ObservationPlan[], extent: Extent): number =>
   plans.reduce((sum, plan) => sum + plan.cacheBytes(extent), 4 * wordsFor(extent.ghosts, extent.dots));
 
 /** An estimate of the bytes that `count` games need on the env's own mazes. */
-export function estimateBytes(
-  setup: Setup,
-  plans: readonly ObservationPlan[],
-  count: number,
-  keepsFinals: boolean,
-): number {
+export function estimateBytes(setup: Setup, plans: readonly ObservationPlan[], count: number): number {
   const { extent, pool } = setup;
-  const results = plans.reduce((sum, plan) => sum + bytesOf(plan.space), 4 * INFO_KEYS.length);
-  const game = (keepsFinals ? 2 : 1) * results + bytesOnExtent(plans, extent) + OVERHEAD_BYTES_A_GAME;
-  const boards = setup.hasOwnBoards ? count : pool.size;
+  const results = plans.reduce(
+    (sum, plan) => sum + bytesOf(plan.space) + AGENT_BYTES_A_GAME,
+    4 * INFO_KEYS.length,
+  );
+  const game =
+    (planArrays(setup, plans, count).keepsFinals ? 2 : 1) * results +
+    bytesOnExtent(plans, extent) +
+    OVERHEAD_BYTES_A_GAME;
+  const boards = setup.hasOwnBoards ? count : pool.size * setup.lineups.length;
   return count * game + boards * boardBytes(extent) + (pool.textBytes ?? 0);
 }
 

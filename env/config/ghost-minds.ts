@@ -62,7 +62,11 @@ export function registerGhostMind(name: string, decide: (view: GhostView) => Dir
 }
 
 /** The minds by role, repeating. A list gives one for each of `roles`, in order. */
-export function resolveMinds(option: unknown, ruleSet: RuleSet, roles: number[]): readonly GhostMind[] {
+export function resolveMinds(
+  option: unknown,
+  ruleSet: RuleSet,
+  roles: readonly number[],
+): readonly GhostMind[] {
   if (option === undefined) return ruleSet.minds;
   const names = validate(z.array(z.string()), Array.isArray(option) ? option : [option], 'option', [
     'ghostMinds',

@@ -21,9 +21,17 @@ export interface EnvOptions extends ObservationOptions, MazeOptions, IdOptions {
   readonly terminalOnLifeLoss?: boolean;
   /** Reaching it is `truncated`, never `terminated`. */
   readonly maxSteps?: number;
+  /** Each episode draws one of these, which goes over the other options. */
+  readonly variants?: readonly VariantOptions[];
   /** Refuses to make an env that would need more bytes than this. */
   readonly memoryLimit?: number;
 }
+
+/** The options in which the games of one env may differ. `ghostRewards` needs ghosts that are agents. */
+export type VariantOptions = Omit<
+  ParallelOptions,
+  keyof MazeOptions | 'variants' | 'memoryLimit' | 'players'
+>;
 
 export type AutoresetMode = 'next-step' | 'same-step' | 'disabled';
 const AUTORESET_MODES: readonly AutoresetMode[] = ['next-step', 'same-step', 'disabled'];
@@ -34,6 +42,9 @@ export interface VecOptions extends EnvOptions {
   readonly copy?: boolean;
 }
 
+export type ParallelVecOptions = ParallelOptions & VecOptions;
+
+const MAX_VARIANTS = 4096;
 const MAX_STEPS = 2 ** 31 - 1;
 
 /** Options with several forms are checked where they are read, since that gives a better message. */
@@ -49,8 +60,11 @@ export const COMMON_OPTIONS = {
   frameStack: z.int().min(1).max(64),
   terminalOnLifeLoss: z.boolean(),
   maxSteps: z.int().min(1).max(MAX_STEPS),
+  variants: z.array(z.unknown()).min(1).max(MAX_VARIANTS),
   memoryLimit: z.number().positive(),
 };
+
+export const PARALLEL_OPTIONS = { players: z.array(z.string()).min(1), ghostRewards: z.unknown() };
 
 export const VEC_OPTIONS = { autoresetMode: z.enum(AUTORESET_MODES), copy: z.boolean() };
 

@@ -1,28 +1,23 @@
 // Turns an id and its options into all that its games share. Every option is checked here, once.
 import type { z } from 'zod';
-import { PacmanGymError } from '../core/errors.js';
+import { PacmanGymError, show } from '../core/errors.js';
 import { memoryLimitOf } from '../core/memory-limit.js';
-import { type RewardWeights, resolveRewards } from '../core/rewards.js';
+import type { Space } from '../core/spaces.js';
 import { record, validate } from '../core/validate.js';
-import { Board } from '../engine/board.js';
+import type { Board } from '../engine/board.js';
 import type { Extent } from '../engine/extent.js';
-import { Game, type GhostMind, type RuleSet, type Rules } from '../engine/game.js';
-import type { Maze, Start } from '../engine/maze.js';
+import type { RuleSet } from '../engine/game.js';
 import type { StartState } from '../engine/pacman-state.js';
-import { wordsFor } from '../engine/state.js';
 import { type MazePool, listedMazes } from '../mazes/maze-pool.js';
 import type { ObservationPlan, Viewer } from '../observations/encoder.js';
 import { planObservation } from '../observations/index.js';
-import { CATALOG } from './catalog.js';
-import { resolveMinds } from './ghost-minds.js';
-import { COMMON_OPTIONS, type EnvOptions, mergeOptions } from './options.js';
-import { resolveRules } from './rule-options.js';
-
-/** A pool of generated mazes keeps its boards if they have no more tiles than this between them. */
-const CACHED_TILES = 1 << 20;
+import { CATALOG, type CatalogEntry } from './catalog.js';
+import type { Lineup } from './lineup.js';
+import { COMMON_OPTIONS, type EnvOptions, type ParallelOptions, mergeOptions } from './options.js';
+import { Variant } from './variant.js';
 
 /** A copy, so that the caller's later edits change nothing here. */
-function copyOptions(options: EnvOptions): EnvOptions {
+function copyOptions(options: ParallelOptions): ParallelOptions {
   try {
     return JSON.parse(JSON.stringify(options)) as EnvOptions;
   } catch {
@@ -30,24 +25,62 @@ function copyOptions(options: EnvOptions): EnvOptions {
   }
 }
 
+/** The caller's options over those of a registered id. */
+function withPresets(entry: CatalogEntry, given: EnvOptions): EnvOptions {
+  const poolOptions = entry.pool ? Object.keys(entry.ownOptions ?? {}) : [];
+  const [poolOption] = poolOptions.filter((name) => Reflect.get(given, name) !== undefined);
+  if (given.maze !== undefined && poolOption) {
+    throw new PacmanGymError(`The options maze and ${poolOption} cannot be used together. Leave one out.`);
+  }
+  // The caller's way of choosing mazes takes the place of the id's.
+  const replaced = given.maze !== undefined ? poolOptions : poolOption ? ['maze'] : [];
+  const presets = Object.entries(entry.presets ?? {}).filter(([name]) => !replaced.includes(name));
+  return mergeOptions<EnvOptions>(Object.fromEntries(presets), given);
+}
+
+/** Says which variant a mistake is in. */
+function inVariant<Result>(index: number, work: () => Result): Result {
+  try {
+    return work();
+  } catch (error) {
+    throw error instanceof PacmanGymError
+      ? new PacmanGymError(`In variants[${index}]: ${error.message}`)
+      : error;
+  }
+}
+
+const MAZE_OPTIONS = ['maze', 'split', 'mazeCount', 'width', 'height', 'pellets'];
+const BATCH_OPTIONS = [
+  ...MAZE_OPTIONS,
+  'variants',
+  'memoryLimit',
+  'players',
+  'autoresetMode',
+  'copy',
+  'threads',
+];
+
+function checkVariant(shape: z.ZodRawShape, given: unknown): EnvOptions {
+  const options = validate(record(shape).partial(), given, 'option');
+  const shared = BATCH_OPTIONS.find((name) => options[name] !== undefined);
+  if (shared === undefined) return options;
+  const fix = shared === 'maze' ? ', as a list for several' : '';
+  throw new PacmanGymError(`${shared} cannot differ between variants. Give it beside variants${fix}.`);
+}
+
 export class Setup {
   /** The options as given, with those of a registered id. */
-  readonly options: EnvOptions;
+  readonly options: ParallelOptions;
   readonly ruleSet: RuleSet;
-  readonly rules: Rules;
-  readonly minds: readonly GhostMind[];
   readonly pool: MazePool;
+  readonly variants: readonly Variant[];
+  readonly lineups: readonly Lineup[];
+  /** The most of any variant. */
   readonly extent: Extent;
-  readonly rewards: RewardWeights | 'score';
-  readonly frameSkip: number;
-  readonly stickyActions: number;
-  readonly terminalOnLifeLoss: boolean;
   readonly maxSteps: number;
-  /** Whether each game has a board of its own, built anew for each episode. */
-  readonly hasOwnBoards: boolean;
+  readonly frameSkip: number;
   /** The state that each board from outside the pool came from, so that a snapshot can carry it. */
   readonly givenStates = new WeakMap<Board, StartState>();
-  private readonly boards = new Map<number, Board>();
 
   /** `moreOptions` are the caller's own. They are checked here too, so that one message can suggest any name. */
   constructor(
@@ -57,53 +90,26 @@ export class Setup {
   ) {
     const entry = CATALOG.get(id);
     const shape: z.ZodRawShape = { ...COMMON_OPTIONS, ...entry.ownOptions, ...moreOptions };
-    const checked = validate(record(shape).partial(), given, 'option');
-    const poolOptions = entry.pool ? ['maze', ...Object.keys(entry.ownOptions ?? {})] : [];
-    // Where the mazes come from is said by the caller or by a registered id, and never by both.
-    const isReplaced = (name: string): boolean =>
-      poolOptions.includes(name) &&
-      poolOptions.some((own) => checked[own] !== undefined && (own === 'maze' || name === 'maze'));
-    const presets = Object.entries(entry.presets ?? {}).filter(([name]) => !isReplaced(name));
-    const defined = mergeOptions(Object.fromEntries(presets), checked);
-    const options = { ...entry.defaults, ...defined } as EnvOptions & { maxSteps: number };
-    const clash = 'maze' in defined && poolOptions.slice(1).find((name) => name in defined);
-    if (clash)
-      throw new PacmanGymError(`The options maze and ${clash} cannot be used together. Leave one out.`);
-
+    const options = withPresets(entry, validate(record(shape).partial(), given, 'option'));
+    const full = { ...entry.defaults, ...options };
     this.ruleSet = entry.ruleSet;
-    this.rules = resolveRules(entry.ruleSet, options.rules ?? {}, entry.rules?.(options));
-    this.rewards = resolveRewards(options.rewards ?? {}, entry.defaults.rewards);
-    this.frameSkip = options.frameSkip ?? 1;
-    this.stickyActions = options.stickyActions ?? 0;
-    this.terminalOnLifeLoss = options.terminalOnLifeLoss ?? false;
-    this.maxSteps = options.maxSteps;
     this.pool =
-      entry.pool && options.maze === undefined
-        ? entry.pool(options)
-        : listedMazes(options, memoryLimitOf(options));
-    this.options = copyOptions(defined);
+      entry.pool && full.maze === undefined ? entry.pool(full) : listedMazes(full, memoryLimitOf(full));
 
-    const { examples, maxDots, size, isGenerated } = this.pool;
-    const most = (measure: (maze: Maze) => number): number => Math.max(...examples.map(measure));
+    const lineups = new Map<string, Lineup>();
+    const variantOf = (own: EnvOptions): Variant =>
+      new Variant(entry, mergeOptions(options, own), this.pool, lineups);
+    this.variants = options.variants?.map((own, index) =>
+      inVariant(index, () => variantOf(checkVariant(shape, own))),
+    ) ?? [variantOf({})];
+    this.options = copyOptions(options);
+    this.lineups = [...lineups.values()];
     this.extent = {
-      width: most((maze) => maze.width),
-      height: most((maze) => maze.height),
-      ghosts: most((maze) => this.ghostsOf(maze).length),
-      dots: maxDots,
-      hasBarriers: examples.some((maze) => maze.barriers !== undefined),
+      ...this.lineups[0].extent,
+      ghosts: Math.max(...this.lineups.map(({ extent }) => extent.ghosts)),
     };
-    const available = this.ruleSet.minds.length > 0 ? most((maze) => maze.ghosts.length) : 0;
-    if ((options.numGhosts ?? 0) > available) {
-      throw new PacmanGymError(
-        `numGhosts is ${options.numGhosts}, but this game has ${available}. Lower it, or use a maze with more ghosts.`,
-      );
-    }
-    const fullest = examples
-      .map((maze) => this.ghostsOf(maze))
-      .find(({ length }) => length === this.extent.ghosts);
-    const roles = (fullest ?? []).map(({ role }, index) => role ?? index);
-    this.minds = resolveMinds(options.ghostMinds, this.ruleSet, roles);
-    this.hasOwnBoards = isGenerated && size * this.extent.width * this.extent.height > CACHED_TILES;
+    this.maxSteps = Math.max(...this.variants.map(({ maxSteps }) => maxSteps));
+    this.frameSkip = Math.max(...this.variants.map(({ frameSkip }) => frameSkip));
   }
 
   /** What was odd about the mazes. */
@@ -111,43 +117,52 @@ export class Setup {
     return this.pool.examples.flatMap((maze) => maze.warnings);
   }
 
-  /** The board of one of the pool's mazes. */
-  board(mazeId: number): Board {
-    let board = this.boards.get(mazeId);
-    if (board === undefined) {
-      board = this.boardOf(this.pool.maze(mazeId));
-      if (!this.hasOwnBoards) this.boards.set(mazeId, board);
-    }
-    return board;
+  get hasOwnBoards(): boolean {
+    return this.lineups[0].hasOwnBoards;
   }
 
-  boardOf(maze: Maze): Board {
-    return new Board(maze, this.ghostsOf(maze), this.ruleSet.tunnels === true);
+  get hasVariants(): boolean {
+    return this.options.variants !== undefined;
   }
 
-  /** A game that has not been started. */
-  createGame(
-    board: Board,
-    state: Int32Array = new Int32Array(wordsFor(board.ghosts.length, board.dotTiles.length)),
-  ): Game {
-    return new Game(this.ruleSet, this.rules, this.minds, board, state);
-  }
-
+  /** Each variant must observe just what an env of its own would, so their spaces must be the same. */
   planObservation(viewer: Viewer): ObservationPlan {
-    const { extent, pool, hasOwnBoards } = this;
-    return planObservation(this.options, {
+    const [first, ...others] = this.variants;
+    const plan = this.planFor(first, this.extent, viewer);
+    if (others.length === 0) return plan;
+    const spaces = this.variants.map((variant, index) =>
+      inVariant(index, () => this.planFor(variant, variant.lineup.extent, viewer).space),
+    );
+    const clash = spaces.findIndex((space) => JSON.stringify(space) !== JSON.stringify(spaces[0]));
+    if (clash < 0) return plan;
+    const shapeOf = (space: Space): string =>
+      space.type === 'box' ? `[${space.shape.join(', ')}]` : `${space.n} numbers`;
+    throw new PacmanGymError(
+      `variants[0] and variants[${clash}] cannot share an env, since their observations differ: ` +
+        `${shapeOf(spaces[0])} and ${shapeOf(spaces[clash])}. Give all variants one observation. ` +
+        'If their numbers of ghosts differ, use "features", "grid", "local" or "pixels".',
+    );
+  }
+
+  checkVariantId(id: unknown): void {
+    if (!this.hasVariants)
+      throw new PacmanGymError('This env has no variants to choose from. Give it the option variants.');
+    if (Number.isInteger(id) && (id as number) >= 0 && (id as number) < this.variants.length) return;
+    throw new PacmanGymError(
+      `variantId ${show(id)} is not one of this env's variants. Use an integer from 0 to ${this.variants.length - 1}.`,
+    );
+  }
+
+  private planFor(variant: Variant, extent: Extent, viewer: Viewer): ObservationPlan {
+    const { pool, hasOwnBoards } = this;
+    const isOneGame = pool.size === 1 && this.variants.length === 1;
+    return planObservation(variant.options, {
       extent,
       viewer,
       hasOwnBoards,
-      maxTicks: this.maxSteps * this.frameSkip,
-      hasStickyActions: this.stickyActions > 0,
-      onlyGame: () => (pool.size === 1 ? this.createGame(this.board(pool.first)) : null),
+      maxTicks: variant.maxSteps * variant.frameSkip,
+      hasStickyActions: variant.isSticky,
+      onlyGame: () => (isOneGame ? variant.createGame(variant.lineup.board(pool.first)) : null),
     });
-  }
-
-  private ghostsOf(maze: Maze): readonly Start[] {
-    const { ruleSet, rules, options } = this;
-    if (ruleSet.minds.length === 0) return [];
-    return ruleSet.ghostStarts?.(maze, rules, options.numGhosts) ?? maze.ghosts.slice(0, options.numGhosts);
   }
 }

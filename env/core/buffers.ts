@@ -1,5 +1,5 @@
 // The flat arrays that a batch writes its results into.
-import { type Infos, infosFrom } from './info.js';
+import { type Infos, infoKeysOf, infosFrom } from './info.js';
 import { allocating } from './memory-limit.js';
 import { ACTION_SPACE, type ObservationArray, type Space, sizeOf } from './spaces.js';
 
@@ -16,6 +16,9 @@ export interface VecStep<Observations extends ObservationArray = ObservationArra
   readonly finalObservations: Observations | null;
   readonly finalInfos: Infos | null;
 }
+
+export const asBytes = ({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint8Array =>
+  new Uint8Array(buffer, byteOffset, byteLength);
 
 export const CACHE_LINE = 64;
 
@@ -41,18 +44,42 @@ export function allocateObservations(space: Space, count: number, allocate: Allo
   );
 }
 
-export function allocateStep(space: Space, count: number, keepsFinals: boolean, allocate: Allocate): VecStep {
-  const infos = (): Infos => infosFrom(() => allocate(Int32Array, count));
-  return {
-    observations: allocateObservations(space, count, allocate),
-    rewards: allocate(Float64Array, count),
-    terminated: allocate(Uint8Array, count),
-    truncated: allocate(Uint8Array, count),
-    actionMasks: allocate(Uint8Array, count * ACTION_SPACE.n),
-    infos: infos(),
-    finalObservations: keepsFinals ? allocateObservations(space, count, allocate) : null,
-    finalInfos: keepsFinals ? infos() : null,
-  };
+/** One agent's arrays in a batch. */
+export interface AgentArrays {
+  /** Each game's action for the next step. */
+  readonly actions: Uint8Array;
+  readonly results: VecStep;
+}
+
+export interface ArraysPlan {
+  /** Each agent's. */
+  readonly spaces: readonly Space[];
+  readonly count: number;
+  readonly keepsFinals: boolean;
+  readonly hasVariants: boolean;
+}
+
+/** The agents of a game share its endings and infos. */
+export function allocateAgents(
+  { spaces, count, keepsFinals, hasVariants }: ArraysPlan,
+  allocate: Allocate,
+): AgentArrays[] {
+  const allocateInfos = (): Infos => infosFrom(infoKeysOf(hasVariants), () => allocate(Int32Array, count));
+  const [terminated, truncated] = [allocate(Uint8Array, count), allocate(Uint8Array, count)];
+  const [infos, finalInfos] = [allocateInfos(), keepsFinals ? allocateInfos() : null];
+  return spaces.map((space) => ({
+    actions: allocate(Uint8Array, count),
+    results: {
+      observations: allocateObservations(space, count, allocate),
+      rewards: allocate(Float64Array, count),
+      terminated,
+      truncated,
+      actionMasks: allocate(Uint8Array, count * ACTION_SPACE.n),
+      infos,
+      finalObservations: keepsFinals ? allocateObservations(space, count, allocate) : null,
+      finalInfos,
+    },
+  }));
 }
 
 /** The same results with `change` applied to each array. */
@@ -61,7 +88,8 @@ export function mapStep<Observations extends ObservationArray>(
   change: (array: ObservationArray | Float64Array) => ObservationArray | Float64Array,
 ): VecStep<Observations> {
   const map = <Array extends ObservationArray | Float64Array>(array: Array): Array => change(array) as Array;
-  const mapInfos = (infos: Infos): Infos => infosFrom((key) => map(infos[key]));
+  const mapInfos = (infos: Infos): Infos =>
+    infosFrom(infoKeysOf(infos.variantId !== undefined), (key) => map(infos[key] as Int32Array));
   return {
     observations: map(step.observations),
     rewards: map(step.rewards),

@@ -22,12 +22,14 @@ export interface Info {
   caughtBy: number;
   /** Where, as `y * width + x`, or -1. */
   caughtAt: number;
+  /** Which variant this episode is of. Only an env with `variants` has it. */
+  variantId?: number;
 }
 
-export type InfoKey = keyof Info;
+export type InfoKey = Exclude<keyof Info, 'variantId'>;
 
 /** A batch's infos: an array for each key, with an entry for each game. `cleared` is 0 or 1. */
-export type Infos = Readonly<Record<InfoKey, Int32Array>>;
+export type Infos = { readonly [Key in keyof Info]: Int32Array };
 
 export const INFO_KEYS: readonly InfoKey[] = [
   ...(['score', 'lives', 'level', 'dotsLeft', 'cleared', 'mazeId'] as const),
@@ -35,12 +37,17 @@ export const INFO_KEYS: readonly InfoKey[] = [
   ...(['caughtBy', 'caughtAt'] as const),
 ];
 
-export function infosFrom(arrayOf: (key: InfoKey) => Int32Array): Infos {
-  return Object.fromEntries(INFO_KEYS.map((key) => [key, arrayOf(key)])) as Infos;
+export const infoKeysOf = (hasVariants: boolean): (keyof Info)[] => [
+  ...INFO_KEYS,
+  ...(hasVariants ? ['variantId' as const] : []),
+];
+
+export function infosFrom(keys: readonly (keyof Info)[], arrayOf: (key: keyof Info) => Int32Array): Infos {
+  return Object.fromEntries(keys.map((key) => [key, arrayOf(key)])) as Infos;
 }
 
 export function infoAt(infos: Infos, slot: number): Info {
-  return {
+  const info: Info = {
     score: infos.score[slot],
     lives: infos.lives[slot],
     level: infos.level[slot],
@@ -56,6 +63,8 @@ export function infoAt(infos: Infos, slot: number): Info {
     caughtBy: infos.caughtBy[slot],
     caughtAt: infos.caughtAt[slot],
   };
+  if (infos.variantId) info.variantId = infos.variantId[slot];
+  return info;
 }
 
 export function writeStanding(infos: Infos, slot: number, { state }: Game): void {

@@ -54,10 +54,8 @@ export function seedChance(state: Int32Array, keyLow: number, keyHigh: number): 
   state[Field.RandomLow] = scramble(keyLow ^ high) || 1;
 }
 
-/** Moves on to the next episode's key. It depends on this one's alone, and not on how this one was played. */
-export function seedNextEpisode(state: Int32Array): void {
-  seedChance(state, (state[Field.KeyLow] + 0x9e3779b9) | 0, state[Field.KeyHigh]);
-}
+/** The low word of the next episode's key. The key depends on this one's alone, and not on how this one was played. */
+export const nextKeyLow = (state: Int32Array): number => (state[Field.KeyLow] + 0x9e3779b9) | 0;
 
 /** Gives a game new chance from a 32-bit integer. Nothing of its old future is left in it. */
 export function reseed(game: Game, seed: number): void {

@@ -69,7 +69,7 @@ export interface RuleSet<R extends Rules = Rules> {
   /** The rules that add a ghost for a second player. */
   readonly twoPlayerRules?: Partial<R>;
 
-  /** Which of a maze's ghosts play. Left out, they are the first `numGhosts`, or else all. */
+  /** Which of a maze's ghosts play. Left out, they are the first `numGhosts`, or else all. It may read only `twoPlayerRules`. */
   ghostStarts?(maze: Maze, rules: R, numGhosts?: number): readonly Start[];
   /** How long a power pellet would last now. */
   frightTicks?(game: Game<R>): number;
@@ -104,9 +104,9 @@ export class Game<R extends Rules = Rules> {
 
   constructor(
     readonly ruleSet: RuleSet<R>,
-    readonly rules: R,
+    public rules: R,
     /** By role, repeating. */
-    readonly minds: readonly GhostMind[],
+    public minds: readonly GhostMind[],
     public board: Board,
     readonly state: Int32Array,
   ) {
@@ -136,6 +136,8 @@ export function cloneGame(game: Game): Game {
 /** Puts `to`, which was cloned from a game of the same env, in the position of `from`. */
 export function copyGame(from: Game, to: Game): void {
   setBoard(to, from.board);
+  to.rules = from.rules;
+  to.minds = from.minds;
   to.state.set(from.state);
 }
 

@@ -88,7 +88,7 @@ class DiscreteEncoder implements Encoder {
 export const discrete: ObservationKind = (settings, context) => {
   validate(record({}), settings, 'option', ['observation']);
   const game = context.onlyGame();
-  if (game === null) throw new CannotNumberStates('its maze changes between episodes');
+  if (game === null) throw new CannotNumberStates('its maze or variant changes between episodes');
   let floorTiles = 0;
   const floorNumbers = Int32Array.from(game.board.maze.cells, (cell) =>
     cell === Cell.Wall ? 0 : floorTiles++,

@@ -10,7 +10,7 @@ export const PACMAN: Viewer = -1;
 
 export interface ObservationContext {
   readonly extent: Extent;
-  /** A game on the env's maze, if every episode is on the same one. */
+  /** A game of the env, if every episode has the same maze and variant. */
   onlyGame(): Game | null;
   /** The most ticks in an episode. */
   readonly maxTicks: number;

@@ -1,6 +1,7 @@
 // Starts a game from a `PacManState`.
 import { z } from 'zod';
 import type { Batch } from '../batch/batch.js';
+import type { Lineup } from '../config/lineup.js';
 import type { Setup } from '../config/setup.js';
 import { PacmanGymError } from '../core/errors.js';
 import { validate } from '../core/validate.js';
@@ -31,7 +32,7 @@ const COUNTERS = z.object({
     .optional(),
 });
 
-/** A state that has been checked against a batch, and can start any of its games. */
+/** A state that has been checked against a batch, and can start any of its games in one variant. */
 export class GivenStart {
   /** The fields of the state that count. */
   readonly state: StartState;
@@ -44,12 +45,14 @@ export class GivenStart {
   constructor(
     private readonly batch: Batch,
     state: StartState,
+    private readonly variantId: number,
   ) {
     const { setup } = batch;
-    [this.drawn] = boardsOfStates(batch, [state]);
+    const variant = setup.variants[variantId];
+    [this.drawn] = boardsOfStates(batch, [[state, variant.lineup]]);
     this.counters = validate(COUNTERS, state, 'state field');
     const { lives, superTime } = this.counters;
-    if (lives === 0 && setup.rules.lives > 0) {
+    if (lives === 0 && variant.rules.lives > 0) {
       throw new PacmanGymError('A game cannot start with no lives. Set "lives" to 1 or more.');
     }
     if (
@@ -61,11 +64,11 @@ export class GivenStart {
         `The state is "${this.counters.state}" with a superTime of ${superTime}. It is "super" just when that is above 0.`,
       );
     }
-    const index = findListed(setup, this.drawn);
+    const index = findListed(setup, variant.lineup, this.drawn);
     this.mazeId = index < 0 ? GIVEN_MAZE : index;
-    this.board = index < 0 ? this.drawn : setup.board(index);
+    this.board = index < 0 ? this.drawn : variant.lineup.board(index);
     this.state = { ...setup.givenStates.get(this.drawn), ...this.counters } as StartState;
-    const trial = setup.createGame(this.board);
+    const trial = variant.createGame(this.board);
     startGame(trial);
     this.arrange(trial);
     batch.views[0].plan.checkPosition?.(trial);
@@ -73,7 +76,7 @@ export class GivenStart {
 
   /** Starts a seeded game. */
   start(slot: number): void {
-    this.arrange(this.batch.start(slot, this.mazeId, this.board));
+    this.arrange(this.batch.start(slot, this.variantId, this.mazeId, this.board));
   }
 
   private arrange(game: Game): void {
@@ -115,8 +118,8 @@ export class GivenStart {
 }
 
 /** Boards for the mazes of some states, if the batch has room for them. */
-export function boardsOfStates(batch: Batch, states: readonly StartState[]): Board[] {
-  const mazes = states.map(mazeFromState);
+export function boardsOfStates(batch: Batch, states: readonly [StartState, Lineup][]): Board[] {
+  const mazes = states.map(([state]) => mazeFromState(state));
   batch.memory.checkRoom(
     mazes.map(({ width, height, ghosts, cells }) => ({
       width,
@@ -126,17 +129,17 @@ export function boardsOfStates(batch: Batch, states: readonly StartState[]): Boa
       hasBarriers: false,
     })),
   );
-  return mazes.map((maze, index) => boardOfState(batch, maze, states[index]));
+  return mazes.map((maze, index) => boardOfState(batch, maze, ...states[index]));
 }
 
-function boardOfState({ setup, views }: Batch, maze: Maze, state: StartState): Board {
+function boardOfState({ setup, views }: Batch, maze: Maze, state: StartState, lineup: Lineup): Board {
   const plans = views.map(({ plan }) => plan);
-  const board = setup.boardOf({ ...maze, wraps: true });
+  const board = lineup.boardOf({ ...maze, wraps: true });
   const needs = extentOfBoard(board);
   const isNumbered = plans[0].checkPosition !== undefined;
   if (
     isNumbered
-      ? findListed(setup, board) < 0
+      ? findListed(setup, lineup, board) < 0
       : !fitsExtent(needs, setup.extent) && !plans.every((plan) => plan.fitsAnyBoard)
   ) {
     throw new PacmanGymError(
@@ -154,11 +157,11 @@ function boardOfState({ setup, views }: Batch, maze: Maze, state: StartState): B
 }
 
 /** The id of the env's own maze of which this is a position, or -1. Such a game keeps that maze's starts and dots. */
-function findListed(setup: Setup, drawn: Board): number {
+function findListed(setup: Setup, lineup: Lineup, drawn: Board): number {
   if (setup.pool.isGenerated) return -1;
   const roles = ({ ghosts }: Board): string => ghosts.map(({ role }) => role).join();
   return setup.pool.examples.findIndex(
-    (maze, id) => isPositionOf(maze, drawn.maze) && roles(setup.board(id)) === roles(drawn),
+    (maze, id) => isPositionOf(maze, drawn.maze) && roles(lineup.board(id)) === roles(drawn),
   );
 }
 

@@ -2,6 +2,7 @@
 // and a checksum of all before it. Numbers are little-endian.
 import { z } from 'zod';
 import CRC32 from 'crc-32';
+import type { EpisodeChoice } from '../batch/dealer.js';
 import { Status } from '../batch/step-loop.js';
 import { PacmanGymError } from '../core/errors.js';
 import { fieldsOf, refuseNewer } from '../core/stored.js';
@@ -9,14 +10,20 @@ import type { StartState } from '../engine/pacman-state.js';
 import { Field } from '../engine/state.js';
 
 const MAGIC = 0x4d594750;
-const VERSION = 1;
+/** Version 2 adds variants and next episodes. A snapshot with neither is written as version 1. */
+const VERSION = 2;
 
 const HEADER = z.object({
-  version: z.literal(VERSION),
+  version: z.int().min(1),
   envId: z.string(),
   game: z.number(),
   view: z.number(),
   stackBytes: z.int().min(0),
+  /** In place of `game`, a hash for each variant. */
+  variants: z.array(z.number()).optional(),
+  variantIds: z.array(z.int().min(0)).optional(),
+  /** A game's index, and the variant and maze that were asked for its next episode. */
+  next: z.array(z.tuple([z.int(), z.int().nullable(), z.int().nullable()])).default([]),
   /** The states that gave some games their maze. */
   mazes: z.array(z.unknown()),
   /** Each game's status, its number of words, and its place in `mazes` or -1. */
@@ -32,12 +39,14 @@ export interface SavedGame {
   readonly stacks: Uint8Array;
   /** The state that gave the game its maze, if one did. */
   readonly given?: StartState;
+  readonly variantId: number;
+  readonly next?: EpisodeChoice;
 }
 
 export interface Snapshot {
   readonly envId: string;
-  /** A hash of the rules and mazes, which must match. */
-  readonly game: number;
+  /** For each variant, a hash of its rules and mazes. A game's must match one of the env's. */
+  readonly variants: readonly number[];
   /** A hash of the stacked observations' shapes. The stacks are used only if it matches. */
   readonly view: number;
   readonly games: readonly SavedGame[];
@@ -49,18 +58,23 @@ export function concatenate(parts: readonly Uint8Array[]): Uint8Array {
   return bytes;
 }
 
-export function encodeSnapshot({ envId, game, view, games }: Snapshot): Uint8Array {
+export function encodeSnapshot({ envId, variants, view, games }: Snapshot): Uint8Array {
+  const next = games.flatMap((game, index) =>
+    game.next ? [[index, game.next.variantId, game.next.mazeId]] : [],
+  );
+  const isPlain = variants.length === 1 && next.length === 0;
   const mazes = [...new Set(games.flatMap(({ given }) => given ?? []))];
   const places = new Map<unknown, number>(mazes.map((state, place) => [state, place]));
   const header = new TextEncoder().encode(
     JSON.stringify({
-      version: VERSION,
+      version: isPlain ? 1 : VERSION,
       envId,
-      game,
+      game: variants[0],
       view,
       stackBytes: games[0].stacks.length,
       mazes,
       games: games.map(({ status, state, given }) => [status, state.length / 4, places.get(given) ?? -1]),
+      ...(!isPlain && { variants, variantIds: games.map(({ variantId }) => variantId), next }),
     }),
   );
   const body = games.flatMap(({ state, stacks }) => [state, stacks]);
@@ -96,7 +110,10 @@ export function decodeSnapshot(bytes: Uint8Array, count: number): Snapshot {
         'Restore a batch into one of its size, and a single game with { index }.',
     );
   }
-  const games = header.games.map(([status, words, place]) => ({
+  const next = new Map(header.next.map(([index, variantId, mazeId]) => [index, { variantId, mazeId }]));
+  const games = header.games.map(([status, words, place], index) => ({
+    variantId: header.variantIds?.[index] ?? 0,
+    next: next.get(index),
     status,
     state: bytes.subarray(at, (at += 4 * words)),
     stacks: bytes.subarray(at, (at += header.stackBytes)),
@@ -104,7 +121,7 @@ export function decodeSnapshot(bytes: Uint8Array, count: number): Snapshot {
   }));
   const usedMazes = new Set(games.flatMap(({ given }) => given ?? []));
   if (at + 4 !== bytes.length || usedMazes.size !== header.mazes.length) throw damagedSnapshot();
-  return { ...header, games };
+  return { ...header, variants: header.variants ?? [header.game], games };
 }
 
 /** One snapshot of the games of several batches, which hold `counts` games each. */

@@ -2,18 +2,25 @@
 import CRC32 from 'crc-32';
 import type { Batch } from '../batch/batch.js';
 import { Status } from '../batch/step-loop.js';
+import type { Lineup } from '../config/lineup.js';
 import type { Setup } from '../config/setup.js';
+import type { Variant } from '../config/variant.js';
+import { asBytes } from '../core/buffers.js';
 import { PacmanGymError, show } from '../core/errors.js';
 import type { EpisodeKey } from '../core/seed.js';
 import { type Space, bytesOf } from '../core/spaces.js';
 import type { Board } from '../engine/board.js';
+import { seedChance } from '../engine/chance.js';
+import type { Game } from '../engine/game.js';
 import type { Start } from '../engine/maze.js';
+import type { StartState } from '../engine/pacman-state.js';
 import { isPlayable } from '../engine/playable.js';
 import { Field, Outcome, wordsFor } from '../engine/state.js';
-import { checkMazeId } from '../mazes/maze-pool.js';
+import { type MazePool, checkMazeId } from '../mazes/maze-pool.js';
 import { GIVEN_MAZE, boardsOfStates } from './given-start.js';
 import {
   type SavedGame,
+  type Snapshot,
   concatenate,
   damagedSnapshot,
   decodeSnapshot,
@@ -23,7 +30,7 @@ import {
 // Stored snapshots hold the two hashes below. So they read named fields in a fixed order, and only those rules that
 // differ from the defaults: a field or a rule that a later release adds must leave them as they are.
 
-const gameHashes = new WeakMap<Setup, number>();
+const gameHashes = new WeakMap<Variant, number>();
 
 const describeStart = ({ at, heading, role }: Start): unknown[] => [at, heading, role];
 
@@ -31,10 +38,11 @@ const describeSpace = (space: Space): unknown[] =>
   space.type === 'box' ? [space.shape, space.dtype, space.channels, space.names] : [space.n];
 
 /** Covers all that decides how a game goes on, and leaves out how it is observed and rewarded. */
-function hashGame(setup: Setup): number {
-  let hash = gameHashes.get(setup);
+function hashGame(variant: Variant, pool: MazePool): number {
+  let hash = gameHashes.get(variant);
   if (hash === undefined) {
-    const { ruleSet, rules, options, pool, extent } = setup;
+    const { ruleSet, rules, options } = variant;
+    const { extent } = variant.lineup;
     const numbers = Object.entries(rules).filter(
       ([name, value]) => value !== Reflect.get(ruleSet.defaults, name),
     );
@@ -49,7 +57,7 @@ function hashGame(setup: Setup): number {
       hash = CRC32.str(JSON.stringify(places), CRC32.buf(maze.cells, hash));
       if (maze.barriers) hash = CRC32.buf(maze.barriers, hash);
     }
-    gameHashes.set(setup, hash);
+    gameHashes.set(variant, hash);
   }
   return hash;
 }
@@ -59,79 +67,103 @@ const hashView = ({ views }: Batch): number =>
 
 /** A game's stacked observations are the only thing about it that its state does not give. */
 function stacksOf({ setup, views }: Batch, slot: number): Uint8Array[] {
-  if ((setup.options.frameStack ?? 1) === 1) return [];
-  return views.map(({ plan, observations }) => {
-    const size = bytesOf(plan.space);
-    return new Uint8Array(observations.buffer, observations.byteOffset + slot * size, size);
-  });
+  if ((setup.variants[0].options.frameStack ?? 1) === 1) return [];
+  return views.map(({ plan, results }) =>
+    asBytes(results.observations).subarray(slot * bytesOf(plan.space), (slot + 1) * bytesOf(plan.space)),
+  );
 }
+
+const hashVariants = ({ variants, pool }: Setup): number[] =>
+  variants.map((variant) => hashGame(variant, pool));
 
 export function takeSnapshot(batch: Batch, slots: readonly number[]): Uint8Array {
   const { setup } = batch;
-  const games = slots.map((slot): SavedGame => {
-    const { state, board } = batch.games[slot];
-    return {
-      status: batch.status[slot],
-      state: new Uint8Array(state.buffer, state.byteOffset, state.byteLength),
-      stacks: concatenate(stacksOf(batch, slot)),
-      given: setup.givenStates.get(board),
-    };
-  });
+  const games = slots.map((slot): SavedGame => ({
+    status: batch.status[slot],
+    state: asBytes(batch.games[slot].state),
+    stacks: concatenate(stacksOf(batch, slot)),
+    given: setup.givenStates.get(batch.games[slot].board),
+    variantId: batch.variantIds[slot],
+    next: batch.dealer.choiceOf(slot),
+  }));
   const view = games[0].stacks.length && hashView(batch);
-  return encodeSnapshot({ envId: setup.id, game: hashGame(setup), view, games });
+  return encodeSnapshot({ envId: setup.id, variants: hashVariants(setup), view, games });
 }
 
-/**
- * Checks a whole snapshot, and returns the function that then puts its games into `slots`.
- * A key gives a game new chance.
- */
+/** The snapshot's games, with the ids that their variants have in this env. */
+function withOwnVariantIds({ envId, variants, games }: Snapshot, setup: Setup): SavedGame[] {
+  const own = hashVariants(setup);
+  const ownIdOf = (id: number): number => {
+    // Variants that differ only in their rewards have one hash.
+    const found = id < own.length && own[id] === variants[id] ? id : own.indexOf(variants[id]);
+    if (found >= 0) return found;
+    const source = envId === setup.id ? 'other rules, ghosts or mazes' : show(envId);
+    throw new PacmanGymError(
+      `The snapshot is of ${source}. Restore it in an env made with the same id and options.`,
+    );
+  };
+  return games.map(({ variantId, next, ...game }) => ({
+    ...game,
+    variantId: ownIdOf(variantId),
+    next: next?.variantId == null ? next : { ...next, variantId: ownIdOf(next.variantId) },
+  }));
+}
+
+/** The board of each game that a state gave its maze. Games with one state and one lineup share theirs. */
+function givenBoardsOf(games: readonly SavedGame[], batch: Batch): (Board | undefined)[] {
+  const wanted: [StartState, Lineup][] = [];
+  const places = games.map(({ given, variantId }) => {
+    if (given === undefined) return -1;
+    const { lineup } = batch.setup.variants[variantId];
+    const place = wanted.findLastIndex((each) => each[0] === given && each[1] === lineup);
+    return place >= 0 ? place : wanted.push([given, lineup]) - 1;
+  });
+  const boards = boardsOfStates(batch, wanted);
+  return places.map((place) => boards[place]);
+}
+
+function checkGame({ setup, views }: Batch, saved: SavedGame, givenBoard?: Board): Game {
+  const variant = setup.variants[saved.variantId];
+  const state = new Int32Array(new Uint8Array(saved.state).buffer);
+  const mazeId = state[Field.MazeId];
+  if (mazeId !== GIVEN_MAZE) checkMazeId(setup.pool, mazeId);
+  if (saved.next?.mazeId != null) checkMazeId(setup.pool, saved.next.mazeId);
+  const board = mazeId === GIVEN_MAZE ? givenBoard : variant.lineup.board(mazeId);
+  if (!board || state.length < wordsFor(board.ghosts.length, board.dotTiles.length)) throw damagedSnapshot();
+  const game = variant.createGame(board, state);
+  const isConsistent = saved.status !== Status.Playing || state[Field.Outcome] === Outcome.Playing;
+  if (!isConsistent || !isPlayable(game)) throw damagedSnapshot();
+  views[0].plan.checkPosition?.(game);
+  return game;
+}
+
+/** Checks a whole snapshot, and returns the function that then puts its games into `slots`. A key gives a game new chance. */
 export function prepareRestore(
   batch: Batch,
   bytes: Uint8Array,
   slots: readonly number[],
   keys: readonly (EpisodeKey | null)[],
 ): () => void {
-  const { setup } = batch;
   const snapshot = decodeSnapshot(bytes, slots.length);
-  if (snapshot.game !== hashGame(setup)) {
-    const source = snapshot.envId === setup.id ? 'other rules, ghosts or mazes' : show(snapshot.envId);
-    throw new PacmanGymError(
-      `The snapshot is of ${source}. Restore it in an env made with the same id and options.`,
-    );
-  }
-  const states = [...new Set(snapshot.games.flatMap(({ given }) => given ?? []))];
-  const givenBoards = new Map<unknown, Board>(
-    boardsOfStates(batch, states).map((board, index) => [states[index], board]),
-  );
+  const saved = withOwnVariantIds(snapshot, batch.setup);
+  const givenBoards = givenBoardsOf(saved, batch);
+  const checked = saved.map((game, index) => checkGame(batch, game, givenBoards[index]));
   const usesStacks =
-    snapshot.view === hashView(batch) &&
-    snapshot.games[0].stacks.length === concatenate(stacksOf(batch, 0)).length;
-
-  const checked = snapshot.games.map(({ status, given, ...saved }) => {
-    const state = new Int32Array(new Uint8Array(saved.state).buffer);
-    const mazeId = state[Field.MazeId];
-    if (mazeId !== GIVEN_MAZE) checkMazeId(setup.pool, mazeId);
-    const board = mazeId === GIVEN_MAZE ? givenBoards.get(given) : setup.board(mazeId);
-    if (!board || state.length < wordsFor(board.ghosts.length, board.dotTiles.length))
-      throw damagedSnapshot();
-    const game = setup.createGame(board, state);
-    if ((status === Status.Playing && state[Field.Outcome] !== Outcome.Playing) || !isPlayable(game))
-      throw damagedSnapshot();
-    batch.views[0].plan.checkPosition?.(game);
-    return game;
-  });
+    snapshot.view === hashView(batch) && saved[0].stacks.length === concatenate(stacksOf(batch, 0)).length;
 
   return () =>
-    checked.forEach(({ state, board }, index) => {
-      const slot = slots[index];
-      const { status, stacks } = snapshot.games[index];
-      const game = batch.moveTo(slot, board);
+    slots.forEach((slot, index) => {
+      const { status, stacks, variantId, next } = saved[index];
+      const { state, board } = checked[index];
+      const game = batch.moveTo(slot, variantId, board);
+      batch.dealer.forget(slot);
+      if (next) batch.dealer.choose(slot, next);
       // At step 0 a frame stack fills with the present frame, so nothing of the game that was here stays in it.
       game.state.fill(0).set(state.subarray(0, game.state.length));
       game.state[Field.Steps] = 0;
       batch.show(slot, status);
       game.state[Field.Steps] = state[Field.Steps];
-      if (keys[index]) batch.seed(slot, keys[index]);
+      if (keys[index]) seedChance(game.state, ...keys[index]);
       let from = 0;
       for (const stack of usesStacks ? stacksOf(batch, slot) : [])
         stack.set(stacks.subarray(from, (from += stack.length)));

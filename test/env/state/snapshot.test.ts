@@ -129,7 +129,7 @@ describe('is refused, and changes nothing,', () => {
   });
 
   test.each([
-    ['a newer format', (header) => header.version++, /format 2.*Upgrade pacman-gym/],
+    ['a newer format', (header) => (header.version = 3), /format 3.*Upgrade pacman-gym/],
     ['no games', (header) => delete header.games, /damaged/],
     ['a vast game', (header) => (header.games[0][1] = 2 ** 40), /damaged/],
     ['an unknown status', (header) => (header.games[0][0] = 9), /damaged/],

@@ -1,7 +1,13 @@
 // Workers load the build, so these run in a process of their own. Each throws if it fails.
 import assert from 'node:assert/strict';
-import { createRandom, makeVec, registerEnv, registerGhostMind } from '../../../dist/env/index.js';
-import { importParts, makeThreadedVec } from '../../../dist/env/threads/index.js';
+import {
+  createRandom,
+  makeParallelVec,
+  makeVec,
+  registerEnv,
+  registerGhostMind,
+} from '../../../dist/env/index.js';
+import { importParts, makeThreadedParallelVec, makeThreadedVec } from '../../../dist/env/threads/index.js';
 
 const SMALL = 'PacMan-Small-v0';
 const random = createRandom('threads');
@@ -35,6 +41,29 @@ const scenarios = {
     for (let game = 0; game < count; game++) {
       both((envs) => [envs.state(game), envs.episodeSeed(game), envs.render(game, 'ansi')]);
     }
+    threaded.close();
+  },
+
+  team() {
+    const options = {
+      variants: [{}, { numGhosts: 1 }],
+      maze: ['small', 'kata'],
+      maxSteps: 15,
+      autoresetMode: 'same-step',
+    };
+    const plain = makeParallelVec(SMALL, 35, options);
+    const threaded = makeThreadedParallelVec(SMALL, 35, { ...options, threads: 2 });
+    const both = (call) => assert.deepEqual(call(threaded), call(plain));
+    both((games) => games.reset({ seed: 0 }));
+    for (let step = 0; step < 60; step++) {
+      const actions = { pacman: actionsFor(35), ghost_1: actionsFor(35) };
+      both((games) =>
+        games.setNextEpisodes({ games: [34, step % 30], variantIds: [0, 1], mazeIds: [1, null] }),
+      );
+      both((games) => games.step(actions));
+      if (step % 20 === 0) both((games) => games.restore(games.snapshot(), { seed: step }));
+    }
+    both((games) => games.snapshot());
     threaded.close();
   },
 

@@ -30,6 +30,10 @@ test("a user's own id and observation play on threads", () => {
   expect(run('ownParts')).toBe('done');
 });
 
+test('teams and variants on threads are those of makeParallelVec', () => {
+  expect(run('team')).toBe('done');
+});
+
 test('a mistake names its cause, and changes no game on any thread', () => {
   expect(run('mistakes')).toBe('done');
 });

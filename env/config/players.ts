@@ -1,0 +1,50 @@
+// Who is an agent, where ghosts may be: 'pacman', 'ghost_0' and so on.
+import { z } from 'zod';
+import { unknownName } from '../core/errors.js';
+import { PACMAN, type Viewer } from '../observations/encoder.js';
+import { CATALOG } from './catalog.js';
+import { PARALLEL_OPTIONS, type ParallelOptions } from './options.js';
+import { Setup } from './setup.js';
+
+export const PACMAN_AGENT = 'pacman';
+
+export const agentsOf = ({ extent }: Setup): string[] => [
+  PACMAN_AGENT,
+  ...Array.from({ length: extent.ghosts }, (_, index) => `ghost_${index}`),
+];
+
+/** Whose observations a batch keeps. Pac-Man's come first, even if he is no agent. */
+export const viewersOf = ({ options }: Setup): Viewer[] => [
+  PACMAN,
+  ...(options.players ?? []).flatMap((agent) =>
+    agent === PACMAN_AGENT ? [] : Number(agent.slice('ghost_'.length)),
+  ),
+];
+
+/** An agent's place in `viewersOf`. */
+export function placeOfAgent(players: readonly string[], agent: string): number {
+  if (!players.includes(agent)) throw unknownName('agent', agent, players);
+  return players.indexOf(agent) + (players[0] === PACMAN_AGENT ? 0 : 1);
+}
+
+/** Fills in `players`. A second player's ghost, where the rules have one, is there unless `players` or `rules` leaves it out. */
+export function setUpParallel(id: string, given?: ParallelOptions, moreOptions: z.ZodRawShape = {}): Setup {
+  const setUp = (options: unknown): Setup => new Setup(id, options, { ...PARALLEL_OPTIONS, ...moreOptions });
+  const { twoPlayerRules } = CATALOG.get(id).ruleSet;
+  let options = given;
+  if (twoPlayerRules) {
+    // A list of minds can be checked only once the ghosts are known.
+    const alone = setUp(
+      given?.ghostMinds || given?.variants ? { ...given, ghostMinds: undefined, variants: undefined } : given,
+    );
+    const wantsSecond = alone.options.players?.includes(`ghost_${alone.extent.ghosts}`) ?? true;
+    if (wantsSecond) options = { ...given, rules: { ...twoPlayerRules, ...alone.options.rules } };
+  }
+  const setup = setUp(options);
+  const everyone = agentsOf(setup);
+  const asked = setup.options.players ?? everyone;
+  const stranger = asked.find((agent) => !everyone.includes(agent));
+  if (stranger !== undefined) throw unknownName('player', stranger, everyone);
+  Object.assign(setup.options, { players: everyone.filter((agent) => asked.includes(agent)) });
+  return setup;
+}
