@@ -1,4 +1,5 @@
 // The replay format, and the log that a game keeps so that it can give one.
+import { stateBytes } from '../batch/memory.js';
 import type { ParallelOptions } from '../config/options.js';
 import { PacmanGymError } from '../core/errors.js';
 import { FORMATS, toBase64 } from '../core/stored.js';
@@ -82,8 +83,7 @@ export class Recording {
     ghostAgents: number,
   ) {
     this.stepBytes = 3 + ghostAgents;
-    const [width, height] = beginning.state?.map ?? [0, 0];
-    this.beginningBytes = (beginning.snapshot?.length ?? 0) + 8 * width * height;
+    this.beginningBytes = (beginning.snapshot?.length ?? 0) + stateBytes(beginning.state);
   }
 
   get bytes(): number {

@@ -7,6 +7,7 @@ import { boardBytes, checkMemory } from '../core/memory-limit.js';
 import { bytesOf } from '../core/spaces.js';
 import type { Board } from '../engine/board.js';
 import { type Extent, extentOfBoard } from '../engine/extent.js';
+import type { StartState } from '../engine/pacman-state.js';
 import { wordsFor } from '../engine/state.js';
 import type { ObservationPlan } from '../observations/encoder.js';
 import { PROGRAM } from '../wasm/compiled.js';
@@ -24,6 +25,9 @@ export const planArrays = (setup: Setup, plans: readonly ObservationPlan[], coun
   keepsFinals: (setup.options as VecOptions).autoresetMode === 'same-step',
   hasVariants: setup.hasVariants,
 });
+
+/** What a state takes as objects. Its lists may be long, however small its maze. */
+export const stateBytes = (state?: StartState): number => (state ? 12 * JSON.stringify(state).length : 0);
 
 /** What one game keeps that grows with its maze. */
 const bytesOnExtent = (plans: readonly ObservationPlan[], extent: Extent): number =>
@@ -66,11 +70,11 @@ export class MemoryBudget {
     return this.baseBytes + this.grownBytes + this.givenBytes;
   }
 
-  /** Throws unless there is room for boards of these extents too. */
-  checkRoom(extents: readonly Extent[]): void {
+  /** Throws unless there is room for boards of these extents too, and for `stateBytes` of the states that gave them. */
+  checkRoom(extents: readonly Extent[], stateBytes: number): void {
     const growth = extents.reduce((most, extent) => Math.max(most, this.growthFor(extent)), this.grownBytes);
     const boards = extents.reduce((sum, extent) => sum + boardBytes(extent), this.givenBytes);
-    checkMemory(this.baseBytes + growth + boards, this.limit);
+    checkMemory(this.baseBytes + growth + boards + stateBytes, this.limit);
   }
 
   /** A game has moved from one board to another. */
@@ -80,9 +84,10 @@ export class MemoryBudget {
       this.given.delete(from);
       this.givenBytes -= left.bytes;
     }
-    if (!this.setup.givenStates.has(to)) return;
+    const state = this.setup.givenStates.get(to);
+    if (state === undefined) return;
     const extent = extentOfBoard(to);
-    const entered = this.given.get(to) ?? { bytes: boardBytes(extent), games: 0 };
+    const entered = this.given.get(to) ?? { bytes: boardBytes(extent) + stateBytes(state), games: 0 };
     if (entered.games++ === 0) this.givenBytes += entered.bytes;
     this.given.set(to, entered);
     this.grownBytes = Math.max(this.grownBytes, this.growthFor(extent));

@@ -1,6 +1,7 @@
 // Starts a game from a `PacManState`.
 import { z } from 'zod';
 import type { Batch } from '../batch/batch.js';
+import { stateBytes } from '../batch/memory.js';
 import type { Lineup } from '../config/lineup.js';
 import type { Setup } from '../config/setup.js';
 import { PacmanGymError } from '../core/errors.js';
@@ -128,6 +129,7 @@ export function boardsOfStates(batch: Batch, states: readonly [StartState, Lineu
       dots: cells.length,
       hasBarriers: false,
     })),
+    states.reduce((sum, [state]) => sum + stateBytes(mazeFieldsOf(state)), 0),
   );
   return mazes.map((maze, index) => boardOfState(batch, maze, ...states[index]));
 }
@@ -147,13 +149,23 @@ function boardOfState({ setup, views }: Batch, maze: Maze, state: StartState, li
         'this env\'s observation. Use "features", or make the env with maze: { text: JSON.stringify(state) }.',
     );
   }
-  const { pacman, blinky, pinky, inky, clyde, moreGhosts, map, doors, barriers } = state;
-  const walls = barriers?.map(({ position, walls }) => ({ position, walls }));
-  setup.givenStates.set(
-    board,
-    structuredClone({ pacman, blinky, pinky, inky, clyde, moreGhosts, map, doors, barriers: walls }),
-  );
+  setup.givenStates.set(board, structuredClone(mazeFieldsOf(state)));
   return board;
+}
+
+function mazeFieldsOf({
+  pacman,
+  blinky,
+  pinky,
+  inky,
+  clyde,
+  moreGhosts,
+  map,
+  doors,
+  barriers,
+}: StartState): StartState {
+  const walls = barriers?.map(({ position, walls }) => ({ position, walls }));
+  return { pacman, blinky, pinky, inky, clyde, moreGhosts, map, doors, barriers: walls };
 }
 
 /** The id of the env's own maze of which this is a position, or -1. Such a game keeps that maze's starts and dots. */

@@ -8,7 +8,7 @@ const openState = (side: number) => ({
 });
 
 test("given states' mazes count together, for as long as a game is on them", () => {
-  const envs = makeVec('PacMan-Small-v0', 3, { memoryLimit: 4e6 });
+  const envs = makeVec('PacMan-Small-v0', 3, { memoryLimit: 5e6 });
   const resetOne = (game, state?) =>
     envs.reset({ seed: 0, state, mask: [0, 1, 2].map((each) => each === game) });
   const before = envs.memoryBytes;
@@ -18,7 +18,13 @@ test("given states' mazes count together, for as long as a game is on them", () 
   expect(refusal(() => resetOne(2, openState(100)))).toMatch(/raise memoryLimit/);
   resetOne(0);
   resetOne(2, openState(100));
-  expect(envs.memoryBytes).toBeLessThan(4e6);
+  expect(envs.memoryBytes).toBeLessThan(5e6);
+});
+
+test("a state's long lists count, however small its maze", () => {
+  const env = make('PacMan-Small-v0', { memoryLimit: 1e6 });
+  const state = { ...openState(5), doors: Array(20_000).fill([3, 3]) };
+  expect(refusal(() => env.reset({ state }))).toMatch(/raise memoryLimit/);
 });
 
 test('an episode outlives its replay log, and a new replay can start', () => {
