@@ -3,6 +3,9 @@ import {
   comparisonTable,
   deathsTable,
   describeGames,
+  hasRuns,
+  RUNS_NOTE,
+  runsTable,
   summaryTable,
   type Table,
 } from '../evaluation/tables.js';
@@ -15,9 +18,10 @@ export function formatResults(all: readonly Results[]): string {
   return `${printable(describeGames(all[0]))}, with 95% intervals\n\n${format(summaryTable(all))}`;
 }
 
-/** `formatResults`, then who caught each agent, then the agents in pairs. */
+/** `formatResults`, then each training run, then who caught each agent, then the agents in pairs. */
 export function formatEvaluation(all: readonly Results[], comparisons: readonly Comparison[]): string {
   const parts = [formatResults(all)];
+  if (hasRuns(all)) parts.push(RUNS_NOTE, format(runsTable(all), 2));
   if (all.some((results) => results.meanDeaths > 0)) parts.push(format(deathsTable(all)));
   if (comparisons.length > 0) parts.push(format(comparisonTable(comparisons), 2));
   return parts.join('\n\n');

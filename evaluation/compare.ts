@@ -1,36 +1,36 @@
-import { mean } from 'simple-statistics';
 import { PacmanGymError, show } from '../env/core/errors.js';
 import { describeEnv, type EnvOptions } from '../env/index.js';
 import { listedMazes } from '../env/mazes/maze-pool.js';
 import { poolOf } from './pool.js';
-import type { Results } from './results.js';
+import { episodesByRun, episodesPerRun, type Results } from './results.js';
 import { bootstrap, type Interval, probabilityOfImprovement } from './statistics.js';
-import { type Episode, isFlawless } from './summary.js';
+import { type Episode, MEASURES, scoresOf } from './summary.js';
 
 export interface Estimate {
   value: number;
   ci95: Interval;
 }
 
-/** `first` against `second`. A difference is first minus second, and intervals resample the games in pairs. */
+/** `first` against `second`. A difference is first minus second, and intervals resample the games in pairs, and each side's training runs. */
 export interface Comparison {
   first: string;
   second: string;
   scoreDifference: Estimate;
+  iqmDifference: Estimate;
   clearRateDifference: Estimate;
   flawlessRateDifference: Estimate;
   /** The chance that a game of the first outscores a game of the second, a tie counting half. */
   probabilityOfImprovement: Estimate;
-  /** On how many seeds the first scored more, the same, and less. */
+  /** In how many episodes the first scored more, the same, and less. Several runs count by their mean. */
   wins: number;
   ties: number;
   losses: number;
 }
 
 /** What decides which games were played. */
-export type Games = Pick<Results, 'name' | 'envId' | 'options' | 'seed'> & { episodes: { length: number } };
-
-type Pair = readonly [Episode, Episode];
+export type Games = Pick<Results, 'name' | 'envId' | 'options' | 'seed' | 'runs'> & {
+  episodes: { length: number };
+};
 
 /** These change what an agent sees or is paid, but not the game or its score. */
 const VIEW_OPTIONS = ['observation', 'frameStack', 'rewards', 'memoryLimit'];
@@ -38,27 +38,29 @@ const VIEW_OPTIONS = ['observation', 'frameStack', 'rewards', 'memoryLimit'];
 /** Compares two agents game by game. Results from different games or seeds are refused. */
 export function compareResults(first: Results, second: Results): Comparison {
   checkSameGames(first, second);
-  const pairs = first.episodes.map((episode, index): Pair => [episode, second.episodes[index]]);
+  const entrants = [first, second].map(episodesByRun);
   const statistics = [
-    meanDifference((episode) => episode.score),
-    meanDifference((episode) => Number(episode.cleared)),
-    meanDifference((episode) => Number(isFlawless(episode))),
-    (sample: Pair[]) =>
-      probabilityOfImprovement(
-        sample.map(([ours]) => ours.score),
-        sample.map(([, theirs]) => theirs.score),
-      ),
+    ...[MEASURES.meanScore, MEASURES.clearRate, MEASURES.flawlessRate, MEASURES.iqm].map(
+      (measure) => (ours: Episode[], theirs: Episode[]) => measure(ours) - measure(theirs),
+    ),
+    (ours: Episode[], theirs: Episode[]) => probabilityOfImprovement(scoresOf(ours), scoresOf(theirs)),
   ];
-  const [score, clearRate, flawlessRate, improvement] = bootstrap(pairs, statistics).map((ci95, index) => ({
-    value: statistics[index](pairs),
-    ci95,
-  }));
+  const [score, clearRate, flawlessRate, iqm, improvement] = bootstrap(entrants, statistics).map(
+    (ci95, index) => ({
+      value: statistics[index](first.episodes, second.episodes),
+      ci95,
+    }),
+  );
+  const [ours, theirs] = entrants.map((runs) =>
+    runs[0].map((_, k) => MEASURES.meanScore(runs.map((run) => run[k]))),
+  );
   const outcomes = (sign: number): number =>
-    pairs.filter(([a, b]) => Math.sign(a.score - b.score) === sign).length;
+    ours.filter((own, k) => Math.sign(own - theirs[k]) === sign).length;
   return {
     first: first.name,
     second: second.name,
     scoreDifference: score,
+    iqmDifference: iqm,
     clearRateDifference: clearRate,
     flawlessRateDifference: flawlessRate,
     probabilityOfImprovement: improvement,
@@ -73,10 +75,6 @@ export function compareAll(all: readonly Results[]): Comparison[] {
   return all.flatMap((first, index) => all.slice(index + 1).map((second) => compareResults(first, second)));
 }
 
-function meanDifference(measure: (episode: Episode) => number): (sample: Pair[]) => number {
-  return (sample) => mean(sample.map(([ours, theirs]) => measure(ours) - measure(theirs)));
-}
-
 export function checkSameGames(first: Games, second: Games): void {
   const refuse = (what: string, ours: unknown, theirs: unknown): never => {
     throw new PacmanGymError(
@@ -86,9 +84,8 @@ export function checkSameGames(first: Games, second: Games): void {
   };
   if (first.envId !== second.envId) refuse('game', first.envId, second.envId);
   if (String(first.seed) !== String(second.seed)) refuse('seed', first.seed, second.seed);
-  if (first.episodes.length !== second.episodes.length) {
-    refuse('number of episodes', first.episodes.length, second.episodes.length);
-  }
+  const counts = [first, second].map(episodesPerRun);
+  if (counts[0] !== counts[1]) refuse('number of episodes', counts[0], counts[1]);
   const pools = [first, second].map(({ envId, options }) => poolOf(envId, options));
   if (pools[0] && pools[1] && pools[0] !== pools[1])
     refuse('the pool of mazes, or "split"', pools[0], pools[1]);

@@ -1,6 +1,7 @@
 export { compareAll, compareResults, type Comparison, type Estimate } from './compare.js';
 export type { Pool } from './pool.js';
-export { parseResults, type Results } from './results.js';
+export { parseResults, type Results, type RunSummary } from './results.js';
+export { combineRuns } from './runs.js';
 export {
   EvaluationRun,
   evaluationSeed,

@@ -1,4 +1,4 @@
-import { mean, quantileSorted } from 'simple-statistics';
+import { quantileSorted } from 'simple-statistics';
 import { createRandom } from '../env/core/seed.js';
 
 /** The ends of a 95% confidence interval. */
@@ -21,18 +21,19 @@ export function wilsonInterval(successes: number, trials: number): Interval {
 }
 
 /** The mean of the middle half, with a quarter (rounded down) cut from each end. */
-export function interquartileMean(sorted: readonly number[]): number {
-  const cut = Math.floor(sorted.length / 4);
-  return mean(sorted.slice(cut, sorted.length - cut));
+export function interquartileMean(values: readonly number[]): number {
+  const cut = Math.floor(values.length / 4);
+  const middle = new Float64Array(values).sort().subarray(cut, values.length - cut);
+  return middle.reduce((sum, value) => sum + value) / middle.length;
 }
 
 /** The chance that a random `first` beats a random `second`, a tie counting half: Mann and Whitney's U over n m. */
 export function probabilityOfImprovement(first: readonly number[], second: readonly number[]): number {
-  const rivals = Float64Array.from(second).sort();
+  const rivals = new Float64Array(second).sort();
   let beaten = 0;
   let beatenOrTied = 0;
   let wins = 0;
-  for (const value of Float64Array.from(first).sort()) {
+  for (const value of new Float64Array(first).sort()) {
     while (rivals[beaten] < value) beaten++;
     while (rivals[beatenOrTied] <= value) beatenOrTied++;
     wins += (beaten + beatenOrTied) / 2;
@@ -40,27 +41,44 @@ export function probabilityOfImprovement(first: readonly number[], second: reado
   return wins / (first.length * second.length);
 }
 
+/** What one entrant did: a row for each of its training runs, and a column for each episode. */
+export type Matrix<Item> = readonly (readonly Item[])[];
+
 /**
- * Percentile bootstrap intervals, one for each of `statistics`. A resample keeps the order of `sample`, so a
- * sorted sample needs no more sorting. The draws have a fixed seed: the same numbers give the same interval.
+ * Percentile intervals by a stratified bootstrap, one for each of `statistics`, which get a flat resample of each entrant.
+ * Episodes are drawn once for all, since every run played the same ones, and each entrant's runs are drawn apart.
+ * A run is drawn whole: drawing a run for each episode would average the luck of training away.
+ * The draws have a fixed seed, so the same numbers give the same interval.
  */
 export function bootstrap<Item>(
-  sample: readonly Item[],
-  statistics: readonly ((resample: Item[]) => number)[],
+  entrants: readonly Matrix<Item>[],
+  statistics: readonly ((...resamples: Item[][]) => number)[],
 ): Interval[] {
   const random = createRandom('bootstrap');
   const estimates = statistics.map((): number[] => []);
-  const timesDrawn = new Int32Array(sample.length);
-  const resample = [...sample];
   for (let round = 0; round < RESAMPLES; round++) {
-    timesDrawn.fill(0);
-    for (let draw = 0; draw < sample.length; draw++) timesDrawn[Math.floor(random() * sample.length)]++;
-    for (let from = 0, to = 0; from < sample.length; from++) {
-      for (let copy = 0; copy < timesDrawn[from]; copy++) resample[to++] = sample[from];
-    }
-    statistics.forEach((statistic, index) => estimates[index].push(statistic(resample)));
+    const episodes = drawIndices(entrants[0][0].length, random);
+    const resamples = entrants.map((runs) => {
+      const rows = drawIndices(runs.length, random).map((run) =>
+        episodes.map((episode) => runs[run][episode]),
+      );
+      return ([] as Item[]).concat(...rows);
+    });
+    statistics.forEach((statistic, index) => estimates[index].push(statistic(...resamples)));
   }
   return estimates
     .map(ascending)
     .map((sorted) => [quantileSorted(sorted, 0.025), quantileSorted(sorted, 0.975)]);
+}
+
+/** `count` indices below `count`, with replacement and in ascending order. */
+function drawIndices(count: number, random: () => number): number[] {
+  if (count === 1) return [0];
+  const timesDrawn = new Int32Array(count);
+  for (let draw = 0; draw < count; draw++) timesDrawn[(random() * count) | 0]++;
+  const indices: number[] = [];
+  timesDrawn.forEach((times, index) => {
+    while (times-- > 0) indices.push(index);
+  });
+  return indices;
 }

@@ -1,6 +1,13 @@
 import { mean, medianSorted, sampleStandardDeviation } from 'simple-statistics';
 import { GHOST_NAMES } from '../env/engine/pacman-state.js';
-import { ascending, bootstrap, type Interval, interquartileMean, wilsonInterval } from './statistics.js';
+import {
+  ascending,
+  bootstrap,
+  type Interval,
+  interquartileMean,
+  type Matrix,
+  wilsonInterval,
+} from './statistics.js';
 
 /** A life lost: to which ghost, by its place in the playing order, and on which tile. */
 export interface Death {
@@ -54,19 +61,34 @@ export interface Summary {
 
 export const ghostName = (ghost: number): string => GHOST_NAMES[ghost] ?? `ghost_${ghost}`;
 
-export const isFlawless = (episode: Episode): boolean => episode.cleared && episode.deaths.length === 0;
+const isFlawless = (episode: Episode): boolean => episode.cleared && episode.deaths.length === 0;
 
-export function summarize(episodes: readonly Episode[]): Summary {
-  const count = episodes.length;
-  const cleared = episodes.filter((episode) => episode.cleared).length;
-  const flawless = episodes.filter(isFlawless).length;
+const isCleared = (episode: Episode): boolean => episode.cleared;
+
+export const scoresOf = (episodes: readonly Episode[]): number[] => episodes.map(({ score }) => score);
+
+const rateOf = (episodes: readonly Episode[], test: (episode: Episode) => boolean): number =>
+  episodes.reduce((count, episode) => count + Number(test(episode)), 0) / episodes.length;
+
+/** The figures by which agents are compared. */
+export const MEASURES = {
+  clearRate: (episodes) => rateOf(episodes, isCleared),
+  flawlessRate: (episodes) => rateOf(episodes, isFlawless),
+  meanScore: (episodes) => episodes.reduce((sum, { score }) => sum + score, 0) / episodes.length,
+  iqm: (episodes) => interquartileMean(scoresOf(episodes)),
+} satisfies Record<string, (episodes: readonly Episode[]) => number>;
+
+export function summarize(runs: Matrix<Episode>): Summary {
+  const episodes = runs.flat();
+  const [clearRate, clearRateCi95] = estimateRate(runs, isCleared);
+  const [flawlessRate, flawlessRateCi95] = estimateRate(runs, isFlawless);
   return {
-    clearRate: cleared / count,
-    clearRateCi95: wilsonInterval(cleared, count),
-    flawlessRate: flawless / count,
-    flawlessRateCi95: wilsonInterval(flawless, count),
-    truncatedRate: episodes.filter((episode) => episode.truncated).length / count,
-    score: summarizeScores(episodes.map((episode) => episode.score)),
+    clearRate,
+    clearRateCi95,
+    flawlessRate,
+    flawlessRateCi95,
+    truncatedRate: rateOf(episodes, (episode) => episode.truncated),
+    score: summarizeScores(runs.map(scoresOf)),
     meanReward: mean(episodes.map((episode) => episode.reward)),
     meanSteps: mean(episodes.map((episode) => episode.steps)),
     meanDeaths: mean(episodes.map((episode) => episode.deaths.length)),
@@ -74,9 +96,21 @@ export function summarize(episodes: readonly Episode[]): Summary {
   };
 }
 
-function summarizeScores(scores: readonly number[]): ScoreSummary {
-  const sorted = ascending(scores);
-  const [ci95, iqmCi95] = bootstrap(sorted, [mean, interquartileMean]);
+/** Only a bootstrap sees the spread between runs, and only Wilson's interval has a width at 0% and 100%. */
+function estimateRate(
+  runs: Matrix<Episode>,
+  test: (episode: Episode) => boolean,
+): [rate: number, ci95: Interval] {
+  const episodes = runs.flat();
+  const ends = wilsonInterval(episodes.filter(test).length, episodes.length);
+  if (runs.length > 1) ends.push(...bootstrap([runs], [(resample) => rateOf(resample, test)])[0]);
+  return [rateOf(episodes, test), [Math.min(...ends), Math.max(...ends)]];
+}
+
+function summarizeScores(runs: Matrix<number>): ScoreSummary {
+  const sorted = ascending(runs.flat());
+  // The order of a lone run's episodes means nothing, and a sorted one is quicker to resample.
+  const [ci95, iqmCi95] = bootstrap([runs.length > 1 ? runs : [sorted]], [mean, interquartileMean]);
   return {
     mean: mean(sorted),
     ci95,

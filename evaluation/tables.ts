@@ -1,6 +1,6 @@
 import type { Comparison, Estimate } from './compare.js';
 import type { Pool } from './pool.js';
-import type { Results } from './results.js';
+import { episodesPerRun, type Results } from './results.js';
 import { ascending, type Interval } from './statistics.js';
 import { ghostName } from './summary.js';
 
@@ -32,25 +32,51 @@ const counted = (count: number, noun: string): string =>
 export const POOL_NAMES: Record<Pool, string> = { train: 'the train pool', test: 'the held-out test pool' };
 
 /** It names the pool of generated mazes, since a score on the train pool is easily taken for a held-out one. */
-export function describeGames({ envId, pool, episodes, seed }: Results): string {
-  const games = `${envId}, ${counted(episodes.length, 'episode')} of evaluation seed ${seed}`;
+export function describeGames(results: Results): string {
+  const { envId, pool, episodes, seed } = results;
+  const games = `${envId}, ${counted(episodesPerRun(results), 'episode')} of evaluation seed ${seed}`;
   if (!pool) return games;
   const mazes = new Set(episodes.map(({ mazeId }) => mazeId)).size;
   return `${games}, on ${counted(mazes, 'maze')} of ${POOL_NAMES[pool]}`;
 }
 
+export const hasRuns = (all: readonly Results[]): boolean => all.some(({ runs }) => runs);
+
+export const RUNS_NOTE =
+  'The intervals of an agent with several training seeds cover those seeds as well as the episodes.';
+
+const labelOf = ({ name, runs }: Pick<Results, 'name' | 'runs'>): string =>
+  runs ? `${name} (${runs.length} seeds)` : name;
+
 export function summaryTable(all: readonly Results[]): Table {
   return {
     head: ['agent', 'cleared', 'flawless', 'mean score', 'IQM', 'deaths', 'steps'],
-    rows: all.map(({ name, score, ...results }) => [
-      name,
+    rows: all.map(({ score, ...results }) => [
+      labelOf(results),
       within(percent, results.clearRate, results.clearRateCi95, '%'),
       within(percent, results.flawlessRate, results.flawlessRateCi95, '%'),
       within(points, score.mean, score.ci95),
-      points(score.iqm),
+      hasRuns(all) ? within(points, score.iqm, score.iqmCi95) : points(score.iqm),
       results.meanDeaths.toFixed(2),
       points(Math.round(results.meanSteps)),
     ]),
+  };
+}
+
+/** A row for each training run of the agents that have several. */
+export function runsTable(all: readonly Results[]): Table {
+  return {
+    head: ['agent', 'run', 'cleared', 'flawless', 'mean score', 'IQM'],
+    rows: all.flatMap(({ name, runs = [] }) =>
+      runs.map((run) => [
+        name,
+        run.name,
+        `${percent(run.clearRate)}%`,
+        `${percent(run.flawlessRate)}%`,
+        points(run.meanScore),
+        points(run.iqm),
+      ]),
+    ),
   };
 }
 
@@ -60,8 +86,8 @@ export function deathsTable(all: readonly Results[]): Table {
   const ghosts = ascending([...new Set(deaths.map((death) => death.ghost))]).map(ghostName);
   return {
     head: ['caught by', ...ghosts],
-    rows: all.map(({ name, deathsByGhost }) => [
-      name,
+    rows: all.map(({ deathsByGhost, ...results }) => [
+      labelOf(results),
       ...ghosts.map((ghost) => points(deathsByGhost[ghost] ?? 0)),
     ]),
   };

@@ -7,7 +7,7 @@ import { evaluateOn } from '../../agents/evaluate.js';
 import { saveResults } from '../../agents/results-file.js';
 import { PacmanGymError } from '../../env/core/errors.js';
 import { writeAtomically } from '../../files/write.js';
-import { compareAll, type Results } from '../../evaluation/index.js';
+import { combineRuns, compareAll, type Results } from '../../evaluation/index.js';
 import { uniqueNames } from '../../evaluation/unique-names.js';
 import { reportPage } from '../../evaluation/report/page.js';
 import { DEFAULT_EPISODES } from '../../evaluation/run.js';
@@ -31,7 +31,7 @@ export const command = addEnvFlags(new Command('eval'))
   .description('Evaluate agents on games that training never uses, and compare them.')
   .argument(
     '<agent...>',
-    `${BUILT_IN_AGENTS.join(', ')}, a shipped agent, a training folder, an .onnx or .js file, or saved results`,
+    `${BUILT_IN_AGENTS.join(', ')}, a shipped agent, a training folder (of one seed or several), an .onnx or .js file, or saved results`,
   )
   .option('--episodes <n>', `games for each agent (default: ${DEFAULT_EPISODES})`, wholeFlag(1))
   .option('--seed <seed>', 'which set of games to play (default: 0)', seedFlag)
@@ -51,8 +51,11 @@ export const command = addEnvFlags(new Command('eval'))
     if (flags.report !== undefined) prepareToWrite(flags.report, ...sources, ...saves);
 
     const all: Results[] = [];
-    for (const [index, { name, agent, saved }] of entrants.entries()) {
-      all.push({ ...(saved ?? (await play(agent, name, plan))), name });
+    for (const [index, { name, agents, saved }] of entrants.entries()) {
+      const runs: Results[] = [];
+      for (const agent of agents)
+        runs.push(await play(agent, agents.length > 1 ? `${name}/${agent.name}` : name, plan));
+      all.push(saved ? { ...saved, name } : combineRuns(runs, name));
       if (saves[index]) await saveResults(all[index], saves[index]);
     }
 

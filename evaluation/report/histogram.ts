@@ -26,8 +26,8 @@ export function binsFor(all: readonly Results[]): Bins {
   return { start: (first - padding) * width, width, count: last - first + 1 + 2 * padding };
 }
 
-/** An agent's scores, with the cleared games at the foot of each bar and a line at the mean. */
-export function histogram({ name, episodes, score }: Results, bins: Bins): Html {
+/** An agent's scores, with the cleared games at the foot of each bar a line at the mean and a dot at each run's. */
+export function histogram({ name, episodes, score, runs = [] }: Results, bins: Bins): Html {
   const counts = Array.from({ length: bins.count }, () => ({ games: 0, cleared: 0 }));
   for (const episode of episodes) {
     const count = counts[Math.floor((episode.score - bins.start) / bins.width)];
@@ -58,6 +58,7 @@ export function histogram({ name, episodes, score }: Results, bins: Bins): Html 
       ${bars}${ticks}
       <path class="axis" d="M${MARGIN} ${BARS_HEIGHT}H${WIDTH - MARGIN}"/>
       <path class="mean" d="M${xOf(score.mean)} 0V${BARS_HEIGHT}"/>
+      ${runs.map((run) => markup`<circle class="run" cx="${xOf(run.meanScore)}" cy="${BARS_HEIGHT}" r="3.5"><title>${run.name}: mean ${points(run.meanScore)}</title></circle>`)}
     </svg>
   </figure>`;
 }

@@ -1,7 +1,16 @@
 import { PacmanGymError } from '../../env/core/errors.js';
 import { compareAll, type Comparison, type Results } from '../index.js';
 import { uniqueNames } from '../unique-names.js';
-import { comparisonTable, deathsTable, describeGames, summaryTable, type Table } from '../tables.js';
+import {
+  comparisonTable,
+  deathsTable,
+  describeGames,
+  hasRuns,
+  RUNS_NOTE,
+  runsTable,
+  summaryTable,
+  type Table,
+} from '../tables.js';
 import { deathMap } from './death-map.js';
 import { gamePlayer } from './game.js';
 import { binsFor, histogram } from './histogram.js';
@@ -34,9 +43,10 @@ export function reportPage(all: readonly Results[], comparisons: readonly Compar
   <h1>Pac-Man evaluation</h1>
   <p>${describeGames(all[0])}. Brackets hold 95% intervals. IQM is the mean of the middle half of the scores.</p>
   ${table(summaryTable(all))}
+  ${hasRuns(all) && markup`<h2>Training seeds</h2><p>${RUNS_NOTE}</p>${table(runsTable(all), 2)}`}
   ${comparisons.length > 0 && headToHead(comparisons)}
   <h2>Scores</h2>
-  <p><span class="cleared">■</span> cleared <span class="failed">■</span> not cleared. The dashed line is the mean.</p>
+  <p><span class="cleared">■</span> cleared <span class="failed">■</span> not cleared. The dashed line is the mean.${hasRuns(all) && " A dot on the axis is one training seed's mean."}</p>
   ${all.map((results) => histogram(results, bins))}
   ${all.some(({ meanDeaths }) => meanDeaths > 0) && markup`<h2>Deaths by ghost</h2>${table(deathsTable(all))}`}
   ${all.map(agentSection)}
@@ -48,7 +58,7 @@ export function reportPage(all: readonly Results[], comparisons: readonly Compar
 
 function headToHead(comparisons: readonly Comparison[]): Html {
   return markup`<h2>Head to head</h2>
-    <p>Differences are taken seed by seed. P(improvement) is the chance that a game of the agent outscores a game of the other.</p>
+    <p>Differences are taken episode by episode. P(improvement) is the chance that a game of the agent outscores a game of the other.</p>
     ${table(comparisonTable(comparisons), 2)}`;
 }
 

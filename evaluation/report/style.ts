@@ -22,6 +22,7 @@ th { color: var(--faint); font-weight: 500; }
 .cleared { fill: var(--cleared); color: var(--cleared); }
 .failed { fill: var(--failed); color: var(--failed); }
 .axis { stroke: var(--line); }
+.run { fill: var(--ink); stroke: var(--paper); }
 .mean { stroke: var(--ink); stroke-dasharray: 3 3; }
 
 .boards { display: grid; grid-template-columns: repeat(auto-fit, minmax(270px, 1fr)); gap: 20px; }

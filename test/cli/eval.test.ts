@@ -38,7 +38,7 @@ describe('eval', () => {
     first = JSON.parse(run('eval', ...args).stdout);
     const text = readFileSync(path('kept/greedy.json'), 'utf8');
     writeFileSync(path('cut.json'), text.slice(0, 500));
-    writeFileSync(path('newer.json'), text.replace('"version":1', '"version":2'));
+    writeFileSync(path('newer.json'), text.replace('"version":1', '"version":3'));
     writeFileSync(path('odd.json'), text.replace('"greedy"', '"\\u001b[2J../up"'));
   });
 
@@ -102,7 +102,7 @@ describe('eval', () => {
     [['random', '--seed', '-1'], /--seed.*non-negative integer/],
     [['random', '--env', 'PacMan-Smal-v0'], /Did you mean "PacMan-Small-v0"/],
     [['cut.json'], /cut.json: These results are damaged/],
-    [['newer.json'], /newer format 2/],
+    [['newer.json'], /newer format 3/],
     [['kept/greedy.json', 'random', '--seed', '4'], /differ in seed/],
     [['kept/greedy.json', 'random', '--num-ghosts', '2'], /"numGhosts" \(1 and 2\)/],
     [['random', 'greedy', '--save', 'both.json'], /give --save a folder/],

@@ -1,11 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { compareResults } from '../../evaluation/compare.js';
+import { combineRuns } from '../../evaluation/runs.js';
 import { createResults } from '../../evaluation/results.js';
 import { interquartileMean, probabilityOfImprovement, wilsonInterval } from '../../evaluation/statistics.js';
 import { summarize } from '../../evaluation/summary.js';
 
 // What SciPy and rliable say of the same numbers. make.py, beside it, wrote it.
 const reference = JSON.parse(readFileSync('test/fixtures/statistics/reference.json', 'utf8'));
+
+const seeded = JSON.parse(readFileSync('test/fixtures/statistics/runs.json', 'utf8'));
 
 const episode = (score, cleared = true, deaths = []) => ({
   score,
@@ -82,6 +85,40 @@ describe.each(reference.cases.map((known) => [known.first.games.score.length, kn
   },
 );
 
+describe.each(seeded.cases.map((known) => [known.name, known]))('training runs with %s', (_, known) => {
+  const [first, second] = [known.first, known.second].map(({ runs }) =>
+    combineRuns(runs.map(resultsOf), 'runs'),
+  );
+
+  test("the summary is rliable's", () => {
+    const { mean, ci95, iqm, iqmCi95 } = first.score;
+    expectSame([mean, iqm, first.clearRate], known.first.values);
+    [ci95, iqmCi95, first.clearRateCi95].forEach((ours, index) =>
+      expectSameBootstrap(ours, known.first.ci95s[index]),
+    );
+    expectSame(
+      first.runs.map((run) => run.iqm),
+      known.first.iqms,
+    );
+  });
+
+  test("the comparison is rliable's", () => {
+    const ours = compareResults(first, second);
+    ['scoreDifference', 'iqmDifference', 'clearRateDifference', 'probabilityOfImprovement'].forEach(
+      (key, index) => {
+        expectSame(ours[key].value, known.values[index]);
+        expectSameBootstrap(ours[key].ci95, known.ci95s[index]);
+      },
+    );
+    expect(ours.wins + ours.ties + ours.losses).toBe(known.first.runs[0].games.score.length);
+  });
+});
+
+test("where runs share no luck of the games, the IQM's interval is also that of rliable's bootstrap over tasks", () => {
+  const { runs, iqmCi95ByTask } = seeded.cases[0].first;
+  expectSameBootstrap(combineRuns(runs.map(resultsOf), 'runs').score.iqmCi95, iqmCi95ByTask);
+});
+
 test('a tie is half an improvement', () => {
   expect(probabilityOfImprovement([5, 5], [5, 5, 5])).toBe(0.5);
   expect(probabilityOfImprovement([10, 2], [9, 2])).toBe(2.5 / 4);
@@ -93,7 +130,7 @@ test('the interquartile mean of fewer than four is their mean', () => {
 });
 
 test('one game gives finite statistics', () => {
-  const { score } = summarize([episode(70)]);
+  const { score } = summarize([[episode(70)]]);
   expect(score).toEqual({
     mean: 70,
     ci95: [70, 70],
@@ -109,10 +146,7 @@ test('one game gives finite statistics', () => {
 test('flawless is cleared with no life lost, and deaths are counted by ghost', () => {
   const by = (...ghosts) => ghosts.map((ghost) => ({ ghost, x: 0, y: 0 }));
   const summary = summarize([
-    episode(1),
-    episode(1, true, by(3)),
-    episode(1, false, by(10, 3, 0)),
-    episode(1, false),
+    [episode(1), episode(1, true, by(3)), episode(1, false, by(10, 3, 0)), episode(1, false)],
   ]);
   expect(summary).toMatchObject({ clearRate: 0.5, flawlessRate: 0.25, meanDeaths: 1 });
   expect(Object.entries(summary.deathsByGhost)).toEqual([
