@@ -2,13 +2,25 @@
 import { PacmanGymError, show } from '../env/core/errors.js';
 import { Setup } from '../env/config/setup.js';
 import { sizeOf, type Space } from '../env/core/spaces.js';
+import { PACMAN } from '../env/observations/encoder.js';
 import type { Agent } from './agent.js';
 import type { GameChoice } from './game-choice.js';
 
 export function checkFit(agent: Agent, game: GameChoice, space: Space): void {
-  checkSpace(agent, game.id, space);
-  checkTableMaze(agent, game);
+  const own = agent.observationSpace;
+  const plan =
+    own?.type === 'discrete' ? new Setup(game.id, game.options).planObservation(PACMAN) : undefined;
+  // Only the built-in `discrete` has a `version1Size`. A user's numbers may mean the same on any maze.
+  const size = plan?.version1Size;
+  if (own?.type !== 'discrete' || own.n !== size) checkSpace(agent, game.id, space);
+  if (size !== undefined) checkTableMaze(agent, game);
 }
+
+/** An agent that numbers fewer states than its game, which `checkFit` allows, reads only a number's last digits. */
+export const stateNumberFor = (
+  { observationSpace: own }: Pick<Agent, 'observationSpace'>,
+  number: number,
+): number => (own?.type === 'discrete' ? number % own.n : number);
 
 function checkSpace(agent: Agent, id: string, space: Space): void {
   const problem = findMismatch(agent, space);
@@ -52,8 +64,8 @@ function findRenamed(own: Space, given: Space): string | undefined {
  * Refuses an agent that learned its state numbers on other walls or dots. Two mazes may have as many states,
  * so the observation space does not tell. The actors' starts have no bearing on the numbers.
  */
-function checkTableMaze({ name, envId, envOptions, observationSpace }: Agent, game: GameChoice): void {
-  if (observationSpace?.type !== 'discrete' || envId === undefined) return;
+function checkTableMaze({ name, envId, envOptions }: Agent, game: GameChoice): void {
+  if (envId === undefined) return;
   if (tilesOf({ id: envId, options: envOptions ?? {} }) === tilesOf(game)) return;
   throw new PacmanGymError(
     `The agent ${show(name)} learned its state numbers on another maze, and they mean nothing on this one. ` +

@@ -4,7 +4,7 @@ import { sizeOf } from '../env/core/spaces.js';
 import { ACTIONS } from './actions.js';
 import type { Agent } from './agent.js';
 import { checkAgent } from './check-agent.js';
-import { checkFit } from './check-fit.js';
+import { checkFit, stateNumberFor } from './check-fit.js';
 import { chooseGame, type GameChoice, withViewOf } from './game-choice.js';
 import { beginEpisode, type EpisodeContext, turnOf } from './turn.js';
 
@@ -60,11 +60,11 @@ async function chooseActions(
   run: EvaluationRun,
   contexts: EpisodeContext[],
 ): Promise<ArrayLike<number>> {
-  const turns = run.observe();
-  if (agent.actAll)
-    return agent.actAll({ ...turns, states: Object.freeze(contexts.map(({ state }) => state)) });
-  const { observations, actionMasks } = turns;
   const space = run.envs.observationSpace;
+  const { count, observations: given, actionMasks } = run.observe();
+  const observations = space.type === 'box' ? given : given.map((number) => stateNumberFor(agent, number));
+  const states = Object.freeze(contexts.map(({ state }) => state));
+  if (agent.actAll) return agent.actAll({ count, observations, actionMasks, states });
   const size = sizeOf(space);
   const actions: number[] = [];
   for (const [row, context] of contexts.entries()) {

@@ -1,7 +1,7 @@
 import { CATALOG } from '../env/config/catalog.js';
 import type { EnvOptions } from '../env/config/options.js';
 import { PacmanGymError } from '../env/core/errors.js';
-import { poolOf, withHeldOutPool } from '../evaluation/pool.js';
+import { poolOf, withHeldOutPool, withPresets } from '../evaluation/pool.js';
 import type { Agent } from './agent.js';
 
 const DEFAULT_ID = 'PacMan-Classic-v0';
@@ -56,8 +56,11 @@ function checkTestPoolIsUnseen({ envId, envOptions = {} }: Trained): void {
 }
 
 /** The game as `agent` is used to seeing it, unless another view was asked for. */
-export function withViewOf(agent: Trained, { id, options }: GameChoice): GameChoice {
-  const { observation, frameStack } = agent.envOptions ?? {};
+export function withViewOf({ envId, envOptions = {} }: Trained, { id, options }: GameChoice): GameChoice {
+  const own = envId === undefined ? envOptions : withPresets(envId, envOptions);
+  // A user's id may have a view of its own, which must not replace the default one that an agent was trained on.
+  const presets = envId === undefined ? {} : withPresets(id);
+  const { observation = presets.observation && 'features', frameStack = presets.frameStack && 1 } = own;
   return {
     id,
     options: { ...(observation && { observation }), ...(frameStack && { frameStack }), ...options },

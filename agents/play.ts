@@ -2,9 +2,9 @@ import { PacmanGymError, show } from '../env/core/errors.js';
 import { type Env, type EnvOptions, type Info, make, type ParallelEnv, type Seed } from '../env/index.js';
 import type { Agent, Turn } from './agent.js';
 import { checkAgent } from './check-agent.js';
-import { checkFit } from './check-fit.js';
+import { checkFit, stateNumberFor } from './check-fit.js';
 import { chooseGame, type GameChoice, withViewOf } from './game-choice.js';
-import { beginEpisode, type Stateful, turnOf } from './turn.js';
+import { beginEpisode, turnOf } from './turn.js';
 
 /** A game that the agent can read: by default the one that `evaluate` plays, with its held-out mazes. */
 export function makeFor(agent: Agent, id?: string, options?: EnvOptions): Env {
@@ -23,10 +23,15 @@ export function makeOn(agent: Agent, game: GameChoice): Env {
 /** Gives Pac-Man's turns in the episode that `env` has just begun. Call the result with each new observation. */
 export function turnsOf(
   env: Env | ParallelEnv,
-  agent: Stateful = {},
+  agent: Pick<Agent, 'initialState' | 'observationSpace'> = {},
 ): (observation: Turn['observation']) => Turn {
   const context = beginEpisode(agent, env.episodeSeed(), (seed) => env.fork(seed));
-  return (observation) => turnOf(context, observation, env.actionMask('pacman'));
+  return (observation) =>
+    turnOf(
+      context,
+      typeof observation === 'number' ? stateNumberFor(agent, observation) : observation,
+      env.actionMask('pacman'),
+    );
 }
 
 export interface TimeStep {

@@ -7,12 +7,9 @@ import { GameFork } from './fork.js';
 /** The parts of a turn that last a whole episode. */
 export type EpisodeContext = Pick<Turn, 'random' | 'fork' | 'state'>;
 
-/** Enough of an agent to begin an episode with. */
-export type Stateful = Pick<Agent, 'initialState'>;
-
 /** An agent's chance comes from its episode's seed alone, so it plays the same in any batch, and when watched. */
 export function beginEpisode(
-  agent: Stateful,
+  agent: Pick<Agent, 'initialState'>,
   episodeSeed: string,
   fork: (seed: number) => Game,
 ): EpisodeContext {

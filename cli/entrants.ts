@@ -10,7 +10,7 @@ import { runsOfSeeds } from '../agents/training/seeds-file.js';
 import { checkSameGames } from '../evaluation/compare.js';
 import { episodesPerRun, type Results } from '../evaluation/results.js';
 import { uniqueNames } from '../evaluation/unique-names.js';
-import { withHeldOutPool } from '../evaluation/pool.js';
+import { withHeldOutPool, withPresets } from '../evaluation/pool.js';
 import { DEFAULT_EPISODES } from '../evaluation/run.js';
 import { kindOfFileAt } from './stored-file.js';
 
@@ -59,7 +59,13 @@ export function planEvaluation(entrants: Entrant[], asked: Partial<EvaluationPla
   const plan = { id, options, episodes, seed: asked.seed ?? earlier[0]?.seed ?? 0 };
 
   for (const results of earlier) checkSameGames(earlier[0], results);
-  const now = { ...plan, name: 'this evaluation', envId: id, episodes: { length: plan.episodes } };
+  const now = {
+    ...plan,
+    name: 'this evaluation',
+    envId: id,
+    options: withPresets(id, options),
+    episodes: { length: plan.episodes },
+  };
   if (earlier.length > 0) checkSameGames(earlier[0], now);
   for (const agent of agents) makeOn(agent, plan);
   return plan;

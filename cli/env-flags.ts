@@ -4,13 +4,15 @@ import type { EnvOptions } from '../env/config/options.js';
 import { PacmanGymError, show } from '../env/core/errors.js';
 import { BUILT_IN_MAZES } from '../env/mazes/built-in.js';
 import type { MazeOption } from '../env/mazes/maze-pool.js';
+import { MAX_LISTED_MAZES } from '../env/mazes/maze-pool.js';
 import { parseMaze } from '../env/mazes/parse.js';
+import { OBSERVATIONS } from '../env/observations/index.js';
 import { parseValue } from './flags.js';
 import { readMazeFile } from './maze-file.js';
 
 /** Each option has a flag of the same name. Values are JSON, or else plain text. */
 const OPTION_FLAGS = {
-  '--observation <type>': 'features, vector, grid, local, pixels or discrete',
+  '--observation <type>': `one of ${OBSERVATIONS.names.join(', ')}`,
   '--rewards <json>': 'weights such as \'{"death": -10}\', or score',
   '--rules <json>': 'numbers of the rule set, such as \'{"lives": 1}\'',
   '--num-ghosts <n>': "keep the maze's first n ghosts",
@@ -58,6 +60,10 @@ export function envFromFlags(flags: object): { id: string | undefined; options: 
     const value: unknown = Reflect.get(rest, name);
     if (value !== undefined) options[name] = typeof value === 'string' ? parseOption(name, value) : value;
   }
+  if (maze && maze.length > MAX_LISTED_MAZES)
+    throw new PacmanGymError(
+      `There are ${maze.length} mazes. Give --maze at most ${MAX_LISTED_MAZES} times.`,
+    );
   const files: MazeFiles = new Map();
   const mazes = maze?.map((nameOrPath) => loadMaze(nameOrPath, files));
   if (mazes) options.maze = mazes.length === 1 ? mazes[0] : mazes;

@@ -31,13 +31,21 @@ const HEADERS = {
   'cache-control': 'no-cache',
 };
 
-/** The files are read once, at the start. A request only ever looks one up by name, and never reaches the disk. */
-export async function servePage(folder: string, port: number): Promise<PageServer> {
+/**
+ * The files are read once, at the start, and `made` adds some by their paths. A request only ever looks one up by
+ * name, and never reaches the disk.
+ */
+export async function servePage(
+  folder: string,
+  port: number,
+  made: Record<string, string> = {},
+): Promise<PageServer> {
   if (!existsSync(join(folder, 'index.html')))
     throw new PacmanGymError(
       `The playground is not built: ${folder} has no index.html. Run "npm run build".`,
     );
   const files = new Map(readFiles(folder, '/'));
+  for (const [path, text] of Object.entries(made)) files.set(path, Buffer.from(text));
 
   const server = createServer(({ method, url = '' }, response) => {
     const path = url.replace(/\?.*/s, '').replace(/^\/$/, '/index.html');

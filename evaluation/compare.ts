@@ -1,3 +1,4 @@
+import { OWN_ENVS } from '../env/config/own-envs.js';
 import { PacmanGymError, show } from '../env/core/errors.js';
 import { describeEnv, type EnvOptions } from '../env/index.js';
 import { listedMazes } from '../env/mazes/maze-pool.js';
@@ -107,7 +108,8 @@ function drawingsOf(maze: unknown): object[] {
 
 /** Every option that shapes the game, by its dotted name, so that naming a default changes nothing. */
 function gameOptions({ envId, options }: Games): Map<string, unknown> {
-  const { defaults } = describeEnv(envId);
+  // The options of a user's id hold what it was registered with at the time, which may since have changed.
+  const { defaults } = describeEnv(OWN_ENVS.get(envId)?.base ?? envId);
   const { rules, ...others } = { ...defaults, ...options };
   return new Map<string, unknown>([
     ...Object.entries(others).filter(([key]) => !VIEW_OPTIONS.includes(key)),

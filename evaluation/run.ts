@@ -8,7 +8,7 @@ import type { Seed } from '../env/core/seed.js';
 import { ACTION_SPACE, type ObservationArray, sizeOf } from '../env/core/spaces.js';
 import { record, validate } from '../env/core/validate.js';
 import { makeVec, type VecEnv, type VecStep } from '../env/index.js';
-import { withHeldOutPool } from './pool.js';
+import { withHeldOutPool, withPresets } from './pool.js';
 import { createResults, type Results } from './results.js';
 import type { Episode } from './summary.js';
 
@@ -125,7 +125,7 @@ export class EvaluationRun {
     this.#logs = Array.from({ length: slots }, () => new Uint8Array(logSize));
     this.episodes = episodes;
     this.#seed = seed;
-    this.#options = JSON.parse(JSON.stringify(options)) as EnvOptions;
+    this.#options = JSON.parse(JSON.stringify(withPresets(id, options))) as EnvOptions;
     this.#actions = new Uint8Array(slots);
     const seeds = Array.from({ length: slots }, (_, slot) => this.#episode(slot));
     this.#latest = this.envs.reset({ seed: seeds });

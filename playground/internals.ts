@@ -3,7 +3,7 @@ export { BUILT_IN_AGENTS } from '../dist/agents/built-in.js';
 export { chooseGame } from '../dist/agents/game-choice.js';
 export { turnsOf } from '../dist/agents/play.js';
 export { evaluationSeed } from '../dist/evaluation/run.js';
-export { catalogEntry } from '../dist/env/config/catalog.js';
+export { CATALOG } from '../dist/env/config/catalog.js';
 export { BUILT_IN_MAZES, builtInMaze } from '../dist/env/mazes/built-in.js';
 export { decodeText } from '../dist/env/mazes/decode.js';
 export { generateMaze } from '../dist/env/mazes/generate.js';

@@ -9,7 +9,7 @@ import { allocateObservations, allocatePlain } from '../../env/core/buffers.js';
 import { ACTIONS } from '../actions.js';
 import type { Agent, Fork } from '../agent.js';
 import { checkAgent } from '../check-agent.js';
-import { checkFit } from '../check-fit.js';
+import { checkFit, stateNumberFor } from '../check-fit.js';
 import { GameFork } from '../fork.js';
 import { type GameChoice, withViewOf } from '../game-choice.js';
 import { TERMINAL, type Mdp } from './mdp.js';
@@ -52,12 +52,13 @@ function policyQuery(
 ): (state: Int32Array) => Promise<Float64Array> {
   checkAgent(agent);
   const { id, options } = withViewOf(agent, choice);
-  if (agent.initialState || (options.frameStack ?? 1) > 1) {
+  const setup = new Setup(id, options);
+  if (agent.initialState || (setup.options.frameStack ?? 1) > 1) {
     throw new PacmanGymError(
       `The agent ${show(agent.name)} ${agent.initialState ? 'has memory' : 'stacks frames'}, so its move depends on more than the state. Use evaluate instead.`,
     );
   }
-  const { space, createEncoder } = new Setup(id, options).planObservation(PACMAN);
+  const { space, createEncoder } = setup.planObservation(PACMAN);
   checkFit(agent, { id, options }, space);
   const observations = allocateObservations(space, 1, allocatePlain);
   const encoder = createEncoder(observations, 1);
@@ -68,7 +69,7 @@ function policyQuery(
     game.state.set(state);
     encoder.drawBoard(game, 0);
     encoder.drawActors(game, 0);
-    const observation = space.type === 'box' ? observations : observations[0];
+    const observation = space.type === 'box' ? observations : stateNumberFor(agent, observations[0]);
     const actionMask = new GameFork(game).actionMask();
 
     const ask = async (firstDraw: number): Promise<{ action: number; draws: number; forks: number }> => {

@@ -1,8 +1,18 @@
 import { Mark } from '../../env/engine/board.js';
 import type { Game } from '../../env/engine/game.js';
-import { Field, Ghost, type GhostAt, hashState } from '../../env/engine/state.js';
+import { Field, Ghost, type GhostAt } from '../../env/engine/state.js';
 
 const EMPTY = -1;
+
+/** FNV by the word. CRC-32 by the byte makes a whole `solve` a fifth slower. */
+function hashState(state: Int32Array): number {
+  let hash = 0x811c9dc5 | 0;
+  for (let word = 0; word < state.length; word++) {
+    hash = Math.imul(hash ^ state[word], 0x01000193);
+    hash ^= hash >>> 15;
+  }
+  return hash;
+}
 
 /** Numbers a game's states as they are met. States that differ only in their bookkeeping share a number. */
 export class StateTable {

@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { PacmanGymError } from '../../env/core/errors.js';
 import { CannotNumberStates } from '../../env/observations/discrete.js';
-import { PACMAN } from '../../env/observations/encoder.js';
+import { type ObservationPlan, PACMAN } from '../../env/observations/encoder.js';
 import { Setup } from '../../env/config/setup.js';
 import { record, validate } from '../../env/core/validate.js';
+import { withPresets } from '../../evaluation/pool.js';
 import { ACTIONS } from '../actions.js';
 import type { Turn } from '../agent.js';
 import type { Algorithm } from '../training/learner.js';
@@ -17,7 +18,9 @@ const SETTINGS = {
 
 const savedSchema = z.object({
   initialValue: z.number(),
-  rows: z.array(z.tuple([z.int(), z.array(z.number()).length(ACTIONS)])),
+  /** How many states the game has. Files of version 1 do not say. */
+  states: z.int().min(1).optional(),
+  rows: z.array(z.tuple([z.int().min(0), z.array(z.number()).length(ACTIONS)])),
 });
 type Saved = z.output<typeof savedSchema>;
 
@@ -25,7 +28,11 @@ type Saved = z.output<typeof savedSchema>;
 class QTable implements QFunction<number, Saved> {
   #rows = new Map<number, number[]>();
 
-  constructor(private readonly initialValue: number) {}
+  constructor(
+    private readonly initialValue: number,
+    private readonly states = Infinity,
+    private readonly version1States = states,
+  ) {}
 
   encode({ observation }: Turn): number {
     return Number(observation);
@@ -42,18 +49,22 @@ class QTable implements QFunction<number, Saved> {
   }
 
   save(): Saved {
-    return { initialValue: this.initialValue, rows: structuredClone([...this.#rows]) };
+    return { initialValue: this.initialValue, states: this.states, rows: structuredClone([...this.#rows]) };
   }
 
-  load({ rows }: Saved): void {
-    this.#rows = new Map(structuredClone(rows));
+  /** A row of version 1 may stand for several of today's states, and each goes on from a copy of it. */
+  load({ states: period = this.version1States, rows }: Saved): void {
+    this.#rows = new Map();
+    for (const [first, row] of rows) {
+      for (let state = first; state < this.states; state += period) this.#rows.set(state, [...row]);
+    }
   }
 }
 
 /** The observation's own refusal advises another observation, which a table cannot read. */
-function checkTableFits(setup: Setup): void {
+function planTable(setup: Setup): ObservationPlan {
   try {
-    setup.planObservation(PACMAN);
+    return setup.planObservation(PACMAN);
   } catch (error) {
     if (!(error instanceof CannotNumberStates)) throw error;
     throw new PacmanGymError(
@@ -66,18 +77,20 @@ function checkTableFits(setup: Setup): void {
 /** Tabular Q-learning on the `discrete` observation. */
 export const qLearning: Algorithm = {
   createLearner(task) {
-    const envOptions = { observation: 'discrete' as const, ...task.envOptions };
+    const envOptions = { observation: withPresets(task.envId).observation ?? 'discrete', ...task.envOptions };
     const settings = readSettings(record(SETTINGS), task);
-    checkTableFits(new Setup(task.envId, envOptions));
-    const learner = new QLearner({ ...task, envOptions }, new QTable(settings.initialValue), settings);
-    if (learner.observationSpace.type === 'discrete') return learner;
-    throw new PacmanGymError(
-      'Tabular Q reads only the "discrete" observation. Leave the observation out, or choose another algorithm.',
-    );
+    const { space, version1Size } = planTable(new Setup(task.envId, envOptions));
+    if (space.type !== 'discrete') {
+      throw new PacmanGymError(
+        'Tabular Q reads only the "discrete" observation, or a discrete one of your own. Choose that, or another algorithm.',
+      );
+    }
+    const table = new QTable(settings.initialValue, space.n, version1Size);
+    return new QLearner({ ...task, envOptions }, table, settings);
   },
   readPolicy(saved) {
     const checked = validate(savedSchema, saved, 'Q table field');
-    const table = new QTable(checked.initialValue);
+    const table = new QTable(checked.initialValue, checked.states);
     table.load(checked);
     return greedyPolicy(table);
   },

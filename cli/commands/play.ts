@@ -1,5 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { Command } from 'commander';
+import { OWN_ENVS } from '../../env/config/own-envs.js';
 import { wholeFlag } from '../flags.js';
 import { servePage } from '../page-server.js';
 import { stopSignal } from '../stop-signal.js';
@@ -15,7 +16,7 @@ export const command = new Command('play')
   .option('--json', 'print the address as one line of JSON')
   .action(async ({ port, json }: { port: number; json?: boolean }) => {
     const stopped = stopSignal();
-    const server = await servePage(PAGE, port);
+    const server = await servePage(PAGE, port, { '/own-envs.json': JSON.stringify([...OWN_ENVS]) });
     const { url } = server;
     console.log(json ? JSON.stringify({ url }) : `Open ${url} in a browser. Ctrl-C stops the server.`);
     await stopped;

@@ -151,13 +151,3 @@ export const wordsFor = (ghosts: number, dots: number): number => ghostAt(ghosts
 
 /** A tiles-a-tick speed in `Distance` units. */
 export const strideOf = (speed: Real): number => Math.round(speed * Distance.Tile) | 0;
-
-/** A 32-bit FNV-style hash of a state, for telling games apart. */
-export function hashState(state: Int32Array): number {
-  let hash = 0x811c9dc5 | 0;
-  for (let word = 0; word < state.length; word++) {
-    hash = Math.imul(hash ^ state[word], 0x01000193);
-    hash ^= hash >>> 15;
-  }
-  return hash >>> 0;
-}

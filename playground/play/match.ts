@@ -4,7 +4,7 @@ import type { Agent, Turn } from 'pacman-gym/agents';
 import { envFor } from '../agent-registry.js';
 import { MOVES } from '../board/paths.js';
 import type { GameChoice } from '../games.js';
-import { catalogEntry, turnsOf } from '../internals.js';
+import { CATALOG, turnsOf } from '../internals.js';
 import { hunterAction } from './hunter.js';
 import { Steering } from './steering.js';
 
@@ -36,7 +36,7 @@ export class Match {
     seed: string,
   ) {
     const { game, pacman, ghost } = settings;
-    const { twoPlayerRules, stopsOnNoOp } = catalogEntry(game.id).ruleSet;
+    const { twoPlayerRules, stopsOnNoOp } = CATALOG.get(game.id).ruleSet;
     this.addsGhost = twoPlayerRules !== undefined;
     let options = { ...game.options };
     if (this.addsGhost && ghost) options.rules = { ...options.rules, ...twoPlayerRules };

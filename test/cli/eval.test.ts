@@ -152,6 +152,35 @@ describe('on generated mazes', () => {
   });
 });
 
+test('a folder of several training seeds is one entrant, also when its results are saved', () => {
+  run(
+    'train',
+    '--algo',
+    'q',
+    '--env',
+    'PacMan-Tiny-v0',
+    '--episodes',
+    '300',
+    '--seeds',
+    '3',
+    '--out',
+    'three',
+  );
+  const printed = JSON.parse(
+    run('eval', 'three/', 'random', '--episodes', '10', '--save', 'of-three', '--json').stdout,
+  );
+  const [three] = printed.agents;
+  expect([printed.episodes, three.name, printed.comparisons.length]).toEqual([10, 'three', 1]);
+  expect(three.runs.map(({ name }) => name)).toEqual(['seed-0', 'seed-1', 'seed-2']);
+  const [alone] = JSON.parse(run('eval', 'three/seed-1', '--episodes', '10', '--json').stdout).agents;
+  expect(three.runs[1]).toMatchObject({ meanScore: alone.score.mean, iqm: alone.score.iqm });
+
+  expect(JSON.parse(run('eval', 'of-three/three.json', 'random', '--json').stdout).comparisons).toEqual(
+    printed.comparisons,
+  );
+  expect(run('eval', 'of-three/three.json').stdout).toMatch(/10 episodes.*three \(3 seeds\).*three +seed-2/s);
+});
+
 describe('an ONNX policy', () => {
   const best = (values) => values.indexOf(Math.max(...values));
   const logitsOf = (observation) =>

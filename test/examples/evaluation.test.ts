@@ -15,6 +15,10 @@ test("own-agent's agent beats random", () => {
   expect(careful).toBeGreaterThan(1.5 * random);
 });
 
+test("own-memory's agent finds every dot, and random does not", () => {
+  expect(numbersAfter('clears', run('own-memory'))).toEqual([100, 0]);
+});
+
 test('compare-agents finds a clear difference, and writes a report', () => {
   const printed = run('compare-agents', path());
   expect(numbersAfter('scores', printed)[0]).toBeGreaterThan(numbersAfter('take', printed)[0]);

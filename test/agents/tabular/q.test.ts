@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { evaluate } from '../../../agents/evaluate.js';
+import { loadAgent } from '../../../agents/load.js';
 import { solve } from '../../../agents/solve/solve.js';
 import { linearQ } from '../../../agents/tabular/linear-q.js';
 import { qLearning } from '../../../agents/tabular/q.js';
@@ -53,6 +54,24 @@ test.each([
   resumed.loadState(state);
   expect([0.1, 0.2].map((progress) => resumed.learn(progress))).toEqual(rounds);
   expect(resumed.savePolicy()).toEqual(whole.savePolicy());
+});
+
+describe('a table of release 0.1.0, whose state numbers left out the sticky action,', () => {
+  const FILE = 'test/fixtures/tabular/sticky-0.1.0.json';
+
+  test('plays as it did in that release', async () => {
+    const { clearRate, score } = await evaluate(await loadAgent(FILE), undefined, { episodes: 20 });
+    expect([clearRate, score.mean]).toEqual([0.75, 264.75]);
+  });
+
+  test('goes on learning from its rows, whatever the last action was', () => {
+    const { envOptions, observationSpace, policy } = JSON.parse(readFileSync(FILE, 'utf8'));
+    const learner = learn(qLearning, 0, envOptions);
+    learner.loadState({ episodes: 300, saved: policy });
+    const rows = new Map(learner.savePolicy().rows);
+    expect(rows.size).toBe(5 * policy.rows.length);
+    for (const [state, row] of policy.rows) expect(rows.get(state + 3 * observationSpace.n)).toEqual(row);
+  });
 });
 
 test('epsilon and annealing change what is learned', () => {
