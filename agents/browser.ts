@@ -1,5 +1,12 @@
 // What `pacman-gym/agents` gives a browser: playing and evaluating, with nothing from Node.
-export { type Comparison, compareResults, type Episode, type Results } from '../evaluation/index.js';
+export {
+  type Comparison,
+  combineRuns,
+  compareResults,
+  type Episode,
+  type Results,
+  type RunSummary,
+} from '../evaluation/index.js';
 export type { Agent, Fork, Turn, Turns } from './agent.js';
 export { builtInAgent } from './built-in.js';
 export { evaluate, type EvaluateSettings } from './evaluate.js';
