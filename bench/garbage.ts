@@ -1,20 +1,17 @@
-// Prints the bytes of JavaScript heap that a step of one game leaves behind, resets included.
-// Run it with a young generation too large to be collected meanwhile: node --min-semi-space-size=256 garbage.js
-import { makeVec } from 'pacman-gym';
+// Prints the bytes of JavaScript heap that a step of one game leaves behind, resets included. It takes its work as
+// step-rate.js does. Run it with a young generation too large to be collected meanwhile: node --min-semi-space-size=256
+import { type Work, startPlaying } from './play.js';
 
-const GAMES = 16_384;
 const STEPS = 300;
 
-const envs = makeVec('PacMan-Classic-v0', GAMES, { observation: 'vector' });
-const actions = [1, 2, 3, 4].map((first) => new Uint8Array(GAMES).map((_, game) => 1 + ((first + game) % 4)));
-envs.reset({ seed: 'bench' });
+const work: Work = JSON.parse(process.argv[2]);
+const step = startPlaying(work);
 
 function heapGrowth(): number {
   const before = process.memoryUsage().heapUsed;
-  for (let step = 0; step < STEPS; step++) envs.step(actions[(step >> 2) % actions.length]);
+  for (let turn = 0; turn < STEPS; turn++) step();
   return process.memoryUsage().heapUsed - before;
 }
 
 heapGrowth();
-heapGrowth();
-console.log(Math.max(heapGrowth(), heapGrowth()) / (GAMES * STEPS));
+console.log(Math.max(heapGrowth(), heapGrowth()) / (work.games * STEPS));

@@ -3,12 +3,13 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
 import { median } from 'simple-statistics';
 import { formatTable } from '../cli/output.js';
 import { type Figures, type Spread, chartOf } from './chart.js';
 import { Unavailable } from './python-worker.js';
-import { ROOT, ROWS, type Timer, WORKS, node } from './works.js';
+import { COLUMNS, measureMatrix } from './matrix.js';
+import { GARBAGE_WORKS, ROOT, ROWS, type Timer, WORKS, garbageOf } from './works.js';
 import { writeAtomically } from '../files/write.js';
 
 const PEERS = join(ROOT, '.cache/peers', process.platform === 'win32' ? 'Scripts/python.exe' : 'bin/python');
@@ -17,6 +18,13 @@ const flags = new Command('npm run bench --')
   .option('--rounds <n>', 'how many times to run each', Number, 5)
   .option('--seconds <s>', 'the length of each run', Number, 1)
   .option('--only <pattern>', 'a regular expression for whole names, such as "yardstick|vector"', '.*')
+  .addOption(
+    new Option('--matrix', 'every id with every observation, in yardsticks').conflicts([
+      'python',
+      'peers',
+      'chart',
+    ]),
+  )
   .option('--python', 'add the Python rows, the peers and PPO (a minute a round; see docs/speed.md)')
   .option('--peers <python>', 'the Python that has the peers installed', PEERS)
   .option('--chart <file>', 'draw the chart as SVG')
@@ -26,18 +34,37 @@ const flags = new Command('npm run bench --')
     rounds: number;
     seconds: number;
     only: string;
+    matrix?: boolean;
     python?: boolean;
     peers: string;
     chart?: string;
     json?: boolean;
   }>();
 
+const only = new RegExp(`^(${flags.only})$`);
+const machine = `${cpus().length} cores, ${cpus()[0].model}, Node ${process.versions.node}`;
+
+if (flags.matrix) {
+  const matrix = measureMatrix(flags.rounds, flags.seconds, only);
+  const columns = Object.keys(COLUMNS);
+  const rows = Object.entries(matrix).map(([id, cells]) => [
+    id,
+    ...columns.map((name) => cells[name]?.toFixed(2) ?? ''),
+  ]);
+  console.log(
+    flags.json
+      ? JSON.stringify({ machine, matrix }, null, 2)
+      : `${machine}\n\n${formatTable(['yardsticks', ...columns], rows)}`,
+  );
+  process.exit(0);
+}
+
 const rates = new Map<string, number[]>();
 const unavailable: Record<string, string> = {};
 
 async function measure(scratch: string, timers: Map<string, Timer>): Promise<void> {
   for (const [name, work] of Object.entries(WORKS)) {
-    if (!new RegExp(`^(${flags.only})$`).test(name) || (work.needsPython && !flags.python)) continue;
+    if (!only.test(name) || (work.needsPython && !flags.python)) continue;
     if (work.needsPython) console.error(`Warming up ${name}`);
     try {
       timers.set(name, await work.start({ peers: resolve(flags.peers), scratch }));
@@ -72,10 +99,9 @@ const ratios = ROWS.flatMap(([work, reference, target]) => {
     ? [{ work, reference, target, ...spreadOf(ours.map((rate, round) => rate / theirs[round])) }]
     : [];
 });
-const garbageBytes = Number(
-  node('--min-semi-space-size=256', '--max-semi-space-size=256', 'dist/bench/garbage.js'),
+const garbageBytes = Object.fromEntries(
+  Object.entries(GARBAGE_WORKS).map(([name, work]) => [name, garbageOf(work)]),
 );
-const machine = `${cpus().length} cores, ${cpus()[0].model}, Node ${process.versions.node}`;
 
 if (flags.chart) writeAtomically(flags.chart, chartOf(figures, machine));
 if (flags.json) {
@@ -99,6 +125,7 @@ if (flags.json) {
   ]);
   console.log(`${machine}\n\n${formatTable(['work', 'steps/s', 'range'], rateRows)}\n`);
   console.log(`${formatTable(['work', 'against', 'ratio', 'range', 'target'], ratioRows, 2)}\n`);
-  console.log(`Garbage: ${digits(garbageBytes)} bytes a step.`);
+  const garbageRows = Object.entries(garbageBytes).map(([name, bytes]) => [name, digits(bytes)]);
+  console.log(formatTable(['work', 'bytes of garbage a step'], garbageRows));
   for (const [name, reason] of Object.entries(unavailable)) console.log(`${name} did not run: ${reason}`);
 }

@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { type PythonWorker, startWorker } from './python-worker.js';
-import type { Work } from './step-rate.js';
+import type { Work } from './play.js';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 
@@ -25,15 +25,41 @@ export const node = (...args: (string | number)[]): string =>
     stdio: ['ignore', 'pipe', 'inherit'],
   });
 
-const script = (...args: (string | number)[]): Entry => ({
-  start: () => ({ rate: (seconds) => Number(node(...args, seconds)) }),
+const asArgument = (work: Partial<Work>): string =>
+  JSON.stringify({ id: 'PacMan-Classic-v0', games: 1024, observation: 'vector', ...work });
+
+export const stepRate = (work: Partial<Work>, seconds: number): number =>
+  Number(node('dist/bench/step-rate.js', asArgument(work), seconds));
+
+export const yardstickRate = (seconds: number): number => Number(node('bench/yardstick.mjs', 1024, seconds));
+
+/** Bytes a step. */
+export const garbageOf = (work: Partial<Work>): number =>
+  Number(
+    node('--min-semi-space-size=256', '--max-semi-space-size=256', 'dist/bench/garbage.js', asArgument(work)),
+  );
+
+const batch = (work: Partial<Work>): Entry => ({
+  start: () => ({ rate: (seconds) => stepRate(work, seconds) }),
 });
 
-const batch = (work: Partial<Work>): Entry =>
-  script(
-    'dist/bench/step-rate.js',
-    JSON.stringify({ id: 'PacMan-Classic-v0', games: 1024, observation: 'vector', ...work }),
-  );
+/** They change rules, minds and rewards, and leave episodes about as long, so that the rate of resets is the same. */
+const VARIANTS = [
+  { rules: { dotScore: 20 } },
+  { rules: { ghostSpeed: 1.02 } },
+  { ghostMinds: 'chaser', rewards: { death: -1 } },
+];
+
+export const GARBAGE_WORKS: Record<string, Partial<Work>> = {
+  vector: { games: 16_384 },
+  'features, variants, same-step': {
+    observation: 'features',
+    variants: VARIANTS,
+    autoresetMode: 'same-step',
+  },
+  'local x4, team': { observation: 'local', frameStack: 4, team: true, games: 256 },
+  procedural: { id: 'PacMan-Procedural-v0', observation: 'features' },
+};
 
 /** `workload` is a function of workloads.py. The peers have a Python environment of their own. */
 function python(whose: 'ours' | 'peer', workload: string, args: object = {}): Entry {
@@ -71,11 +97,13 @@ const ppo: Entry = {
 export const WORKS: Record<string, Entry> = {
   procedural: batch({ id: 'PacMan-Procedural-v0', observation: 'features' }),
   features: batch({ observation: 'features' }),
+  'features-variants': batch({ observation: 'features', variants: VARIANTS }),
   grid: batch({ observation: 'grid' }),
   'python-features': python('ours', 'vector', { count: 1024 }),
   'python-vector': python('ours', 'vector', { count: 1024, observation: 'vector' }),
-  yardstick: script('bench/yardstick.mjs', 1024),
+  yardstick: { start: () => ({ rate: yardstickRate }) },
   vector: batch({}),
+  'vector-variants': batch({ variants: VARIANTS }),
   pufferlib: python('peer', 'pufferlib_pacman', { count: 1024 }),
   'python-features-2-threads': python('ours', 'vector', { count: 1024, threads: 2 }),
   'vector-16384': batch({ games: 16_384 }),
@@ -100,7 +128,9 @@ export const ROWS: [string, string, number?][] = [
   ['vector', 'yardstick', 1.1],
   ['features', 'yardstick', 0.25],
   ['grid', 'yardstick', 0.5],
-  ['procedural', 'features', 1 / 3],
+  ['procedural', 'yardstick', 0.12],
+  ['vector-variants', 'vector', 0.8],
+  ['features-variants', 'features', 0.8],
   ['vector-4096-2-threads', 'vector-4096', 1.6],
   ['features-4096-2-threads', 'features-4096', 1.6],
   ['vector-16384', 'vector', 0.5],

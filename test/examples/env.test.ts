@@ -32,3 +32,13 @@ test("replay's file gives the score of the game", () => {
   expect(played).toBeGreaterThan(100);
   expect(replayed).toBe(played);
 });
+
+test("curriculum's games climb from the first stage, to the one where the policy fails", () => {
+  const [firstCleared, first, lastCleared, last] = figuresOf(
+    /Stage 0: cleared (\d+) of (\d+).*Stage 4: cleared (\d+) of (\d+)/s,
+    'curriculum',
+  );
+  expect([firstCleared, first]).toEqual([128, 128]);
+  expect(last).toBeGreaterThan(0);
+  expect(lastCleared).toBeLessThan(last / 2);
+});
