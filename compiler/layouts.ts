@@ -1,90 +1,120 @@
 // How objects lie in WebAssembly's memory. A struct has only the fields that the compiled code uses.
 import ts from 'typescript';
-import type { Shape, Struct } from '../env/wasm/program.js';
-import { declaredKind, unsupported } from './syntax.js';
+import { CONSTANTS, type Field, type Link, type Shape, type Struct, bytesOf } from '../env/wasm/program.js';
+import { TYPED_ARRAYS } from './arrays.js';
+import { type Signature, signatureOf } from './implementations.js';
+import type { Links } from './links.js';
+import { isAnnotatedReal, isInLibrary, unsupported } from './syntax.js';
+import { type Type, isOptional } from './values.js';
 
-/** The instructions that move one element of an array, and the log of its size in bytes. */
-export interface Element {
-  readonly load: string;
-  readonly store: string;
-  readonly shift: number;
-}
+const { BooleanLike, NumberLike, Null, Undefined, Void } = ts.TypeFlags;
 
-const WORD: Element = { load: 'i32.load', store: 'i32.store', shift: 2 };
-const TYPED_ARRAYS: Record<string, Element> = {
-  Uint8Array: { load: 'i32.load8_u', store: 'i32.store8', shift: 0 },
-  Uint16Array: { load: 'i32.load16_u', store: 'i32.store16', shift: 1 },
-  Int32Array: WORD,
-  Float32Array: { load: 'f32.load', store: 'f32.store', shift: 2 },
-  Float64Array: { load: 'f64.load', store: 'f64.store', shift: 3 },
-};
+export const partsOf = (type: ts.Type): ts.Type[] => (type.isUnion() ? type.types : [type]);
+export const mayBeAbsent = (type: ts.Type): boolean =>
+  partsOf(type).some(({ flags }) => flags & (Null | Undefined));
 
 export class Layouts {
-  readonly structs: Struct[] = [];
-  private readonly numbers = new Map<ts.Symbol, number>();
+  readonly structs: Record<Shape, Struct> = { [CONSTANTS]: { size: 0, fields: [] } };
+  readonly signatures = new Map<Shape, Signature>();
+  private readonly shapes = new Map<ts.Symbol | Signature, Shape>();
 
-  constructor(private readonly checker: ts.TypeChecker) {}
+  constructor(
+    private readonly checker: ts.TypeChecker,
+    private readonly links: Links,
+  ) {}
 
-  /** Undefined if `node` is not an array. */
-  elementOf(node: ts.Node): Element | undefined {
-    const type = this.checker.getTypeAtLocation(node);
-    return TYPED_ARRAYS[type.symbol?.name] ?? (this.checker.isArrayType(type) ? WORD : undefined);
+  /** The type of a variable, a parameter or a function's result. A number is an integer unless annotated `Real`. */
+  declared(declaration: ts.Declaration): Type {
+    const { checker } = this;
+    const type = ts.isFunctionLike(declaration)
+      ? checker.getSignatureFromDeclaration(declaration)?.getReturnType()
+      : checker.getTypeAtLocation(declaration);
+    return isAnnotatedReal(declaration) ? 'real' : this.typeOf(type ?? checker.getAnyType(), declaration);
   }
 
-  /** The place of a property of the object that `owner` gives. */
-  property(owner: ts.Node, name: string): Struct['fields'][number] {
-    const type = this.checker.getTypeAtLocation(owner).getNonNullableType();
-    const symbol = this.checker.getPropertyOfType(this.checker.getApparentType(type), name);
-    if (symbol === undefined) return unsupported(owner, `an unknown property "${name}"`);
-    const shape = this.shapeOf(this.checker.getTypeOfSymbol(symbol), symbol.valueDeclaration ?? owner);
-    const field = this.field(this.structOf(type, owner), name, shape);
-    if (JSON.stringify(field.shape) !== JSON.stringify(shape)) unsupported(owner, `two types for "${name}"`);
-    return field;
-  }
-
-  /** Finds a struct's field, or adds it. */
-  field(struct: number, name: string, shape: Shape): Struct['fields'][number] {
-    const layout = this.structs[struct];
-    let field = layout.fields.find((each) => each.name === name);
-    if (field === undefined) {
-      const size = shape === 'real' ? 8 : 4;
-      field = { name, offset: Math.ceil(layout.size / size) * size, shape };
-      layout.fields.push(field);
-      layout.size = field.offset + size;
+  typeOf(declared: ts.Type, node: ts.Node): Type {
+    const { checker } = this;
+    if (declared.flags & Void) return 'void';
+    const type =
+      checker.getBaseConstraintOfType(declared.getNonNullableType()) ?? declared.getNonNullableType();
+    const is = (kind: ts.TypeFlags): boolean => partsOf(type).every(({ flags }) => flags & kind);
+    if (is(NumberLike) || is(BooleanLike))
+      return `${is(NumberLike) ? 'integer' : 'boolean'}${mayBeAbsent(declared) ? '?' : ''}`;
+    const signature = signatureOf(type);
+    if (signature && !isInLibrary(signature)) return this.functionShape(signature);
+    if (checker.isArrayType(type) || checker.isTupleType(type)) {
+      const [element, ...others] = checker
+        .getTypeArguments(type as ts.TypeReference)
+        .map((each) => this.typeOf(each, node));
+      const isList = !isOptional(element) && others.every((other) => other === element);
+      return isList ? `${element}[]` : unsupported(node, `the type ${checker.typeToString(type)}`);
     }
-    return field;
-  }
-
-  addStruct(): number {
-    return this.structs.push({ size: 0, fields: [] }) - 1;
-  }
-
-  shapeOf(declared: ts.Type, declaration: ts.Node): Shape {
-    const type = declared.getNonNullableType();
-    const parts = type.isUnion() ? type.types : [type];
-    if (declaredKind(declaration) === 'f64') return 'real';
-    if (parts.every(({ flags }) => flags & (ts.TypeFlags.NumberLike | ts.TypeFlags.BooleanLike)))
-      return 'integer';
-    if (type.getCallSignatures().length > 0) return 'function';
-    if (type.symbol?.name in TYPED_ARRAYS) return 'bytes';
-    if (this.checker.isArrayType(type)) {
-      return { list: this.shapeOf(this.checker.getTypeArguments(type as ts.TypeReference)[0], declaration) };
-    }
-    return { struct: this.structOf(type, declaration) };
-  }
-
-  /** A type shares one struct with all that extend or implement it, so that any of them can stand in for it. */
-  private structOf(declared: ts.Type, node: ts.Node): number {
-    const type = this.checker.getApparentType(declared);
     const isNamed = type.symbol?.flags & (ts.SymbolFlags.Class | ts.SymbolFlags.Interface);
     const symbol = isNamed ? type.symbol : (type.aliasSymbol ?? type.symbol);
-    if (symbol === undefined || !(type.flags & ts.TypeFlags.Object)) {
-      return unsupported(node, `the type ${this.checker.typeToString(type)}`);
+    const declaration = symbol?.declarations?.[0] as ts.InterfaceDeclaration | undefined;
+    const isBuiltIn = isNamed && declaration && isInLibrary(declaration);
+    if (isBuiltIn && Object.hasOwn(TYPED_ARRAYS, symbol.name)) return symbol.name;
+    if (!declaration || isBuiltIn || !(type.flags & ts.TypeFlags.Object))
+      return unsupported(node, `the type ${checker.typeToString(type)}`);
+    // A type shares one struct with all that extend or implement it, so that any of them can stand in for it.
+    const base = declaration.heritageClauses?.[0].types[0];
+    if (base) return this.typeOf(checker.getTypeAtLocation(base), node);
+    const shape = this.name(symbol, symbol.name);
+    this.structs[shape] ??= { size: 0, fields: [] };
+    return shape;
+  }
+
+  functionShape(signature: Signature): Shape {
+    const name = signature.name ?? (signature.parent as ts.NamedDeclaration).name;
+    const shape = this.name(signature, `${name?.getText() ?? 'function'}()`);
+    this.signatures.set(shape, signature);
+    return shape;
+  }
+
+  /** A property of an object of this struct, which TypeScript takes to be an `owner`. */
+  property(struct: Shape, owner: ts.Type, name: string, node: ts.Node): { field: Field; type: Type } {
+    const { checker } = this;
+    const symbol = checker.getPropertyOfType(checker.getApparentType(owner.getNonNullableType()), name);
+    if (symbol === undefined || name.startsWith('#') || !(struct in this.structs))
+      return unsupported(node, `the property "${name}" of a ${struct}`);
+    if (symbol.flags & ts.SymbolFlags.Accessor) unsupported(node, 'a getter or a setter');
+    const declaration = symbol.declarations?.[0];
+    const type =
+      declaration && isAnnotatedReal(declaration) && !ts.isFunctionLike(declaration)
+        ? 'real'
+        : this.typeOf(checker.getTypeOfSymbol(symbol), node);
+    if (type === 'real' && mayBeAbsent(checker.getTypeOfSymbol(symbol)))
+      unsupported(node, 'an optional Real');
+    const inClass =
+      declaration &&
+      ts.findAncestor(
+        declaration,
+        (each) => ts.isClassLike(each) || ts.isTypeNode(each) || ts.isObjectLiteralExpression(each),
+      );
+    const link = inClass && ts.isClassLike(inClass) ? this.links.to(inClass) : null;
+    return { field: this.field(struct, name, type.replace('?', ''), link, node), type };
+  }
+
+  /** Finds a struct's field, or adds it. Two classes can give one name different types. */
+  field(struct: Shape, name: string, shape: Shape, owner: Link | null, node: ts.Node): Field {
+    const layout = this.structs[struct];
+    const sameName = layout.fields.filter((each) => each.name === name);
+    // A class's method has a type of its own, beside that of the interface's.
+    const clash = sameName.find((each) => each.shape !== shape && (owner === null || each.owners === null));
+    if (clash && !this.signatures.has(shape))
+      unsupported(node, `"${name}" as both a ${clash.shape} and a ${shape}`);
+    let field = sameName.find((each) => each.shape === shape);
+    if (field === undefined) {
+      const offset = Math.ceil(layout.size / bytesOf(shape)) * bytesOf(shape);
+      layout.fields.push((field = { name, offset, shape, owners: [], isWritten: false }));
+      layout.size = offset + bytesOf(shape);
     }
-    const [declaration] = symbol.declarations ?? [];
-    const base = (declaration as ts.InterfaceDeclaration).heritageClauses?.[0].types[0];
-    if (base) return this.structOf(this.checker.getTypeAtLocation(base), node);
-    if (!this.numbers.has(symbol)) this.numbers.set(symbol, this.addStruct());
-    return this.numbers.get(symbol) ?? 0;
+    field.owners = owner === null ? null : field.owners && [...new Set([...field.owners, owner])];
+    return field;
+  }
+
+  private name(key: ts.Symbol | Signature, label: string): Shape {
+    if (!this.shapes.has(key)) this.shapes.set(key, `${label}#${this.shapes.size}`);
+    return this.shapes.get(key) ?? '';
   }
 }

@@ -1,86 +1,139 @@
 // Compiles the body of one function.
 import ts from 'typescript';
+import { addressOf, lengthOf } from './arrays.js';
 import { Expressions } from './expressions.js';
+import { readOnly } from './frame.js';
 import type { Linker } from './linker.js';
-import { type Value, convert } from './operators.js';
-import { type FunctionNode, type Kind, declaredKind, isClassMethod, unsupported, unwrap } from './syntax.js';
+import { type FunctionNode, isAnnotatedReal, isClassMethod, tagOf, unsupported, unwrap } from './syntax.js';
+import {
+  type Range,
+  type Type,
+  type Value,
+  integer,
+  rangeOf,
+  real,
+  realOf,
+  sequence,
+  spanOf,
+} from './values.js';
 
-export function compileFunction(linker: Linker, node: FunctionNode): string {
-  const result = linker.resultOf(node);
-  const body = new Body(new Expressions(linker), result);
-  const parameters = node.parameters.map((parameter, index) => ({
-    parameter,
-    name: `$p${index}`,
-    kind: declaredKind(parameter),
-  }));
-  const code = [
-    ...parameters.map(({ parameter, name, kind }) =>
-      body.bind(parameter, { code: `(local.get ${name})`, kind }),
-    ),
-    body.whole(node.body ?? unsupported(node, 'a function with no body')),
-  ];
-  return [
-    `(func ${linker.nameOf(node)}`,
-    isClassMethod(node) ? '(param $this i32)' : '',
-    ...parameters.map(({ name, kind }) => `(param ${name} ${kind})`),
-    result === 'void' ? '' : `(result ${result})`,
-    ...body.expressions.locals.map(({ name, kind }) => `(local ${name} ${kind})`),
-    ...code,
-    result === 'void' ? ')' : '(unreachable))',
-  ].join('\n');
+export interface CompiledFunction {
+  /** Its locals and its code. */
+  readonly text: string;
+  /** Of an integer result. */
+  readonly range?: Range;
 }
 
-class Body {
+export function compileFunction(linker: Linker, node: FunctionNode): CompiledFunction {
+  const { body } = node;
+  if (!body || node.asteriskToken || ts.getCombinedModifierFlags(node) & ts.ModifierFlags.Static)
+    return unsupported(node, 'this kind of function');
+  const statements = new Statements(linker, node);
+  const parameters = linker.parametersOf(node);
+  if (isClassMethod(node)) statements.self = parameters.shift();
+  const code = node.parameters.map((parameter, index) => statements.bind(parameter, parameters[index]));
+  code.push(ts.isBlock(body) ? statements.statement(body) : statements.leave(body));
+  if (statements.result !== 'void') code.push(linker.fail(node, 'the end of a function with no result'));
+  const range = statements.results.length > 0 ? spanOf(...statements.results) : undefined;
+  // The source of an intrinsic is compiled too, which finds its range and what it writes, and checks its indexes.
+  const wasm = linker.checks.isChecked ? undefined : tagOf(node, 'wasm');
+  return {
+    range,
+    text: wasm ? expandIntrinsic(wasm, node, parameters) : [...statements.locals, ...code].join('\n'),
+  };
+}
+
+/** In a `@wasm` tag, a parameter's name is its value, and `array[index]` or `array[4 * index]` is an address. */
+function expandIntrinsic(text: string, node: FunctionNode, parameters: Value[]): string {
+  const named = new Map(node.parameters.map(({ name }, index) => [name.getText(), parameters[index]]));
+  const valueOf = (name: string): Value => named.get(name) ?? unsupported(node, `the unknown name ${name}`);
+  return text.replace(
+    /(?<=\s)(\w+)(?:\[(?:(\d+) \* )?(\w+)\])?(?=[\s)])/g,
+    (word, name, factor = 1, index) =>
+      index
+        ? addressOf(valueOf(name), `(i32.mul ${valueOf(index).code} (i32.const ${factor}))`)
+        : (named.get(name)?.code ?? word),
+  );
+}
+
+class Statements extends Expressions {
+  readonly result: Type;
+  /** The bounds of each integer that it returns. */
+  readonly results: number[] = [];
   private labels = 0;
 
   constructor(
-    readonly expressions: Expressions,
-    private readonly result: Kind,
-  ) {}
-
-  whole(body: ts.ConciseBody): string {
-    return ts.isBlock(body) ? this.statement(body) : this.leave(body);
+    linker: Linker,
+    private readonly node: FunctionNode,
+  ) {
+    super(linker);
+    this.result = linker.layouts.declared(node);
   }
 
   /** Gives a value to a name, or its properties to the names of a `{ pattern }`. */
   bind(
     declaration: ts.ParameterDeclaration | ts.VariableDeclaration | ts.BindingElement,
-    value: Value,
+    given: Value,
   ): string {
-    const { expressions } = this;
     const { name } = declaration;
-    if (ts.isIdentifier(name)) {
-      const kind = declaredKind(declaration) === 'f64' ? 'f64' : value.kind;
-      return expressions.local(kind, declaration, declaration).store(value);
+    if (!ts.isVariableDeclaration(declaration) && (declaration.initializer || declaration.dotDotDotToken))
+      unsupported(declaration, 'a default or a rest');
+    if (ts.isArrayBindingPattern(name)) return unsupported(name, 'an array pattern');
+    const value = isAnnotatedReal(declaration) ? real(realOf(given, declaration)) : given;
+    if (ts.isIdentifier(name) && !(ts.getCombinedNodeFlags(declaration) & ts.NodeFlags.Const)) {
+      const type = value.type === 'real' ? 'real' : this.linker.layouts.declared(declaration);
+      const variable = this.variable(type, declaration);
+      this.variables.set(declaration, variable);
+      return variable.store(value);
     }
-    if (!ts.isObjectBindingPattern(name)) return unsupported(name, 'an array pattern');
-    const owner = (ts.isVariableDeclaration(declaration) && declaration.initializer) || declaration;
-    const { set, get } = expressions.keep(value, declaration);
+    const { set, get } = this.keep(
+      value.real ? this.linker.checks.narrow(value, declaration) : value,
+      declaration,
+    );
+    if (ts.isIdentifier(name)) {
+      this.variables.set(declaration, readOnly(get, declaration));
+      return set;
+    }
+    const ownerType = this.typeAt(
+      (ts.isVariableDeclaration(declaration) && declaration.initializer) || name.parent,
+    );
     const parts = name.elements.map((element) => {
-      if (element.initializer || element.dotDotDotToken) unsupported(element, 'a default or a rest');
-      return this.bind(
-        element,
-        expressions.property(get.code, owner, (element.propertyName ?? element.name).getText()).value,
-      );
+      const part = this.property(get, ownerType, (element.propertyName ?? element.name).getText(), element);
+      return this.bind(element, sequence(part.prepare, part.value));
     });
     return set + parts.join(' ');
   }
 
-  private statement(node: ts.Statement | undefined): string {
+  statement(node: ts.Statement | undefined): string {
     if (node === undefined) return '';
     if (ts.isBlock(node)) return node.statements.map((each) => this.statement(each)).join('\n');
-    if (ts.isVariableStatement(node)) return this.effect(node.declarationList);
+    if (ts.isVariableStatement(node)) return this.initialize(node.declarationList);
     if (ts.isExpressionStatement(node)) return this.effect(node.expression);
-    if (ts.isReturnStatement(node)) return node.expression ? this.leave(node.expression) : '(return)';
+    if (ts.isReturnStatement(node) && node.expression) return this.leave(node.expression);
+    if (ts.isReturnStatement(node) && this.result === 'void') return '(return)';
     if (ts.isBreakStatement(node) && !node.label) return '(br $break)';
     if (ts.isContinueStatement(node) && !node.label) return '(br $continue)';
-    if (ts.isWhileStatement(node)) return this.loop(node.expression, node.statement);
-    if (ts.isForStatement(node))
-      return this.effect(node.initializer) + this.loop(node.condition, node.statement, node.incrementor);
+    if (ts.isWhileStatement(node))
+      return loop(this.jump(node.expression, false, '$break'), this.statement(node.statement));
+    if (ts.isForOfStatement(node) && !node.awaitModifier) return this.forOf(node);
+    if (ts.isForStatement(node)) {
+      const start = this.initialize(node.initializer);
+      const test = node.condition ? this.jump(node.condition, false, '$break') : '';
+      return (
+        start + loop(test, this.statement(node.statement), node.incrementor && this.effect(node.incrementor))
+      );
+    }
     if (!ts.isIfStatement(node)) return unsupported(node, 'this statement');
     const [otherwise, end] = [`$else${this.labels++}`, `$end${this.labels++}`];
     const then = `${this.jump(node.expression, false, otherwise)} ${this.statement(node.thenStatement)}`;
     return `(block ${end} (block ${otherwise} ${then} (br ${end})) ${this.statement(node.elseStatement)})`;
+  }
+
+  leave(node: ts.Expression): string {
+    const value = this.value(node);
+    const code = this.linker.assign(value, this.result, this.node, node);
+    if (this.result === 'integer') this.results.push(...rangeOf(this.linker.checks.narrow(value, node)));
+    return this.result === 'void' ? `${code} (return)` : `(return ${code})`;
   }
 
   /** Jumps to `label` if a condition is `when`. V8 would test a boolean made by `&&` or `||` all over again. */
@@ -88,7 +141,7 @@ class Body {
     const node = unwrap(condition);
     const operator = ts.isBinaryExpression(node) ? node.operatorToken.getText() : '';
     if (!ts.isBinaryExpression(node) || (operator !== '&&' && operator !== '||')) {
-      const test = this.expressions.condition(node);
+      const test = this.condition(node);
       return `(br_if ${label} ${when ? test : `(i32.eqz ${test})`})`;
     }
     if ((operator === '||') === when)
@@ -97,30 +150,37 @@ class Body {
     return `(block ${decided} ${this.jump(node.left, !when, decided)} ${this.jump(node.right, when, label)})`;
   }
 
-  private effect(node: ts.ForInitializer | undefined): string {
+  private declarationsOf(node: ts.ForInitializer): readonly ts.VariableDeclaration[] {
+    const isScoped = ts.isVariableDeclarationList(node) && /^(const|let)\b/.test(node.getText());
+    return isScoped ? node.declarations : unsupported(node, 'a variable that is neither const nor let');
+  }
+
+  private initialize(node: ts.ForInitializer | undefined): string {
     if (node === undefined) return '';
-    if (ts.isVariableDeclarationList(node)) {
-      const bind = (each: ts.VariableDeclaration): string =>
-        this.bind(
-          each,
-          this.expressions.value(each.initializer ?? unsupported(each, 'a variable with no value')),
-        );
-      return node.declarations.map(bind).join(' ');
-    }
-    const isComma = ts.isBinaryExpression(node) && node.operatorToken.kind === ts.SyntaxKind.CommaToken;
-    return isComma
-      ? this.effect(node.left) + this.effect(node.right)
-      : convert(this.expressions.value(node), 'void', node);
+    if (!ts.isVariableDeclarationList(node)) return this.effect(node);
+    return this.declarationsOf(node)
+      .map((each) =>
+        this.bind(each, this.value(each.initializer ?? unsupported(each, 'a variable with no value'))),
+      )
+      .join(' ');
   }
 
-  private leave(node: ts.Expression): string {
-    const value = convert(this.expressions.value(node), this.result, node);
-    return this.result === 'void' ? `${value} (return)` : `(return ${value})`;
-  }
-
-  /** An inner loop's labels hide those of the loop around it, just as `break` and `continue` need. */
-  private loop(condition: ts.Expression | undefined, body: ts.Statement, next?: ts.Expression): string {
-    const test = condition ? this.jump(condition, false, '$break') : '';
-    return `(block $break (loop $again ${test} (block $continue ${this.statement(body)}) ${this.effect(next)} (br $again)))`;
+  private forOf(node: ts.ForOfStatement): string {
+    const { set, get: array } = this.keep(this.value(node.expression), node);
+    const index = this.variable('integer', node);
+    const element = this.element(array, index.value, 0, node);
+    const first = this.bind(
+      this.declarationsOf(node.initializer)[0],
+      sequence(element.prepare, element.value),
+    );
+    const test = `(br_if $break (i32.ge_s ${index.value.code} ${lengthOf(array).code}))`;
+    const next = index.store(integer(`(i32.add ${index.value.code} (i32.const 1))`));
+    return (
+      set + index.store(integer('(i32.const 0)')) + loop(test, first + this.statement(node.statement), next)
+    );
   }
 }
+
+/** An inner loop's labels hide those of the loop around it, just as `break` and `continue` need. */
+const loop = (test: string, body: string, next = ''): string =>
+  `(block $break (loop $again ${test} (block $continue ${body}) ${next} (br $again)))`;

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { isStale } from './files.mjs';
 import { run } from './run.mjs';
 
-const STEP_LOOP = 'dist/env/wasm/compiled.js';
+const STEP_LOOP = 'dist/env/batch/compiled.js';
 
 /**
  * Compiles the TypeScript into dist/, then the step loop to WebAssembly. Only what is stale is redone.

@@ -63,6 +63,7 @@ function policyQuery(
   const observations = allocateObservations(space, 1, allocatePlain);
   const encoder = createEncoder(observations, 1);
   const game = cloneGame(start);
+  encoder.useBoard?.(game, 0);
   const laterDraws = createRandom('exact value');
 
   return async (state) => {

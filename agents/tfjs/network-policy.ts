@@ -1,8 +1,8 @@
+import { fromBase64, toBase64 } from '@exodus/bytes/base64.js';
 import * as tf from '@tensorflow/tfjs';
 import { z } from 'zod';
 import { PacmanGymError } from '../../env/core/errors.js';
 import type { ObservationArray, Space } from '../../env/core/spaces.js';
-import { fromBase64, toBase64 } from '../../env/core/stored.js';
 import { validate } from '../../env/core/validate.js';
 import { ACTIONS } from '../actions.js';
 import type { Policy } from '../training/learner.js';

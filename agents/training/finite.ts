@@ -1,5 +1,5 @@
 // A learner that has diverged holds NaN or infinity. No such agent or checkpoint is saved or loaded.
-import { fromBase64 } from '../../env/core/stored.js';
+import { fromBase64 } from '@exodus/bytes/base64.js';
 import { isNetwork } from './saved-model.js';
 
 const { isFinite } = Number;

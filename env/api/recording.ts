@@ -1,8 +1,9 @@
 // The replay format, and the log that a game keeps so that it can give one.
+import { toBase64 } from '@exodus/bytes/base64.js';
 import { stateBytes } from '../batch/memory.js';
 import type { ParallelOptions } from '../config/options.js';
 import { PacmanGymError } from '../core/errors.js';
-import { FORMATS, toBase64 } from '../core/stored.js';
+import { FORMATS } from '../core/stored.js';
 import type { Game } from '../engine/game.js';
 import type { StartState } from '../engine/pacman-state.js';
 import { Field, Ghost, type GhostAt } from '../engine/state.js';

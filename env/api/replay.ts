@@ -1,9 +1,10 @@
 // Reads replays and plays them back.
+import { fromBase64 } from '@exodus/bytes/base64.js';
 import { z } from 'zod';
 import type { EnvOptions } from '../config/options.js';
 import { PacmanGymError } from '../core/errors.js';
 import type { Seed } from '../core/seed.js';
-import { FORMATS, fieldsOf, fromBase64, refuseNewer } from '../core/stored.js';
+import { FORMATS, fieldsOf, refuseNewer } from '../core/stored.js';
 import { validate } from '../core/validate.js';
 import type { Scene } from '../render/scene.js';
 import { Env } from './env.js';

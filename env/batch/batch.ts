@@ -16,9 +16,10 @@ import { startGame } from '../engine/phases.js';
 import { Event, type Events, Field, wordsFor } from '../engine/state.js';
 import type { Encoder, ObservationPlan } from '../observations/encoder.js';
 import type { Heap } from '../wasm/heap.js';
-import { CompiledLoop, JAVASCRIPT_LOOP, type StepLoop } from './compiled-loop.js';
+import { CompiledLoop } from './compiled-loop.js';
 import { Dealer } from './dealer.js';
 import { MemoryBudget, estimateBytes, heapFor, planArrays } from './memory.js';
+import { GAMES_AT_ONCE } from './prefetch.js';
 import { type Round, Status } from './step-loop.js';
 
 /** One agent's side of every game. */
@@ -44,14 +45,13 @@ export class Batch {
   /** Pac-Man's view comes first, then that of each ghost that is an agent. */
   readonly views: readonly View[];
   readonly dealer: Dealer;
+  /** @internal */
+  readonly loop: CompiledLoop;
   readonly memory: MemoryBudget;
   private readonly resetsAtOnce: boolean;
   private readonly states: Int32Array;
   private readonly words: number;
   private readonly round: Round;
-  private compiled: CompiledLoop | null;
-  /** Whether each game's board or variant has changed since the compiled loop last copied it. */
-  private readonly isStale: Uint8Array;
 
   constructor(
     readonly setup: Setup,
@@ -93,20 +93,21 @@ export class Batch {
     };
     const board = setup.lineups[0].board(setup.pool.first);
     for (let slot = 0; slot < count; slot++) this.games.push(this.createGame(board, this.sliceOf(slot)));
-    this.compiled = heap && CompiledLoop.start(heap, this.round, this.views[0].encoder, setup.hasOwnBoards);
-    this.isStale = new Uint8Array(count).fill(1);
+    this.loop = new CompiledLoop(heap);
+    for (let slot = 0; slot < count; slot++) this.useBoard(slot);
   }
 
   get isCompiled(): boolean {
-    return this.compiled !== null;
+    return this.loop.compiles(this.round);
   }
 
   /** Puts a game in a variant and on a board. One from a given state may be too large for its slice, and gets an array of its own. */
   moveTo(slot: number, variantId: number, board: Board): Game {
     let game = this.games[slot];
-    if (game.board !== board) {
+    const isNewBoard = game.board !== board;
+    if (isNewBoard) {
       this.memory.move(game.board, board);
-      if (!fitsExtent(extentOfBoard(board), this.setup.extent)) this.compiled = null;
+      if (!fitsExtent(extentOfBoard(board), this.setup.extent)) this.loop.stop();
       const words = Math.max(this.words, wordsFor(board.ghosts.length, board.dotTiles.length));
       if (words !== game.state.length) {
         const state = words === this.words ? this.sliceOf(slot) : new Int32Array(words);
@@ -114,13 +115,14 @@ export class Batch {
         game = this.games[slot] = this.createGame(board, state);
       }
       setBoard(game, board);
-      this.isStale[slot] = 1;
     }
     const { rules, minds } = this.setup.variants[variantId];
-    if (game.rules !== rules) this.isStale[slot] = 1;
+    const isStale = isNewBoard || game.rules !== rules || game.minds !== minds;
     game.rules = rules;
     game.minds = minds;
     this.variantIds[slot] = variantId;
+    if (isStale) this.loop.refresh(game);
+    if (isNewBoard) this.useBoard(slot);
     return game;
   }
 
@@ -152,7 +154,7 @@ export class Batch {
       this.autoreset(slot, Status.Restarted);
       this.clearOutcome(slot);
     }
-    const { gamesAtOnce } = this.loop;
+    const gamesAtOnce = this.setup.hasOwnBoards ? GAMES_AT_ONCE : count;
     for (let first = 0; first < count; first += gamesAtOnce)
       this.play(first, Math.min(first + gamesAtOnce, count));
     if (!resetsAtOnce) return;
@@ -166,18 +168,22 @@ export class Batch {
   private play(first: number, end: number): void {
     const { round } = this;
     round.meals[0] = 0;
-    if (this.loop.playAll(round, first, end) & Event.Refill) {
+    if (this.setup.hasOwnBoards) this.loop.run.prefetchBoards(round, first, end);
+    if (this.loop.run.playAll(round, first, end) & Event.Refill) {
       for (let slot = first; slot < end; slot++) if (round.events[slot] & Event.Refill) this.drawBoard(slot);
     }
     this.showActors(first, end, round.meals[0]);
   }
 
   private nextEnded(first: number): number {
-    return this.loop.nextEnded(this.round, first);
+    return this.loop.run.nextEnded(this.round, first);
   }
 
-  private get loop(): StepLoop {
-    return this.compiled ?? JAVASCRIPT_LOOP;
+  private useBoard(slot: number): void {
+    for (const { encoder } of this.views) {
+      encoder.useBoard?.(this.games[slot], slot);
+      if (encoder.perGame) this.loop.refresh(encoder.perGame, slot);
+    }
   }
 
   private autoreset(slot: number, status: Status): void {
@@ -199,9 +205,6 @@ export class Batch {
     writeStanding(infos, slot, game);
     if (infos.variantId) infos.variantId[slot] = this.variantIds[slot];
     this.drawBoard(slot);
-    if (this.compiled === null || !this.isStale[slot]) return;
-    this.isStale[slot] = 0;
-    if (!this.compiled.refresh(slot)) this.compiled = null;
   }
 
   private drawBoard(slot: number): void {
@@ -212,9 +215,8 @@ export class Batch {
   private showActors(first: number, end: number, mealEntries = 0): void {
     const { round, views, loop } = this;
     round.meals[0] = mealEntries;
-    for (let view = 0; view < views.length; view++)
-      (view === 0 ? loop : JAVASCRIPT_LOOP).paint(round, views[view].encoder, first, end);
-    loop.writeMasks(round, first, end);
+    for (let view = 0; view < views.length; view++) loop.run.paint(round, views[view].encoder, first, end);
+    loop.run.writeMasks(round, first, end);
   }
 
   private clearOutcome(slot: number): void {

@@ -10,7 +10,7 @@ import { type Extent, extentOfBoard } from '../engine/extent.js';
 import type { StartState } from '../engine/pacman-state.js';
 import { wordsFor } from '../engine/state.js';
 import type { ObservationPlan } from '../observations/encoder.js';
-import { PROGRAM } from '../wasm/compiled.js';
+import { PROGRAM } from './compiled.js';
 import { Heap, createMemory } from '../wasm/heap.js';
 
 /** The objects that the JavaScript engine keeps for a game. */

@@ -30,17 +30,3 @@ export function fieldsOf(source: unknown, damaged: (reason: string) => string): 
     throw new PacmanGymError(damaged((error as Error).message));
   }
 }
-
-export function toBase64(bytes: Uint8Array): string {
-  const CHUNK = 8192;
-  let text = '';
-  for (let start = 0; start < bytes.length; start += CHUNK) {
-    text += String.fromCharCode(...bytes.subarray(start, start + CHUNK));
-  }
-  return btoa(text);
-}
-
-export function fromBase64(base64: string): Uint8Array<ArrayBuffer> {
-  const text = atob(base64);
-  return new Uint8Array(text.length).map((_, i) => text.charCodeAt(i));
-}

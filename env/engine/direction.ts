@@ -30,8 +30,11 @@ export const isSingle = (exits: Exits): boolean => (exits & (exits - 1)) === 0;
 /** The highest direction of a set that is not empty. */
 export const lastOf = (exits: Exits): Direction => 31 - Math.clz32(exits);
 
-/** The lowest. `for (let open = exits; open !== 0; open &= open - 1)` visits each direction with this. */
-export const firstOf = (exits: Exits): Direction => 31 - Math.clz32(exits & (0 - exits));
+/**
+ * The lowest. `for (let open = exits; open !== 0; open &= open - 1)` visits each direction with this.
+ * @wasm (i32.ctz exits)
+ */
+export const firstOf = (exits: Exits): Direction => 32 - Math.clz32(~exits & (exits - 1));
 
 export const countOf = (exits: Exits): number =>
   (exits & 1) + ((exits >> 1) & 1) + ((exits >> 2) & 1) + (exits >> 3);

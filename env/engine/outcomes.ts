@@ -1,7 +1,10 @@
 import { type ChanceScript, type Game, tick } from './game.js';
 import type { Events } from './state.js';
 
-/** Counts through every sequence of choices, as an odometer does. Its wheels are found as the tick asks. */
+/**
+ * Counts through every sequence of choices, as an odometer does. Its wheels are found as the tick asks.
+ * @notCompiled
+ */
 class Odometer implements ChanceScript {
   probability = 1;
   private readonly choices: number[] = [];

@@ -26,13 +26,15 @@ export interface ObservationContext {
  * The result must depend on the game's state alone, and not on how it got there.
  */
 export interface Encoder {
+  /** The game is on another board. This is never compiled, so it may make objects. `drawBoard` follows. */
+  useBoard?(game: Game, slot: number): void;
   /** Draws the walls and the dots that are left: after a reset, a restore or a refill. */
   drawBoard(game: Game, slot: number): void;
   /** The dot or power pellet on `tile` has just been eaten. */
   eraseDot(game: Game, slot: number, tile: Tile): void;
   /** Moves everything else to where it is now. Called once at the end of each step, reset and restore. */
   drawActors(game: Game, slot: number): void;
-  /** For an encoder that is compiled: a list whose entry for a game changes with its board. */
+  /** For an encoder that is compiled: a list whose entry for a game `useBoard` changes. */
   readonly perGame?: readonly unknown[];
 }
 

@@ -7,6 +7,7 @@ import { type BoxSpace, type ObservationArray, bytesOf, sizeOf } from '../core/s
 import type { Encoder, ObservationPlan } from './encoder.js';
 import { Field } from '../engine/state.js';
 
+/** @notCompiled */
 class FrameStack implements Encoder {
   private readonly frames: ObservationArray;
   private readonly inner: Encoder;
@@ -25,6 +26,10 @@ class FrameStack implements Encoder {
     this.run = space.channels === 'last' ? space.shape[2] : this.size;
     this.frames = allocateObservations(space, count, allocatePlain);
     this.inner = plan.createEncoder(this.frames, count);
+  }
+
+  useBoard(game: Game, slot: number): void {
+    this.inner.useBoard?.(game, slot);
   }
 
   drawBoard(game: Game, slot: number): void {

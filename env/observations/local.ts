@@ -26,6 +26,7 @@ function findLines(lines: Int32Array, centre: number, length: number, wraps: boo
   }
 }
 
+/** @notCompiled */
 class LocalEncoder implements Encoder {
   private readonly columns: Int32Array;
   private readonly rows: Int32Array;

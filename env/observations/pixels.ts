@@ -28,6 +28,7 @@ const settingsSchema = record({
 });
 type Settings = z.output<typeof settingsSchema>;
 
+/** @notCompiled */
 class PixelEncoder implements Encoder {
   private readonly format: PixelFormat;
   private readonly imageBytes: number;

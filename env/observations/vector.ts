@@ -78,12 +78,15 @@ export class VectorEncoder implements Encoder {
     return this.places;
   }
 
+  useBoard({ board }: Game, slot: number): void {
+    this.places[slot] = this.placesOf(board.maze.width);
+  }
+
   drawBoard(game: Game, slot: number): void {
     const { out } = this;
     const at = slot * this.size;
     const dots = at + this.dotsAt;
     const count = game.board.dotTiles.length;
-    this.places[slot] = this.placesOf(game.board.maze.width);
     out.set(this.fullBoard, at);
     if (count < this.context.extent.dots) out.fill(0, dots + count, at + this.size);
     if (game.state[Field.DotsLeft] < count) {

@@ -1,10 +1,8 @@
 // A stretch of WebAssembly's memory that one batch hands out to itself.
-import { type Allocate, CACHE_LINE, type TypedArrayClass } from '../core/buffers.js';
+import { type Allocate, CACHE_LINE, allocatePlain } from '../core/buffers.js';
 
-/** Each block has its size in bytes in the word before it, which compiled code reads as `length`. */
-const HEADER_BYTES = 4;
 /** The optimiser takes it that nothing lives in the first kilobyte. */
-const FIRST_ADDRESS = 1024;
+export const FIRST_ADDRESS = 1024;
 const PAGE_BYTES = 65_536;
 
 export function createMemory(bytes: number, shared = false): WebAssembly.Memory {
@@ -12,41 +10,43 @@ export function createMemory(bytes: number, shared = false): WebAssembly.Memory 
   return new WebAssembly.Memory({ initial: pages, maximum: pages, shared });
 }
 
-export class HeapFull extends Error {}
-
-/** The memory never grows, since that would cut off every view of it. The system backs only what is touched. */
+/**
+ * Lasting arrays come from its start, and passing copies from its end.
+ * The memory never grows, since that would cut off every view of it. The system backs only what is touched.
+ */
 export class Heap {
-  readonly words: Int32Array;
-  /** The next free address. */
-  top: number;
+  readonly bytes: Uint8Array;
+  private arraysEnd: number;
+  private copiesStart: number;
 
   constructor(
     readonly memory: WebAssembly.Memory,
     start = 0,
-    public end = memory.buffer.byteLength,
+    private readonly end = memory.buffer.byteLength,
   ) {
-    this.words = new Int32Array(memory.buffer);
-    this.top = Math.max(start, FIRST_ADDRESS);
+    this.bytes = new Uint8Array(memory.buffer);
+    this.arraysEnd = Math.max(start, FIRST_ADDRESS);
+    this.copiesStart = end;
   }
 
-  reserve(bytes: number, alignment = 8): number {
-    const address = Math.ceil((this.top + HEADER_BYTES) / alignment) * alignment;
-    if (address + bytes > this.end) throw new HeapFull();
-    this.words[(address - HEADER_BYTES) / 4] = bytes;
-    this.top = address + bytes;
-    return address;
+  /** Arrays that both JavaScript and compiled code see. With no room left, they are JavaScript's alone. */
+  readonly allocate: Allocate = (Class, length) => {
+    const address = Math.ceil(this.arraysEnd / CACHE_LINE) * CACHE_LINE;
+    const end = address + length * Class.BYTES_PER_ELEMENT;
+    if (end > this.copiesStart) return allocatePlain(Class, length);
+    this.arraysEnd = end;
+    return new Class(this.bytes.buffer, address, length);
+  };
+
+  /** The address of some zeros that no other copy has, or 0 if there is no room. */
+  reserveCopy(bytes: number): number {
+    const alignment = bytes < CACHE_LINE ? 8 : CACHE_LINE;
+    const address = Math.floor((this.copiesStart - Math.max(bytes, 1)) / alignment) * alignment;
+    return address < this.arraysEnd ? 0 : (this.copiesStart = address);
   }
 
-  /** Takes whole cache lines from the far end, which keeps large blocks from coming between the small ones. */
-  reserveLarge(bytes: number): number {
-    const address = Math.floor((this.end - bytes) / CACHE_LINE) * CACHE_LINE;
-    if (address - HEADER_BYTES < this.top) throw new HeapFull();
-    this.end = address - HEADER_BYTES;
-    this.words[this.end / 4] = bytes;
-    return address;
+  freeCopies(): void {
+    this.bytes.fill(0, this.copiesStart, this.end);
+    this.copiesStart = this.end;
   }
-
-  /** Arrays that both JavaScript and compiled code see. */
-  readonly allocate: Allocate = <Array>(Class: TypedArrayClass<Array>, length: number): Array =>
-    new Class(this.words.buffer, this.reserve(length * Class.BYTES_PER_ELEMENT, CACHE_LINE), length);
 }

@@ -1,17 +1,28 @@
-// Small jobs that WebAssembly does in an instruction or two. compiler/intrinsics.ts has each one's compiled form.
+// Small jobs that WebAssembly does in an instruction or two. Each one's `@wasm` tag is its compiled form.
+// What one of them writes must not overlap what it reads elsewhere.
 
-/** Copies the pair of floats with this number to `out[at]` and the entry after. */
+/**
+ * Copies the pair of floats with this number to `out[at]` and the entry after.
+ * @wasm (f64.store align=4 out[at] (f64.load pairs[2 * pair]))
+ */
 export function copyPair(pairs: Float32Array, pair: number, out: Float32Array, at: number): void {
   out[at] = pairs[2 * pair];
   out[at + 1] = pairs[2 * pair + 1];
 }
 
-/** The same for four floats. */
+/**
+ * The same for four floats.
+ * @wasm (v128.store out[at] (v128.load quads[4 * quad]))
+ */
 export function copyQuad(quads: Float32Array, quad: number, out: Float32Array, at: number): void {
   for (let index = 0; index < 4; index++) out[at + index] = quads[4 * quad + index];
 }
 
-/** Lowers 16 bytes of `out` from `at` to those of `bytes` from `from`, plus `extra`. Sums must stay below 256. */
+/**
+ * Lowers 16 bytes of `out` from `at` to those of `bytes` from `from`, plus the byte `extra`.
+ * @wasm (v128.store out[at]
+ *   (i8x16.min_u (v128.load out[at]) (i8x16.add_sat_u (v128.load bytes[from]) (i8x16.splat extra))))
+ */
 export function lowerSixteen(
   out: Uint8Array,
   at: number,
@@ -20,10 +31,14 @@ export function lowerSixteen(
   extra: number,
 ): void {
   for (let index = 0; index < 16; index++)
-    out[at + index] = Math.min(out[at + index], bytes[from + index] + extra);
+    out[at + index] = Math.min(out[at + index], bytes[from + index] + (extra & 255));
 }
 
-/** 1 if `lowerSixteen` would change any byte, and else 0. */
+/**
+ * 1 if `lowerSixteen` would change any byte, and else 0.
+ * @wasm (v128.any_true
+ *   (i8x16.sub_sat_u (v128.load out[at]) (i8x16.add_sat_u (v128.load bytes[from]) (i8x16.splat extra))))
+ */
 export function wouldLowerSixteen(
   out: Uint8Array,
   at: number,
@@ -31,24 +46,18 @@ export function wouldLowerSixteen(
   from: number,
   extra: number,
 ): number {
-  for (let index = 0; index < 16; index++) if (bytes[from + index] + extra < out[at + index]) return 1;
+  for (let index = 0; index < 16; index++)
+    if (bytes[from + index] + (extra & 255) < out[at + index]) return 1;
   return 0;
 }
 
-export function areSixteen(bytes: Uint8Array, at: number, value: number): boolean {
-  for (let index = 0; index < 16; index++) if (bytes[at + index] !== value) return false;
+/** @wasm (i8x16.all_true (i8x16.eq (v128.load bytes[at]) (i8x16.splat byte))) */
+export function areSixteen(bytes: Uint8Array, at: number, byte: number): boolean {
+  for (let index = 0; index < 16; index++) if (bytes[at + index] !== (byte & 255)) return false;
   return true;
 }
 
-export function fillSixteen(out: Uint8Array, at: number, value: number): void {
-  for (let index = 0; index < 16; index++) out[at + index] = value;
-}
-
-/** For prefetching: an address this many bytes into an array or object. JavaScript has none. */
-export function addressIn(_block: object, _bytes: number): number {
-  return 0;
-}
-
-export function byteAt(_address: number): number {
-  return 0;
+/** @wasm (v128.store out[at] (i8x16.splat byte)) */
+export function fillSixteen(out: Uint8Array, at: number, byte: number): void {
+  for (let index = 0; index < 16; index++) out[at + index] = byte;
 }

@@ -115,6 +115,7 @@ function lapDigits(game: PatrolGame, maxTicks: number): Digit[] {
   }));
 }
 
+/** @notCompiled */
 export const patrol: RuleSet<PatrolRules> = {
   name: 'patrol',
   defaults: {

@@ -2,7 +2,7 @@ import { type Allocate, CACHE_LINE, allocatePlain } from '../../core/buffers.js'
 
 /**
  * Hands out one stretch of memory as arrays, and takes them all back at once. That spares the garbage collector,
- * for which each buffer costs microseconds. Compiled code cannot read the `length` of these arrays.
+ * for which each buffer costs microseconds.
  */
 export class Arena {
   private used = 0;

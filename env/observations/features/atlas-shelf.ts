@@ -1,11 +1,11 @@
 // Which atlas each game of a batch reads.
 import { Arena } from './arena.js';
-import { type Allocate, allocatePlain } from '../../core/buffers.js';
+import { type Allocate } from '../../core/buffers.js';
 import type { Board } from '../../engine/board.js';
 import { Atlas } from './atlas.js';
 
 /** Enough for a generated maze of the default size. */
-const ATLAS_BYTES_A_TILE = 48;
+const ATLAS_BYTES_A_TILE = 96;
 /** A table of travel times takes four times the square of this in bytes, and must repay its making. */
 const MAX_TABLE_JUNCTIONS = { onlyBoard: 448, manyBoards: 128 };
 
@@ -20,7 +20,7 @@ export class AtlasShelf {
     tiles: number,
     readonly hasOwnBoards: boolean,
     private readonly hasOneBoard: boolean,
-    allocate: Allocate,
+    private readonly allocate: Allocate,
   ) {
     this.atlases.length = count;
     for (let slot = 0; hasOwnBoards && slot < count; slot++)
@@ -34,7 +34,7 @@ export class AtlasShelf {
     const arena: Arena | undefined = this.arenas[slot];
     arena?.clear();
     const maxJunctions = MAX_TABLE_JUNCTIONS[this.hasOneBoard ? 'onlyBoard' : 'manyBoards'];
-    atlases[slot] = shared.get(board) ?? new Atlas(board, maxJunctions, arena?.allocate ?? allocatePlain);
+    atlases[slot] = shared.get(board) ?? new Atlas(board, maxJunctions, arena?.allocate ?? this.allocate);
     if (arena === undefined) shared.set(board, atlases[slot]);
     return atlases[slot];
   }

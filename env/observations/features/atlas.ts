@@ -11,13 +11,16 @@ export class Atlas {
   readonly corridors: Corridors;
   readonly travel: TravelTimes;
   /** The distances to dots on a full board, kept if other games will start on it. */
-  fullDots?: Uint16Array;
+  readonly fullDots: Uint16Array;
+  readonly hasFullDots: Uint8Array;
 
   constructor(
     readonly board: Board,
     maxTableJunctions: number,
     allocate: Allocate,
   ) {
+    this.fullDots = allocate(Uint16Array, board.exits.length);
+    this.hasFullDots = allocate(Uint8Array, 1);
     this.corridors = new Corridors(board, allocate);
     this.travel = new TravelTimes(this.corridors, maxTableJunctions, allocate);
   }

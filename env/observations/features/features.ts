@@ -45,26 +45,31 @@ export class FeaturesEncoder implements Encoder {
 
   private makeRoom(tiles: number, allocate: Allocate): void {
     const search = new LaneSearch(tiles, allocate);
-    this.scratch = new Scratch(tiles);
+    this.scratch = new Scratch(tiles, allocate);
     this.prizes = new Prizes(this.out, search, tiles, allocate);
-    this.threats = new Threats(search);
+    this.threats = new Threats(search, allocate);
   }
 
   get perGame(): unknown[] {
     return this.shelf.atlases;
   }
 
-  drawBoard(game: Game, slot: number): void {
-    const { board } = game;
-    const atlas = this.shelf.assign(slot, board);
+  useBoard({ board }: Game, slot: number): void {
+    this.shelf.assign(slot, board);
     // The maze of a given state can be larger than any of the env's own.
     if (board.exits.length > this.scratch.tiles) this.makeRoom(board.exits.length, allocatePlain);
     if (board.exits.length > this.dots[slot].length) this.dots[slot] = new Uint16Array(board.exits.length);
+  }
 
-    const isFull = isBoardFull(game);
-    if (isFull && atlas.fullDots) return this.dots[slot].set(atlas.fullDots);
-    measureDots(game, this.dots[slot], this.scratch);
-    if (isFull && !this.shelf.hasOwnBoards) atlas.fullDots = this.dots[slot].slice(0, board.exits.length);
+  drawBoard(game: Game, slot: number): void {
+    const { fullDots, hasFullDots } = this.shelf.atlases[slot];
+    const dots = this.dots[slot];
+    const isKept = !this.shelf.hasOwnBoards && isBoardFull(game);
+    if (isKept && hasFullDots[0]) return dots.set(fullDots);
+    measureDots(game, dots, this.scratch);
+    if (!isKept) return;
+    fullDots.set(dots.subarray(0, fullDots.length));
+    hasFullDots[0] = 1;
   }
 
   eraseDot({ board }: Game, slot: number, tile: Tile): void {

@@ -1,3 +1,5 @@
+import type { Allocate } from '../../core/buffers.js';
+
 /** Room for one search for dots at a time, on boards of up to `tiles` tiles. */
 export class Scratch {
   /** A ring with a place for each tile. Its length is a power of two. */
@@ -5,8 +7,11 @@ export class Scratch {
   /** For each tile. */
   readonly isQueued: Uint8Array;
 
-  constructor(readonly tiles: number) {
-    this.queue = new Int32Array(2 ** Math.ceil(Math.log2(tiles + 1)));
-    this.isQueued = new Uint8Array(tiles);
+  constructor(
+    readonly tiles: number,
+    allocate: Allocate,
+  ) {
+    this.queue = allocate(Int32Array, 2 ** Math.ceil(Math.log2(tiles + 1)));
+    this.isQueued = allocate(Uint8Array, tiles);
   }
 }

@@ -1,4 +1,5 @@
 // Where the hunting ghosts could be and when, taking them to move a tile a tick and never to turn back.
+import type { Allocate } from '../../core/buffers.js';
 import { Mark } from '../../engine/board.js';
 import { firstOf, lastOf } from '../../engine/direction.js';
 import type { Game } from '../../engine/game.js';
@@ -34,11 +35,6 @@ const FAST_GHOST_GAIN = 2;
 /** The count of searches starts again here, before it can overflow. */
 const MAX_SEARCHES = 2 ** 29;
 
-// A ghost at a fork is one threat for each way that it may go. All games share these arrays, one at a time.
-const lanes = new Int32Array(MAX_GHOSTS * 4);
-/** Steps to the end of the lane. */
-const delays = new Int32Array(MAX_GHOSTS * 4);
-
 export class Threats {
   // What `lookAlong` found.
   /** Steps until a ghost could reach Pac-Man's tile from that side. */
@@ -54,22 +50,33 @@ export class Threats {
   hasFastGhost = false;
 
   private count = 0;
+  /** A ghost at a fork is one threat for each way that it may go. */
+  private readonly lanes: Int32Array;
+  /** Each threat's steps to the end of its lane. */
+  private readonly delays: Int32Array;
   /** The first tick at which a ghost could be on each junction. */
   private readonly arrivals: Uint8Array;
   /** 1 for each lane down which a ghost is coming the other way. */
   private readonly blocked: Uint8Array;
-  private readonly blockedLanes = new Int32Array(MAX_GHOSTS * 4);
+  private readonly blockedLanes: Int32Array;
   /** The number of the latest search to reach each junction. */
   private readonly visits: Int32Array;
   private search = 0;
   /** The search's lanes still to go on from, each as its run and then the time at its end. */
-  private readonly stack = new Int32Array(8 * (Escape.Steps + 1));
+  private readonly stack: Int32Array;
 
-  constructor(private readonly laneSearch: LaneSearch) {
+  constructor(
+    private readonly laneSearch: LaneSearch,
+    allocate: Allocate,
+  ) {
     this.arrivals = laneSearch.arrivals;
     const junctions = this.arrivals.length;
-    this.blocked = new Uint8Array(junctions * 4);
-    this.visits = new Int32Array(junctions);
+    this.blocked = allocate(Uint8Array, junctions * 4);
+    this.visits = allocate(Int32Array, junctions);
+    this.lanes = allocate(Int32Array, MAX_GHOSTS * 4);
+    this.delays = allocate(Int32Array, MAX_GHOSTS * 4);
+    this.blockedLanes = allocate(Int32Array, MAX_GHOSTS * 4);
+    this.stack = allocate(Int32Array, 8 * (Escape.Steps + 1));
   }
 
   locate(game: Game, atlas: Atlas, pacman: Tile): void {
@@ -104,6 +111,7 @@ export class Threats {
     let oncoming: number = Far.Steps;
     let ahead: number = Far.Steps;
     if (this.blocked[lane] | this.blocked[back]) {
+      const { lanes, delays } = this;
       const behind = stepsLeft(returns[lane]) - steps;
       for (let threat = 0; threat < this.count; threat++) {
         const delay = delays[threat];
@@ -139,8 +147,8 @@ export class Threats {
 
   private add(atlas: Atlas, lane: Lane, delay: number, gain: number): void {
     const { corridors, travel } = atlas;
-    lanes[this.count] = lane;
-    delays[this.count] = delay;
+    this.lanes[this.count] = lane;
+    this.delays[this.count] = delay;
     this.blocked[(this.blockedLanes[this.count++] = laneOf(corridors.returns[lane]))] = 1;
     const wait = Math.min(Math.max(delay - gain, 0), Far.Steps);
     if (!travel.hasTable) return this.laneSearch.reach(atlas, lane, wait);

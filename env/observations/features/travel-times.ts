@@ -14,19 +14,21 @@ export class TravelTimes {
   readonly lanes: number;
   /** A board with more than `maxJunctions` has no rows, and is searched at each step. */
   readonly hasTable: boolean;
-  private isFilled = false;
+  /** Its one byte is 1 once the rows are. */
+  private readonly isFilled: Uint8Array;
 
   constructor({ runs, junctions }: Corridors, maxJunctions: number, allocate: Allocate) {
     this.runs = runs;
     this.lanes = runs.length;
     this.hasTable = junctions <= maxJunctions;
     this.rowBytes = (junctions + 15) & ~15;
+    this.isFilled = allocate(Uint8Array, 1);
     this.times = allocate(Uint8Array, this.hasTable ? this.lanes * this.rowBytes : 0);
   }
 
   /** Call before each observation. */
   prepare(): void {
-    if (this.hasTable && !this.isFilled) this.fillRows();
+    if (this.hasTable && !this.isFilled[0]) this.fillRows();
   }
 
   /**
@@ -35,7 +37,7 @@ export class TravelTimes {
    */
   private fillRows(): void {
     const { times, runs, rowBytes, lanes } = this;
-    this.isFilled = true;
+    this.isFilled[0] = 1;
     times.fill(Far.Steps, 0, lanes * rowBytes);
     for (let lane = 0; lane < lanes; lane++) times[lane * rowBytes + endOf(runs[lane])] = 0;
     for (let changes = 1, stride = 1; changes !== 0; stride = 0 - stride) {

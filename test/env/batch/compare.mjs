@@ -1,10 +1,14 @@
 // Plays one batch compiled and the same games one by one in JavaScript, from the build, and prints what differed.
+// A second batch runs the checked program, which throws at a bad index, an overflow or a stale copy.
 import { createRandom, INFO_KEYS, makeVec, registerGhostMind } from '../../../dist/env/index.js';
+import { withChecks } from './checked.mjs';
 
 registerGhostMind('first', ({ choices }) => choices[0]);
 const { id, options, steps, state } = JSON.parse(process.argv[2]);
 const GAMES = 16;
+const CHECKED_STEPS = steps / 4;
 const batch = makeVec(id, GAMES, options);
+const checked = withChecks(() => makeVec(id, GAMES, options));
 const singles = Array.from({ length: GAMES }, () => makeVec(id, 1, options));
 // It plays the same games, and steers half of them well enough to reach the later levels.
 const guide = makeVec(id, GAMES, { ...options, observation: 'features', frameStack: 1 });
@@ -47,6 +51,7 @@ function compare(when, whole, parts) {
   for (const key of INFO_KEYS) for (const value of whole.infos[key]) totals[key] += value;
 }
 
+checked.reset({ seed: 7, state });
 let seen = guide.reset({ seed: 7, state });
 compare(
   'reset',
@@ -56,6 +61,7 @@ compare(
 for (let step = 0; step < steps && differences.length === 0; step++) {
   const actions = singles.map((_, game) => choose(seen.observations, game));
   seen = guide.step(actions);
+  if (step < CHECKED_STEPS) checked.step(actions);
   compare(
     step,
     batch.step(actions),
@@ -66,6 +72,7 @@ for (let step = 0; step < steps && differences.length === 0; step++) {
     guide.restore(saved, { index: 0 });
     singles[0].restore(saved);
     batch.restore(saved, { index: 0 });
+    checked.restore(saved, { index: 0 });
   }
 }
 console.log(
