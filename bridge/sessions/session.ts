@@ -1,5 +1,7 @@
 // What the kinds of session share. The games check their own input; the schemas here check only its wire form.
 import { z } from 'zod';
+import { renderGame, type RenderMode } from '../../env/api/episodes.js';
+import type { Game } from '../../env/engine/game.js';
 import type { EnvOptions, PacManState } from '../../env/index.js';
 import { record, validate } from '../../env/core/validate.js';
 import { type Fields, type Reply, seedSchema } from '../protocol.js';
@@ -86,14 +88,8 @@ export const RESET_FIELDS = {
 
 export const RENDER_FIELDS = { mode: z.enum(['ansi', 'rgb']), tileSize: z.number().optional() };
 
-export function pictureReply({
-  width,
-  height,
-  data,
-}: {
-  width: number;
-  height: number;
-  data: ArrayBufferView;
-}): Reply {
+export function renderReply({ mode, tileSize }: { mode: RenderMode; tileSize?: number }, game: Game): Reply {
+  if (mode === 'ansi') return { fields: { text: renderGame(game, mode) } };
+  const { width, height, data } = renderGame(game, mode, { tileSize });
   return { fields: { width, height }, frames: [data] };
 }

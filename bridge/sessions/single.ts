@@ -1,6 +1,14 @@
 // One game: with one player (`make`), or with ghosts that are players too (`makeParallel`).
 import { z } from 'zod';
-import { type Env, INFO_KEYS, make, makeParallel, type ParallelEnv } from '../../env/index.js';
+import type { OneGame } from '../../env/api/one-game.js';
+import {
+  type Env,
+  type EnvOptions,
+  INFO_KEYS,
+  make,
+  makeParallel,
+  type ParallelEnv,
+} from '../../env/index.js';
 import type { ObservationArray } from '../../env/core/spaces.js';
 import { type Reply, requirePayload, seedSchema } from '../protocol.js';
 import {
@@ -9,10 +17,11 @@ import {
   MAKE_FIELDS,
   memoryOf,
   type Operation,
-  pictureReply,
   withoutFields,
   RENDER_FIELDS,
+  renderReply,
   RESET_FIELDS,
+  type Session,
   type SessionFactory,
   withinQuota,
 } from './session.js';
@@ -24,8 +33,7 @@ const readRender = fieldReader(RENDER_FIELDS);
 const readAction = fieldReader({ action: z.number() });
 const readActions = fieldReader({ actions: jsonObject<Record<string, number>>() });
 
-type Start = ReturnType<Env['reset']>;
-type Outcome = Start & Partial<ReturnType<Env['step']>>;
+type Outcome = ReturnType<Env['reset']> & Partial<ReturnType<Env['step']>>;
 type ParallelOutcome = ReturnType<ParallelEnv['reset']> & Partial<ReturnType<ParallelEnv['step']>>;
 
 export const makeSingleSession: SessionFactory = (args, quota) => {
@@ -36,18 +44,8 @@ export const makeSingleSession: SessionFactory = (args, quota) => {
     fields: playerFields(outcome, env.actionMask()),
     frames: [toFrame(outcome.observation)],
   });
-  return {
-    games: 1,
-    ...memoryOf(env, options),
-    description: { observationSpace: env.observationSpace, ...describe(env) },
-    operations: {
-      step: (fields) => reply(env.step(readAction(fields).action)),
-      reset: (fields) => reply(env.reset(readReset(fields))),
-      restore: (fields, payload) =>
-        reply(env.restore(requirePayload(payload, 'the snapshot'), readRestore(fields))),
-      ...readOnlyOperations(env),
-    },
-  };
+  const step: Operation = (fields) => reply(env.step(readAction(fields).action));
+  return sessionOf(env, options, { observationSpace: env.observationSpace }, step, reply);
 };
 
 export const makeParallelSession: SessionFactory = (args, quota) => {
@@ -56,39 +54,42 @@ export const makeParallelSession: SessionFactory = (args, quota) => {
   const env = makeParallel(id, withinQuota(options, quota));
   const agents = [...env.agents];
   const reply = ({ observations, infos, rewards, terminated, truncated }: ParallelOutcome): Reply => {
-    const players = agents.map((agent) =>
-      playerFields(
-        {
-          info: infos[agent],
-          reward: rewards?.[agent],
-          terminated: terminated?.[agent],
-          truncated: truncated?.[agent],
-        },
-        env.actionMask(agent),
-      ),
-    );
+    const players = agents.map((agent) => {
+      const ending = { terminated: terminated?.[agent], truncated: truncated?.[agent] };
+      return playerFields({ info: infos[agent], reward: rewards?.[agent], ...ending }, env.actionMask(agent));
+    });
     return { fields: { players }, frames: agents.map((agent) => toFrame(observations[agent])) };
   };
+  const step: Operation = (fields) => reply(env.step(readActions(fields).actions));
+  const observationSpaces = agents.map((agent) => env.observationSpace(agent));
+  return sessionOf(env, options, { agents, observationSpaces }, step, reply);
+};
+
+/** All but the spaces and the step is the same for one player and for several. */
+function sessionOf<Start>(
+  env: OneGame<Start>,
+  options: EnvOptions,
+  spaces: object,
+  step: Operation,
+  reply: (start: Start) => Reply,
+): Session {
+  const { actionSpace, maxSteps, warnings } = env;
   return {
     games: 1,
     ...memoryOf(env, options),
-    description: {
-      agents,
-      observationSpaces: agents.map((agent) => env.observationSpace(agent)),
-      ...describe(env),
-    },
+    description: { ...spaces, actionSpace, maxSteps, warnings, infoKeys: INFO_KEYS },
     operations: {
-      step: (fields) => reply(env.step(readActions(fields).actions)),
+      step,
       reset: (fields) => reply(env.reset(readReset(fields))),
       restore: (fields, payload) =>
         reply(env.restore(requirePayload(payload, 'the snapshot'), readRestore(fields))),
-      ...readOnlyOperations(env),
+      state: withoutFields(() => ({ fields: { state: env.state() } })),
+      snapshot: withoutFields(() => ({ frames: [env.snapshot()] })),
+      episodeSeed: withoutFields(() => ({ fields: { seed: env.episodeSeed() } })),
+      replay: withoutFields(() => ({ fields: { replay: env.replay() } })),
+      render: (fields) => renderReply(readRender(fields), env.game()),
     },
   };
-};
-
-function describe({ actionSpace, maxSteps, warnings }: Env | ParallelEnv): object {
-  return { actionSpace, maxSteps, warnings, infoKeys: INFO_KEYS };
 }
 
 /** A reset has no reward and no flags, and JSON leaves out what is undefined. */
@@ -99,20 +100,4 @@ function playerFields(outcome: Omit<Outcome, 'observation'>, mask: Uint8Array): 
 
 function toFrame(observation: ObservationArray | number): ArrayBufferView {
   return typeof observation === 'number' ? Int32Array.of(observation) : observation;
-}
-
-/** The operations that leave the game as it is. */
-function readOnlyOperations(env: Env | ParallelEnv): Record<string, Operation> {
-  return {
-    state: withoutFields(() => ({ fields: { state: env.state() } })),
-    snapshot: withoutFields(() => ({ frames: [env.snapshot()] })),
-    episodeSeed: withoutFields(() => ({ fields: { seed: env.episodeSeed() } })),
-    replay: withoutFields(() => ({ fields: { replay: env.replay() } })),
-    render(fields) {
-      const { mode, tileSize } = readRender(fields);
-      return mode === 'ansi'
-        ? { fields: { text: env.render('ansi') } }
-        : pictureReply(env.render('rgb', { tileSize }));
-    },
-  };
 }

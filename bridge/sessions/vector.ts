@@ -7,9 +7,9 @@ import {
   fieldReader,
   MAKE_FIELDS,
   memoryOf,
-  pictureReply,
   refuseFields,
   RENDER_FIELDS,
+  renderReply,
   RESET_FIELDS,
   type SessionFactory,
   withinQuota,
@@ -76,10 +76,8 @@ export const makeVectorSession: SessionFactory = (args, quota) => {
       state: (fields) => ({ fields: { state: envs.state(readIndex(fields).index) } }),
       episodeSeed: (fields) => ({ fields: { seed: envs.episodeSeed(readIndex(fields).index) } }),
       render(fields) {
-        const { index, mode, tileSize } = readRender(fields);
-        return mode === 'ansi'
-          ? { fields: { text: envs.render(index, 'ansi') } }
-          : pictureReply(envs.render(index, 'rgb', { tileSize }));
+        const { index, ...settings } = readRender(fields);
+        return renderReply(settings, envs.game(index));
       },
     },
   };

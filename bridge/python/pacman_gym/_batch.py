@@ -85,14 +85,6 @@ class Batch:
             raise InputError("There are no games yet. Call reset() first.")
         return np.frombuffer(self._masks, np.int8).reshape(self.count, -1).copy()
 
-    def state(self, index: int) -> dict[str, Any]:
-        state: dict[str, Any] = self.session.ask("state", index=index).header["state"]
-        return state
-
-    def episode_seed(self, index: int) -> str:
-        seed: str = self.session.ask("episodeSeed", index=index).header["seed"]
-        return seed
-
     def render(self, index: int) -> Array | str | None:
         """A terminal has room for one game, so `human` shows only the first."""
         if self._shows_itself and index > 0:

@@ -34,7 +34,7 @@ class OneGame:
 
     def state(self) -> Any:
         """The game as a `PacManState` dict, which `reset(options={"state": ...})` takes back."""
-        return self._session.ask("state").header["state"]
+        return self._session.state()
 
     def snapshot(self) -> bytes:
         """The whole game, its random stream included, for `restore`."""
@@ -42,13 +42,11 @@ class OneGame:
 
     def episode_seed(self) -> str:
         """A seed with which `reset` plays this episode again, even if it was begun without one."""
-        seed: str = self._session.ask("episodeSeed").header["seed"]
-        return seed
+        return self._session.episode_seed()
 
     def replay(self) -> dict[str, Any]:
         """The episode so far. Saved with `json.dump`, it is a file for "pacman-gym watch"."""
-        replay: dict[str, Any] = self._session.ask("replay").header["replay"]
-        return replay
+        return dict(self._session.ask("replay").header["replay"])
 
     def close(self) -> None:
         """Frees the game on the server. It never blocks for long, and `reset` opens the env again."""

@@ -96,8 +96,14 @@ class Session:
         self._out_of_sync = False
         return reply
 
-    def snapshot(self, **fields: Any) -> bytes:
-        return bytes(self.ask("snapshot", **fields).frames[0])
+    def snapshot(self, index: int | None = None) -> bytes:
+        return bytes(self.ask("snapshot", index=index).frames[0])
+
+    def state(self, index: int | None = None) -> dict[str, Any]:
+        return dict(self.ask("state", index=index).header["state"])
+
+    def episode_seed(self, index: int | None = None) -> str:
+        return str(self.ask("episodeSeed", index=index).header["seed"])
 
     def restore(self, snapshot: bytes, *, whole: bool = True, **fields: Any) -> Reply:
         if not isinstance(snapshot, bytes | bytearray | memoryview):

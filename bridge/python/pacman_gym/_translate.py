@@ -48,8 +48,7 @@ def wire_options(options: Mapping[str, Any]) -> dict[str, Any]:
     given = {name: value for name, value in options.items() if value is not None}
     if "maze" in given:
         given["maze"] = resolve_maze(given["maze"])
-    renamed: dict[str, Any] = rename_keys(given, _option_key)
-    return renamed
+    return dict(rename_keys(given, _option_key))
 
 
 def _option_key(name: str) -> str:

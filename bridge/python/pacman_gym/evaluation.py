@@ -62,8 +62,7 @@ class Results:
 
     def to_dict(self) -> dict[str, Any]:
         """Everything in the saved file, with snake_case keys."""
-        renamed: dict[str, Any] = rename_keys(self._document | {"name": self.name}, snake)
-        return renamed
+        return dict(rename_keys(self._document | {"name": self.name}, snake))
 
     def save(self, path: FilePath) -> None:
         """Writes the file that `load_results` and "pacman-gym eval" read."""
@@ -144,8 +143,7 @@ def compare_results(first: Results, second: Results, **server: Any) -> dict[str,
     For an id of your own, give the `address` of a server that has it, and any keys.
     """
     reply = _ask(server, op="compareResults", texts=[_file_text(first), _file_text(second)])
-    renamed: dict[str, Any] = rename_keys(reply["comparison"], snake)
-    return renamed
+    return dict(rename_keys(reply["comparison"], snake))
 
 
 def save_report(results: Iterable[Results], path: FilePath, **server: Any) -> None:

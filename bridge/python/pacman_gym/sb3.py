@@ -139,11 +139,11 @@ class PacManVecEnv(VecEnv):
 
         return {
             "action_masks": lambda game: batch.action_masks()[game],
-            "episode_seed": batch.episode_seed,
+            "episode_seed": batch.session.episode_seed,
             "render": batch.render,
             "restore": restore,
-            "snapshot": lambda game: batch.session.snapshot(index=game),
-            "state": batch.state,
+            "snapshot": batch.session.snapshot,
+            "state": batch.session.state,
         }
 
 

@@ -118,11 +118,11 @@ class PacManVectorEnv(VectorEnv[Any, Any, Array]):
 
     def state(self, index: int) -> dict[str, Any]:
         """One game as a `PacManState` dict."""
-        return self._batch.state(index)
+        return self._batch.session.state(index)
 
     def episode_seed(self, index: int) -> str:
         """A seed with which a single env plays this game's episode again."""
-        return self._batch.episode_seed(index)
+        return self._batch.session.episode_seed(index)
 
     def render(self) -> tuple[Any, ...]:
         return tuple(self._batch.render(index) for index in range(self.num_envs))
