@@ -1,6 +1,8 @@
 // What the kinds of session share. The games check their own input; the schemas here check only its wire form.
 import { z } from 'zod';
 import { renderGame, type RenderMode } from '../../env/api/episodes.js';
+import { CATALOG } from '../../env/config/catalog.js';
+import { type Info, infoKeysOf } from '../../env/core/info.js';
 import type { Game } from '../../env/engine/game.js';
 import type { EnvOptions, PacManState } from '../../env/index.js';
 import { record, validate } from '../../env/core/validate.js';
@@ -84,7 +86,13 @@ export const RESET_FIELDS = {
   seed: seedSchema.optional(),
   state: jsonObject<PacManState>().optional(),
   mazeId: z.number().optional(),
+  variantId: z.number().optional(),
 };
+
+export const infoKeysIn = (id: string, options: EnvOptions): (keyof Info)[] =>
+  infoKeysOf(
+    (options.variants ?? (CATALOG.get(id).presets as EnvOptions | undefined)?.variants) !== undefined,
+  );
 
 export const RENDER_FIELDS = { mode: z.enum(['ansi', 'rgb']), tileSize: z.number().optional() };
 

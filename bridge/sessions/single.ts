@@ -4,7 +4,7 @@ import type { OneGame } from '../../env/api/one-game.js';
 import {
   type Env,
   type EnvOptions,
-  INFO_KEYS,
+  type Info,
   make,
   makeParallel,
   type ParallelEnv,
@@ -13,6 +13,7 @@ import type { ObservationArray } from '../../env/core/spaces.js';
 import { type Reply, requirePayload, seedSchema } from '../protocol.js';
 import {
   fieldReader,
+  infoKeysIn,
   jsonObject,
   MAKE_FIELDS,
   memoryOf,
@@ -40,8 +41,9 @@ export const makeSingleSession: SessionFactory = (args, quota) => {
   const { env: id, options } = readMake(args);
   quota.require('games', 1);
   const env = make(id, withinQuota(options, quota));
+  const infoKeys = infoKeysIn(id, options);
   const reply = (outcome: Outcome): Reply => ({
-    fields: playerFields(outcome, env.actionMask()),
+    fields: playerFields(outcome, infoKeys, env.actionMask()),
     frames: [toFrame(outcome.observation)],
   });
   const step: Operation = (fields) => reply(env.step(readAction(fields).action));
@@ -52,11 +54,16 @@ export const makeParallelSession: SessionFactory = (args, quota) => {
   const { env: id, options } = readMake(args);
   quota.require('games', 1);
   const env = makeParallel(id, withinQuota(options, quota));
+  const infoKeys = infoKeysIn(id, options);
   const agents = [...env.agents];
   const reply = ({ observations, infos, rewards, terminated, truncated }: ParallelOutcome): Reply => {
     const players = agents.map((agent) => {
       const ending = { terminated: terminated?.[agent], truncated: truncated?.[agent] };
-      return playerFields({ info: infos[agent], reward: rewards?.[agent], ...ending }, env.actionMask(agent));
+      return playerFields(
+        { info: infos[agent], reward: rewards?.[agent], ...ending },
+        infoKeys,
+        env.actionMask(agent),
+      );
     });
     return { fields: { players }, frames: agents.map((agent) => toFrame(observations[agent])) };
   };
@@ -77,7 +84,7 @@ function sessionOf<Start>(
   return {
     games: 1,
     ...memoryOf(env, options),
-    description: { ...spaces, actionSpace, maxSteps, warnings, infoKeys: INFO_KEYS },
+    description: { ...spaces, actionSpace, maxSteps, warnings, infoKeys: infoKeysIn(env.id, options) },
     operations: {
       step,
       reset: (fields) => reply(env.reset(readReset(fields))),
@@ -93,9 +100,13 @@ function sessionOf<Start>(
 }
 
 /** A reset has no reward and no flags, and JSON leaves out what is undefined. */
-function playerFields(outcome: Omit<Outcome, 'observation'>, mask: Uint8Array): object {
+function playerFields(
+  outcome: Omit<Outcome, 'observation'>,
+  infoKeys: (keyof Info)[],
+  mask: Uint8Array,
+): object {
   const { reward, terminated, truncated, info } = outcome;
-  return { reward, terminated, truncated, info: INFO_KEYS.map((key) => info[key]), actionMask: [...mask] };
+  return { reward, terminated, truncated, info: infoKeys.map((key) => info[key]), actionMask: [...mask] };
 }
 
 function toFrame(observation: ObservationArray | number): ArrayBufferView {

@@ -1,10 +1,11 @@
 // A batch of games (`makeVec`): one message a step for all of them.
 import { z } from 'zod';
-import { INFO_KEYS, makeVec, type VecStep } from '../../env/index.js';
+import { type Info, makeVec, type VecStep } from '../../env/index.js';
 import { makeThreadedVec } from '../../env/threads/index.js';
 import { type Reply, requirePayload, seedSchema } from '../protocol.js';
 import {
   fieldReader,
+  infoKeysIn,
   MAKE_FIELDS,
   memoryOf,
   refuseFields,
@@ -38,12 +39,13 @@ export const makeVectorSession: SessionFactory = (args, quota) => {
   const threaded = workers > 0 ? makeThreadedVec(id, count, { ...settings, threads }) : undefined;
   const envs = threaded ?? makeVec(id, count, settings);
   const instanceBytes = 'isCompiled' in envs && envs.isCompiled ? WASM_INSTANCE_BYTES : 0;
-  const infoTable = new Int32Array(INFO_KEYS.length * count);
+  const infoKeys = infoKeysIn(id, options);
+  const infoTable = new Int32Array(infoKeys.length * count);
 
   // ZeroMQ sends these buffers by reference, and the next call rewrites them. That is safe because a client
   // either reads a reply before its next request to the session, or has given that reply up.
   const reply = (step: VecStep, finals: ArrayBufferView[] = []): Reply => {
-    INFO_KEYS.forEach((key, row) => infoTable.set(step.infos[key], row * count));
+    infoKeys.forEach((key, row) => infoTable.set(step.infos[key]!, row * count));
     const { observations, rewards, terminated, truncated, actionMasks } = step;
     return { lent: [observations, rewards, terminated, truncated, actionMasks, infoTable], frames: finals };
   };
@@ -60,14 +62,14 @@ export const makeVectorSession: SessionFactory = (args, quota) => {
       autoresetMode,
       maxSteps,
       warnings,
-      infoKeys: INFO_KEYS,
+      infoKeys,
       booleanInfoKeys: ['cleared'],
     },
     operations: {
       step(fields, payload) {
         refuseFields(fields);
         const step = envs.step(requirePayload(payload, 'one byte for each action'));
-        return reply(step, finalFrames(step));
+        return reply(step, finalFrames(step, infoKeys));
       },
       reset: (fields, mask) => reply(envs.reset({ ...readReset(fields), mask })),
       restore: (fields, payload) =>
@@ -84,7 +86,10 @@ export const makeVectorSession: SessionFactory = (args, quota) => {
 };
 
 /** In `same-step` mode, the last observations and infos of just the games that ended. */
-function finalFrames({ terminated, truncated, finalObservations, finalInfos }: VecStep): ArrayBufferView[] {
+function finalFrames(
+  { terminated, truncated, finalObservations, finalInfos }: VecStep,
+  infoKeys: (keyof Info)[],
+): ArrayBufferView[] {
   if (!finalObservations || !finalInfos) return [];
   const ended: number[] = [];
   for (let game = 0; game < terminated.length; game++) {
@@ -97,9 +102,9 @@ function finalFrames({ terminated, truncated, finalObservations, finalInfos }: V
   const observations = Buffer.concat(
     ended.map((game) => new Uint8Array(buffer, byteOffset + game * size, size)),
   );
-  const infos = new Int32Array(INFO_KEYS.length * ended.length);
-  INFO_KEYS.forEach((key, row) => {
-    ended.forEach((game, column) => (infos[row * ended.length + column] = finalInfos[key][game]));
+  const infos = new Int32Array(infoKeys.length * ended.length);
+  infoKeys.forEach((key, row) => {
+    ended.forEach((game, column) => (infos[row * ended.length + column] = finalInfos[key]![game]));
   });
   return [observations, infos];
 }

@@ -36,8 +36,8 @@ test("info keys are only ever added after release 0.1.0's, which a client may re
     );
   const client = new Client((await startServer()).address);
   for (const making of [{ op: 'make' }, { op: 'makeParallel' }, { op: 'makeVec', count: 2 }]) {
-    const { infoKeys } = await client.call({ env: SMALL, ...making });
-    expect(infoKeys.slice(0, first.length)).toEqual(first);
+    const { infoKeys } = await client.call({ env: SMALL, ...making, options: { variants: [{}] } });
+    expect(infoKeys).toEqual([...first, 'variantId']);
   }
 });
 

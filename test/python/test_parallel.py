@@ -103,3 +103,9 @@ def test_an_unknown_id_names_the_nearest():
 def test_the_example_trains_ghosts():
     figures = run_example("pettingzoo_ghosts.py", "--episodes", 60, "--test-episodes", 50)
     assert figures["catch rate after"] >= 0.95 > 0.85 >= figures["catch rate before"]
+
+
+def test_a_variant_is_chosen_and_named():
+    env = parallel_env(SMALL, variants=[{}, {"rules": {"lives": 7}}])
+    info = env.reset(options={"variant_id": 1})[1]["pacman"]
+    assert (info["variant_id"], info["lives"]) == (1, 7)

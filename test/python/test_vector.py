@@ -184,3 +184,18 @@ def test_it_renders_each_game_and_takes_gymnasiums_wrappers():
         lengths.append([wrapped.step(np.array([2, 3]))[4] for _ in range(5)][-1]["episode"]["l"].tolist())
     assert lengths == [[5, 5], [5, 5]]
     assert_same(ours.render(), theirs.render())
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_variants_are_drawn_chosen_and_named_as_in_single_envs(threads):
+    options = {"variants": [{"num_ghosts": 1}, {"rules": {"lives": 1}, "max_steps": 2}], "max_steps": 3}
+    mode = gym.vector.AutoresetMode.SAME_STEP
+    ours = gym.make_vec(CLASSIC, 16, threads=threads, autoreset_mode=mode, **options)
+    theirs = gym.make_vec(CLASSIC, 16, "sync", {"autoreset_mode": mode}, **options)
+    observations, infos = ours.reset(seed=0)
+    assert_same((observations, infos), theirs.reset(seed=0))
+    assert set(zip(infos["variant_id"], infos["lives"], strict=True)) == {(0, 3), (1, 1)}
+    for actions in random_actions((6, 16)):
+        assert_same(ours.step(actions), theirs.step(actions))
+    for envs in (ours, theirs):
+        assert envs.reset(options={"variant_id": 1})[1]["variant_id"].tolist() == [1] * 16

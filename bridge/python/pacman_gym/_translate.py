@@ -23,7 +23,7 @@ _CAMEL_WORD = re.compile(r"\b[a-z][a-z0-9]*(?:[A-Z][a-z0-9]*)+\b")
 _UNKNOWN_KEY = re.compile(r"Unknown [\w ]*(option|argument|setting|field) ")
 _LOAD_YOUR_OWN = re.compile(r"If it is your own, .*")
 _LARGEST_EXACT_JSON_INTEGER = 2**53 - 1
-_RESET_OPTIONS = ("state", "maze_id", "reset_mask")
+_RESET_OPTIONS = ("state", "maze_id", "variant_id", "reset_mask")
 
 
 def camel(name: str) -> str:
@@ -78,7 +78,11 @@ def wire_reset_options(options: Mapping[str, Any] | None) -> dict[str, Any]:
     for key in options.keys() - _RESET_OPTIONS:
         for meant in difflib.get_close_matches(snake(str(key)), _RESET_OPTIONS, n=1, cutoff=0.8):
             warnings.warn(f'reset() ignores the option "{key}". Did you mean "{meant}"?', stacklevel=3)
-    return {"state": rename_keys(options.get("state"), camel), "mazeId": options.get("maze_id")}
+    return {
+        "state": rename_keys(options.get("state"), camel),
+        "mazeId": options.get("maze_id"),
+        "variantId": options.get("variant_id"),
+    }
 
 
 def encode_fields(**fields: Any) -> bytes:

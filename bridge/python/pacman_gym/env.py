@@ -41,7 +41,7 @@ class PacManEnv(OneGame, gym.Env[Any, Any]):
     def reset(
         self, *, seed: Seed | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
-        """`options` may hold a `state` to start from, or a `maze_id`."""
+        """`options` may hold a `state` to start from, a `maze_id` or a `variant_id`."""
         reply = self._session.start("reset", seed=wire_seed(seed), **wire_reset_options(options))
         if seed is not None and not isinstance(seed, str):
             super().reset(seed=int(seed))

@@ -55,7 +55,7 @@ class PacManParallelEnv(OneGame, ParallelEnv[str, Any, Any]):
     def reset(
         self, seed: Seed | None = None, options: dict[str, Any] | None = None
     ) -> tuple[ByAgent, ByAgent]:
-        """`options` may hold a `state` to start from, or a `maze_id`."""
+        """`options` may hold a `state` to start from, a `maze_id` or a `variant_id`."""
         return self._observe(
             self._session.start("reset", seed=wire_seed(seed), **wire_reset_options(options))
         )

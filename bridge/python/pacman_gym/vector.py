@@ -68,7 +68,7 @@ class PacManVectorEnv(VectorEnv[Any, Any, Array]):
     def reset(
         self, *, seed: Seed | Sequence[Seed | None] | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Array, dict[str, Any]]:
-        """An integer seed gives game i `seed + i`. `options` may hold `reset_mask`, `state` and `maze_id`."""
+        """An integer seed gives game i `seed + i`. `options` are the single env's, and `reset_mask`."""
         mask = self._check_mask(options["reset_mask"]) if options and "reset_mask" in options else None
         step = self._batch.reset(seed, options, mask)
         if isinstance(seed, int):
