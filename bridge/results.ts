@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { compareResults } from '../evaluation/compare.js';
 import { renderReport } from '../evaluation/report/page.js';
 import { parseResults, type Results } from '../evaluation/results.js';
+import { combineRuns } from '../evaluation/runs.js';
 import type { Fields } from './protocol.js';
 import { fieldReader, type Quota, withinQuota } from './sessions/session.js';
 
@@ -10,12 +11,17 @@ import { fieldReader, type Quota, withinQuota } from './sessions/session.js';
 const readOne = fieldReader({ text: z.string() });
 const readPair = fieldReader({ texts: z.tuple([z.string(), z.string()]) });
 const readList = fieldReader({ texts: z.array(z.string()) });
+const readRuns = fieldReader({ texts: z.array(z.string()), name: z.string() });
 
 export const RESULTS_OPERATIONS: Readonly<Record<string, (args: Fields, quota: Quota) => object>> = {
   parseResults: (args) => ({ results: parseResults(readOne(args).text) }),
   compareResults(args) {
     const [first, second] = readPair(args).texts.map(parseResults);
     return { comparison: compareResults(first, second) };
+  },
+  combineRuns(args) {
+    const { texts, name } = readRuns(args);
+    return { results: combineRuns(texts.map(parseResults), name) };
   },
   renderReport: (args, quota) => ({
     html: renderReport(readList(args).texts.map((text) => replayingWithin(parseResults(text), quota))),

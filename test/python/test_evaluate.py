@@ -5,7 +5,7 @@ import gymnasium as gym
 import numpy as np
 import pytest
 
-from pacman_gym import InputError, compare_results, evaluate, load_results, save_report
+from pacman_gym import InputError, combine_runs, compare_results, evaluate, load_results, save_report
 from support import CLI, SMALL, posix_only, run
 
 
@@ -108,6 +108,17 @@ def test_comparisons_and_reports_are_those_of_the_command_line(pair, tmp_path):
     assert ours["score_difference"]["value"] == pytest.approx(pair[0].score["mean"] - pair[1].score["mean"])
     save_report(map(load_results, paths), tmp_path / "new/ours.html")
     assert (tmp_path / "new/ours.html").read_text("utf-8") == (tmp_path / "theirs.html").read_text("utf-8")
+
+
+def test_runs_are_combined_saved_and_compared(pair, tmp_path):
+    combine_runs(pair, "both").save(tmp_path / "both.json")
+    both = load_results(tmp_path / "both.json")
+    assert [run["mean_score"] for run in both.runs] == [results.score["mean"] for results in pair]
+    assert both.episodes == pair[0].episodes + pair[1].episodes
+    assert repr(both).startswith("<both: 2 runs of 10 episodes,")
+    difference = compare_results(both, pair[0])["score_difference"]["value"]
+    assert difference == pytest.approx((pair[1].score["mean"] - pair[0].score["mean"]) / 2)
+    assert pair[0].runs == []
 
 
 def test_results_are_read_back_under_their_new_name(tmp_path):

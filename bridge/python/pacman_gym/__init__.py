@@ -13,7 +13,7 @@ import gymnasium
 
 from pacman_gym.env import PacManEnv
 from pacman_gym.errors import InputError, PacmanGymError, ServerError
-from pacman_gym.evaluation import Results, compare_results, evaluate, load_results, save_report
+from pacman_gym.evaluation import Results, combine_runs, compare_results, evaluate, load_results, save_report
 
 if TYPE_CHECKING:
     from pacman_gym import sb3 as sb3
@@ -27,6 +27,7 @@ __all__ = [
     "PacmanGymError",
     "Results",
     "ServerError",
+    "combine_runs",
     "compare_results",
     "evaluate",
     "load_results",

@@ -29,7 +29,7 @@ from pacman_gym._translate import (
 )
 from pacman_gym.errors import InputError
 
-__all__ = ["Results", "compare_results", "evaluate", "load_results", "save_report"]
+__all__ = ["Results", "combine_runs", "compare_results", "evaluate", "load_results", "save_report"]
 
 _REPORT_SECONDS = 3600  # The statistics of many episodes take far longer than a step.
 
@@ -59,6 +59,8 @@ class Results:
         """`mean`, `ci95`, `iqm`, `iqm_ci95`, `std`, `min`, `median` and `max`."""
         self.episodes: list[dict[str, Any]] = rename_keys(document["episodes"], snake)
         """For each: `score`, `reward`, `steps`, `cleared`, `truncated`, `maze_id` and `deaths`."""
+        self.runs: list[dict[str, Any]] = rename_keys(document.get("runs", []), snake)
+        """The figures of each training seed, if several were combined. `episodes` then has all theirs."""
 
     def to_dict(self) -> dict[str, Any]:
         """Everything in the saved file, with snake_case keys."""
@@ -70,8 +72,11 @@ class Results:
 
     def __repr__(self) -> str:
         pool = f" on the {self.pool} pool" if self.pool else ""
+        count = f"{len(self.episodes)}"
+        if self.runs:
+            count = f"{len(self.runs)} runs of {len(self.episodes) // len(self.runs)}"
         return (
-            f"<{self.name}: {len(self.episodes)} episodes{pool}, cleared {self.clear_rate:.1%}, "
+            f"<{self.name}: {count} episodes{pool}, cleared {self.clear_rate:.1%}, "
             f"flawless {self.flawless_rate:.1%}, mean score {self.score['mean']:.0f}>"
         )
 
@@ -135,6 +140,11 @@ def load_results(path: FilePath, **server: Any) -> Results:
         raise InputError(f"{path}: {error}") from None
 
 
+def combine_runs(results: Iterable[Results], name: str, **server: Any) -> Results:
+    """Joins the results of policies that differ only in their training seed, for intervals over seeds."""
+    return Results(_ask(server, op="combineRuns", texts=_file_texts(results), name=name)["results"])
+
+
 def compare_results(first: Results, second: Results, **server: Any) -> dict[str, Any]:
     """Compares two agents game by game. Results from different games or seeds are refused.
 
@@ -142,7 +152,7 @@ def compare_results(first: Results, second: Results, **server: Any) -> dict[str,
     `probability_of_improvement` have a `value` and a `ci95`. `wins`, `ties` and `losses` count games.
     For an id of your own, give the `address` of a server that has it, and any keys.
     """
-    reply = _ask(server, op="compareResults", texts=[_file_text(first), _file_text(second)])
+    reply = _ask(server, op="compareResults", texts=_file_texts([first, second]))
     return dict(rename_keys(reply["comparison"], snake))
 
 
@@ -151,10 +161,7 @@ def save_report(results: Iterable[Results], path: FilePath, **server: Any) -> No
 
     For an id or an observation of your own, give the `address` of a server that has it, and any keys.
     """
-    if isinstance(results, str) or not isinstance(results, Iterable):
-        raise InputError(f"save_report() takes a list of results and then a path, not {results!r:.60}.")
-    reply = _ask(server, op="renderReport", texts=[_file_text(each) for each in results])
-    _write_atomically(path, reply["html"])
+    _write_atomically(path, _ask(server, op="renderReport", texts=_file_texts(results))["html"])
 
 
 def _ask(server: dict[str, Any], **fields: Any) -> dict[str, Any]:
@@ -163,6 +170,12 @@ def _ask(server: dict[str, Any], **fields: Any) -> dict[str, Any]:
         return link.request_once(encode_fields(**fields))
     except InputError as error:
         raise InputError(pythonise_message(str(error))) from None
+
+
+def _file_texts(results: Iterable[Results]) -> list[str]:
+    if isinstance(results, str) or not isinstance(results, Iterable):
+        raise InputError(f"The first argument is a list of results, not {results!r:.60}.")
+    return [_file_text(each) for each in results]
 
 
 def _file_text(results: Results) -> str:
