@@ -4,6 +4,8 @@ export { chooseGame } from '../dist/agents/game-choice.js';
 export { turnsOf } from '../dist/agents/play.js';
 export { evaluationSeed } from '../dist/evaluation/run.js';
 export { CATALOG } from '../dist/env/config/catalog.js';
+export { Board as MazeGraph } from '../dist/env/engine/board.js';
+export { UNREACHABLE } from '../dist/env/engine/grid.js';
 export { BUILT_IN_MAZES, builtInMaze } from '../dist/env/mazes/built-in.js';
 export { decodeText } from '../dist/env/mazes/decode.js';
 export { generateMaze } from '../dist/env/mazes/generate.js';

@@ -1,4 +1,4 @@
-import { cloneGame, copyGame, type Game, tick } from '../../env/engine/game.js';
+import { copyGame, type Game, tick } from '../../env/engine/game.js';
 import { Event, Field } from '../../env/engine/state.js';
 import type { Heuristic, PositionValue } from './heuristic.js';
 import { Determinizer } from './determinizer.js';
@@ -19,16 +19,13 @@ interface BeamNode {
 
 /** Beam search for the most rewarding moves, in one scenario where nothing unlikely happens. Gives the first. */
 export function bestFirstMove(root: Game, firstMoves: Moves, heuristic: Heuristic): number {
-  if (withoutFirst(firstMoves) === 0) return firstOf(firstMoves);
+  const firstMove = firstOf(firstMoves);
+  if (withoutFirst(firstMoves) === 0) return firstMove;
   const determinizer = new Determinizer(root, Math.round);
   const position = heuristic.evaluate(root);
   // Nodes that left the beam, kept because a new copy of a game costs as much as several ticks.
   const spare: BeamNode[] = [];
-  const newNode = (): BeamNode => {
-    const game = cloneGame(root);
-    game.script = determinizer;
-    return { game, firstMove: firstOf(firstMoves), value: 0, position };
-  };
+  const newNode = (): BeamNode => ({ game: determinizer.copyOf(root), firstMove, value: 0, position });
   let beam = [newNode()];
   let bestClear: Pick<BeamNode, 'firstMove' | 'value'> | undefined;
 

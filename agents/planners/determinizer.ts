@@ -1,5 +1,5 @@
 import { scramble } from '../../env/engine/chance.js';
-import type { ChanceScript, Game } from '../../env/engine/game.js';
+import { type ChanceScript, cloneGame, type Game } from '../../env/engine/game.js';
 import { Field } from '../../env/engine/state.js';
 
 /**
@@ -16,6 +16,13 @@ export class Determinizer implements ChanceScript {
     private readonly bias: (probability: number) => number,
   ) {
     this.#key = fork.state[Field.RandomLow];
+  }
+
+  /** A copy of a game whose chance comes from here. */
+  copyOf(game: Game): Game {
+    const copy = cloneGame(game);
+    copy.script = this;
+    return copy;
   }
 
   /** Call this before each tick. */

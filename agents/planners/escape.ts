@@ -1,5 +1,5 @@
 import { opposite } from '../../env/engine/direction.js';
-import { cloneGame, copyGame, type Game, tick } from '../../env/engine/game.js';
+import { copyGame, type Game, tick } from '../../env/engine/game.js';
 import { Event, Field, Outcome } from '../../env/engine/state.js';
 import { Determinizer } from './determinizer.js';
 import { withoutFirst, firstOf, type Moves, movesOf } from './moves.js';
@@ -28,13 +28,10 @@ export class EscapeSearch {
 
   constructor(root: Game) {
     this.#determinizer = new Determinizer(root, exaggerate);
-    this.#games = [];
-    for (let depth = 0; depth <= HORIZON; depth++) {
-      const games: Game[] = [];
-      while (games.length < SCENARIOS_PER_TRIAL) games.push(cloneGame(root));
-      for (const game of games) game.script = this.#determinizer;
-      this.#games.push(games);
-    }
+    const copy = (): Game => this.#determinizer.copyOf(root);
+    this.#games = Array.from({ length: HORIZON + 1 }, () =>
+      Array.from({ length: SCENARIOS_PER_TRIAL }, copy),
+    );
   }
 
   /** 0 if Pac-Man always got away. It stops counting once it is past `enough`. */

@@ -14,7 +14,7 @@ const metrics = new WeakMap<Board, Metric>();
 /** Measures along the corridors, through doors too. On a huge board it ignores the walls. */
 export function metricOf(board: Board): Metric {
   const metric =
-    metrics.get(board) ?? (board.exits.length > MAX_TILES_IN_TABLE ? manhattan(board) : shortestPath(board));
+    metrics.get(board) ?? (board.exits.length > MAX_TILES_IN_TABLE ? manhattan : shortestPath)(board);
   metrics.set(board, metric);
   return metric;
 }

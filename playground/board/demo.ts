@@ -3,7 +3,7 @@ import { type Agent, playEpisode } from 'pacman-gym/agents';
 import { ticksPerSecond } from '../games.js';
 import type { Board } from './board.js';
 import { Clock } from './clock.js';
-import { interpolate } from './motion.js';
+import { interpolate } from './scenes.js';
 
 const REST_MS = 700;
 

@@ -2,7 +2,7 @@
 import type { Point, Scene } from 'pacman-gym';
 import { ghostColor } from '../internals.js';
 import type { Overlay } from './board.js';
-import { MOVES } from './paths.js';
+import { MOVES } from './tiles.js';
 
 type Figure = Scene['pacman'] | Scene['ghosts'][number];
 type Place = Pick<Figure, 'x' | 'y'>;

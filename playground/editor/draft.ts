@@ -1,6 +1,7 @@
 // A maze as it is being drawn, which need not be playable yet. Every change gives a new draft.
 import type { Maze, Point, Scene } from 'pacman-gym';
-import { CELL, stepsFrom } from '../board/paths.js';
+import { CELL } from '../board/tiles.js';
+import { MazeGraph, UNREACHABLE } from '../internals.js';
 import { withoutPacman } from '../board/scenes.js';
 
 export interface Draft extends Omit<Maze, 'pacman'> {
@@ -53,22 +54,27 @@ export function resize(draft: Draft, width: number, height: number): Draft {
   );
 }
 
+/** For each tile, how many steps Pac-Man needs to walk there, once he is placed. */
+function stepsFromPacman({ pacman, ...maze }: Draft): Int32Array | undefined {
+  const graph = pacman && new MazeGraph({ ...maze, pacman }, [], true);
+  return graph?.distancesTo(graph.pacman.tile);
+}
+
 /** Puts a dot on every bare tile that Pac-Man can reach, or on all of them if he is not placed yet. */
 export function fillWithDots(draft: Draft): Draft {
-  const steps = draft.pacman && stepsFrom(draft, draft.pacman.at);
+  const steps = stepsFromPacman(draft);
   const points = pointsOf(draft.width, draft.height);
   const isBare = (tile: number): boolean =>
-    steps?.[tile] !== Infinity && toolAt(draft, points[tile]) === 'floor';
+    steps?.[tile] !== UNREACHABLE && toolAt(draft, points[tile]) === 'floor';
   return { ...draft, cells: draft.cells.map((cell, tile) => (isBare(tile) ? CELL.dot : cell)) };
 }
 
 /** The food that Pac-Man cannot get to. */
 export function strandedFood(draft: Draft): Point[] {
-  if (!draft.pacman) return [];
-  const steps = stepsFrom(draft, draft.pacman.at);
+  const steps = stepsFromPacman(draft);
   const isFood = (cell: number): boolean => cell === CELL.dot || cell === CELL.powerPellet;
   return pointsOf(draft.width, draft.height).filter(
-    (_, tile) => isFood(draft.cells[tile]) && steps[tile] === Infinity,
+    (_, tile) => isFood(draft.cells[tile]) && steps?.[tile] === UNREACHABLE,
   );
 }
 

@@ -1,7 +1,7 @@
 import type { Point } from 'pacman-gym';
 import { Board } from '../board/board.js';
 import { boxes, gridLines } from '../board/overlays.js';
-import { moveOfArrow } from '../board/paths.js';
+import { moveOfArrow } from '../board/tiles.js';
 import { type Draft, paint, sceneOf, strandedFood, type Tool, toolAt } from './draft.js';
 
 export interface Editor {

@@ -1,5 +1,5 @@
 import { envIds, PacmanGymError, type ParsedMaze, parseMaze } from 'pacman-gym';
-import { CELL } from '../board/paths.js';
+import { CELL } from '../board/tiles.js';
 import { CLASSIC, GAME_OF_FORMAT, type GameChoice } from '../games.js';
 import type { Draft } from './draft.js';
 import { type MazeText, writeMaze } from './maze-text.js';

@@ -1,6 +1,6 @@
 // Writes a draft in the plainest maze format that can hold it.
 import type { MazeFormat, Point } from 'pacman-gym';
-import { CELL, MOVES } from '../board/paths.js';
+import { CELL, MOVES } from '../board/tiles.js';
 import type { Draft } from './draft.js';
 
 export interface MazeText {

@@ -2,9 +2,8 @@
 import type { Info, Scene } from 'pacman-gym';
 import type { Board, Overlay } from '../board/board.js';
 import type { Clock } from '../board/clock.js';
-import { interpolate } from '../board/motion.js';
 import { caption, dying } from '../board/overlays.js';
-import { withoutPacman } from '../board/scenes.js';
+import { interpolate, withoutPacman } from '../board/scenes.js';
 import { ticksPerSecond } from '../games.js';
 import { COLORS } from '../ui/chart.js';
 import { playSound } from '../ui/sound.js';

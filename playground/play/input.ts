@@ -1,5 +1,5 @@
 // Keys and on-screen buttons, wired to the players' steering.
-import { MOVES } from '../board/paths.js';
+import { MOVES } from '../board/tiles.js';
 import { iconButton } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
 import type { MatchSettings, Match } from './match.js';

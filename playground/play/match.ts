@@ -2,7 +2,7 @@
 import { type Info, makeParallel, type Observation, type ParallelEnv, type Scene } from 'pacman-gym';
 import type { Agent, Turn } from 'pacman-gym/agents';
 import { envFor } from '../agent-registry.js';
-import { MOVES } from '../board/paths.js';
+import { MOVES } from '../board/tiles.js';
 import type { GameChoice } from '../games.js';
 import { CATALOG, turnsOf } from '../internals.js';
 import { hunterAction } from './hunter.js';

@@ -1,12 +1,11 @@
 import { allGames, titleOf } from '../games.js';
 import { iconButton, keyHelp } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
+import { ARROW_STEPS } from '../ui/menu.js';
 import type { Screen } from '../ui/navigation.js';
 import { pixelText } from '../ui/pixel-text.js';
 import { playSound } from '../ui/sound.js';
 import { bestScores, type Score } from './scores.js';
-
-const TURNS: Record<string, number | undefined> = { arrowleft: -1, arrowup: -1, arrowright: 1, arrowdown: 1 };
 
 /** One table at a time, for each game and level that has any scores. */
 export const scoresScreen: Screen = () => {
@@ -50,8 +49,8 @@ export const scoresScreen: Screen = () => {
       keyHelp(['← →', 'game and level'], ['Q', 'back']),
     ),
     onKey(key) {
-      turn(TURNS[key] ?? 0);
-      return key in TURNS;
+      turn(ARROW_STEPS[key] ?? 0);
+      return key in ARROW_STEPS;
     },
   };
 };

@@ -22,11 +22,16 @@ interface MenuList {
   onKey(key: string): boolean;
 }
 
-const STEPS: Record<string, number | undefined> = { arrowup: -1, arrowleft: -1, arrowdown: 1, arrowright: 1 };
+export const ARROW_STEPS: Record<string, number | undefined> = {
+  arrowup: -1,
+  arrowleft: -1,
+  arrowdown: 1,
+  arrowright: 1,
+};
 
 /** Moves the focus among the controls of `container`, round and round. Returns whether `key` is an arrow. */
 export function moveFocus(container: HTMLElement, key: string): boolean {
-  const step = STEPS[key];
+  const step = ARROW_STEPS[key];
   if (step === undefined) return false;
   const controls = [...container.querySelectorAll<HTMLElement>('button, input')];
   const index = controls.findIndex((control) => control === document.activeElement);

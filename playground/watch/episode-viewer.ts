@@ -1,6 +1,6 @@
 import { Board } from '../board/board.js';
 import { Clock } from '../board/clock.js';
-import { interpolate } from '../board/motion.js';
+import { interpolate } from '../board/scenes.js';
 import { ticksPerSecond } from '../games.js';
 import { Readouts } from '../ui/controls.js';
 import { h } from '../ui/dom.js';

@@ -28,7 +28,8 @@ const LAST_EPISODE = 999_999;
 
 export function watchScreen(subject?: Subject): Screen {
   return (signal) => {
-    const view = new WatchView(subject ?? { agent: firstAgent() }, signal);
+    const agent = agentEntries().findLast(({ name }) => name === FIRST_AGENT) ?? agentEntries()[0];
+    const view = new WatchView(subject ?? { agent }, signal);
     return {
       title: 'Watch',
       element: view.element,
@@ -36,11 +37,6 @@ export function watchScreen(subject?: Subject): Screen {
       onAgent: (agent) => view.open({ agent }),
     };
   };
-}
-
-function firstAgent(): AgentEntry {
-  const agents = agentEntries();
-  return agents.find(({ name, origin }) => origin === 'Shipped' && name === FIRST_AGENT) ?? agents[0];
 }
 
 class WatchView {

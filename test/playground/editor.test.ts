@@ -12,6 +12,10 @@ import {
 import { MazeDocument } from '../../playground/editor/maze-document.js';
 
 jest.mock('pacman-gym', () => jest.requireActual('../../env/index.js'), { virtual: true });
+jest.mock('../../playground/internals.js', () => ({
+  ...jest.requireActual('../../env/engine/grid.js'),
+  MazeGraph: jest.requireActual('../../env/engine/board.js').Board,
+}));
 
 function validationOf(draft: Draft) {
   const document = new MazeDocument();
