@@ -18,12 +18,13 @@ interface Opening extends BrowserContextOptions {
   before?: string;
 }
 
-export function usePlayground() {
+/** `flags` come before the command. */
+export function usePlayground(...flags: string[]) {
   const problems: string[] = [];
   let server, url: string, browser: Browser;
 
   beforeAll(async () => {
-    server = spawn(process.execPath, ['dist/cli/main.js', 'play', '--port', '0', '--json'], {
+    server = spawn(process.execPath, ['dist/cli/main.js', ...flags, 'play', '--port', '0', '--json'], {
       stdio: ['ignore', 'pipe', 'inherit'],
     });
     ({ url } = JSON.parse(String(await once(server.stdout, 'data'))));
