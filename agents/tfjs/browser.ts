@@ -7,12 +7,12 @@ import { formatAgentFile, parseAgentFile, readAgent } from '../training/agent-fi
 import { checkTrainingOptions } from '../training/options.js';
 import { makePlan, PLAN_OPTIONS, type PlanOptions } from '../training/plan.js';
 import { type Metrics, Training } from '../training/training.js';
-import { dqn } from './dqn.js';
+import { dqn, ppo } from './algorithms.js';
 import { type ModelFactory, OWN_CODE_OPTIONS, type OwnCode } from './own-code.js';
-import { ppo } from './ppo.js';
 
-export type { RewardFunction } from '../training/own-reward.js';
-export { inputShapeOf, toTensor } from './observations.js';
+export type { RewardFunction } from '../deep/own-reward.js';
+export { inputShapeOf } from '../deep/architecture.js';
+export { toTensor } from './observations.js';
 export { useWasm } from './wasm.js';
 export type { Metrics, ModelFactory };
 
@@ -31,20 +31,22 @@ export interface Trainer {
   dispose(): void;
 }
 
-/** Sets up PPO or DQN on whichever backend TF.js is using. */
+/** Sets up PPO or DQN: on the kernels for our own MLP, and else on whichever backend TF.js is using. */
 export function createTrainer(options: TrainerOptions = {}): Trainer {
   checkTrainingOptions(record({ ...PLAN_OPTIONS.shape, ...OWN_CODE_OPTIONS }), options);
   const { model, reward, ...planOptions } = options;
   const plan = makePlan(planOptions);
   if (plan.algo !== 'ppo' && plan.algo !== 'dqn')
     throw unknownName('network algo', plan.algo, ['ppo', 'dqn']);
-  const training = new Training({ ppo, dqn }[plan.algo]({ model, reward }), plan);
+  const algorithm = { ppo, dqn }[plan.algo]({ model, reward });
+  const backend = algorithm.fitsKernels?.(plan) ? 'kernels' : tf.getBackend();
+  const training = new Training(algorithm, plan);
   return {
     learn() {
       if (training.progress < 1) training.learn();
       return training.metrics();
     },
-    save: () => formatAgentFile(training.agentFile(tf.getBackend())),
+    save: () => formatAgentFile(training.agentFile(backend)),
     dispose: () => training.dispose(),
   };
 }

@@ -1,8 +1,12 @@
-// Decides where a run in Node computes its network.
+// Decides where a run in Node computes its network, and on how many threads.
+import { existsSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { PacmanGymError } from '../../env/core/errors.js';
+import { missingInWorkers } from '../../env/threads/own-parts.js';
+import { WorkerPool } from '../../env/threads/worker-pool.js';
 import type { Algorithm, Compute } from '../training/learner.js';
 import type { Plan } from '../training/plan.js';
-import { pickBackend, useBackend } from './backend.js';
+import { ensureBackend, pickBackend, useBackend } from './backend.js';
 
 export interface ComputeOptions {
   readonly backend?: 'auto' | 'kernels' | 'native' | 'wasm';
@@ -12,12 +16,44 @@ export interface ComputeOptions {
 }
 
 export async function startCompute(
-  _algorithm: Algorithm,
-  _plan: Plan,
-  { backend = 'auto', threads = 1, resumedOn }: ComputeOptions,
+  algorithm: Algorithm,
+  plan: Plan,
+  { backend = 'auto', threads, resumedOn }: ComputeOptions,
 ): Promise<Compute> {
-  if (backend === 'kernels' || threads > 1) throw new PacmanGymError('TF.js trains on one thread of ours.');
-  if (backend !== 'auto') return { backend: await useBackend(backend) };
+  const fitsKernels = algorithm.fitsKernels?.(plan) ?? false;
+  if (backend === 'kernels' && !fitsKernels) {
+    throw new PacmanGymError(
+      'The kernels compute only our own MLP. For a CNN or a model of your own, choose the native or wasm backend.',
+    );
+  }
   // Backends round differently, so a resumed run keeps its own where it can.
+  if (backend === 'kernels' || (backend === 'auto' && fitsKernels && (resumedOn ?? 'kernels') === 'kernels'))
+    return startKernels(threads);
+
+  if (threads !== undefined && threads > 1) {
+    throw new PacmanGymError(
+      `This run computes on TF.js, and only the kernels can use ${threads} threads. Leave threads out` +
+        (fitsKernels ? ', or choose the kernels backend.' : '.'),
+    );
+  }
+  if (backend !== 'auto') return { backend: await useBackend(backend) };
   return { backend: await pickBackend(resumedOn === 'wasm' ? 'wasm' : 'auto') };
+}
+
+async function startKernels(threads: number | undefined): Promise<Compute> {
+  // TF.js still makes the first weights, and saves the model.
+  await ensureBackend();
+  const script = new URL('../deep/worker.js', import.meta.url);
+  if (existsSync(script)) {
+    const workers: Compute['workers'] = {
+      cores: availableParallelism(),
+      canPlay: (options) => missingInWorkers(options) === undefined,
+      start: (data, count) => new WorkerPool(script, data, count),
+    };
+    return { backend: 'kernels', threads, workers };
+  }
+  if ((threads ?? 1) === 1) return { backend: 'kernels' };
+  throw new PacmanGymError(
+    `Threads need the file ${script.pathname}, which is missing. Keep pacman-gym out of your bundle, or use one thread.`,
+  );
 }

@@ -3,13 +3,15 @@ import { z } from 'zod';
 import { record } from '../../env/core/validate.js';
 import { checkTrainingOptions } from '../training/options.js';
 import { TRAIN_OPTIONS, type TrainOptions, type TrainResult, trainWith } from '../training/train.js';
-import { dqn, type DqnHyperparameters } from './dqn.js';
+import type { DqnHyperparameters } from '../deep/dqn.js';
+import type { PpoHyperparameters } from '../deep/ppo.js';
+import { dqn, ppo } from './algorithms.js';
 import { OWN_CODE_OPTIONS, type OwnCode } from './own-code.js';
-import { ppo, type PpoHyperparameters } from './ppo.js';
 
-export type { RewardFunction } from '../training/own-reward.js';
+export type { RewardFunction } from '../deep/own-reward.js';
 export { type Backend, useBackend } from './backend.js';
-export { inputShapeOf, toTensor } from './observations.js';
+export { inputShapeOf } from '../deep/architecture.js';
+export { toTensor } from './observations.js';
 export type { ModelFactory } from './own-code.js';
 export type { DqnHyperparameters, PpoHyperparameters };
 

@@ -1,97 +1,152 @@
+// All that surrounds PPO and DQN on the main thread: their settings, their network and threads, and what they save.
 import type * as tf from '@tensorflow/tfjs';
-import type { z } from 'zod';
-import { createRandom, type EnvOptions, make, type Space } from '../../env/index.js';
+import seedrandom from 'seedrandom';
+import { PacmanGymError } from '../../env/core/errors.js';
 import { validate } from '../../env/core/validate.js';
-import { type GamesState, TrainingGames } from '../training/games.js';
-import type { Task } from '../training/learner.js';
-import { Adam, type AdamState } from './adam.js';
-import { saveNetworkPolicy } from './network-policy.js';
-import * as networks from './networks.js';
+import { createRandom, type EnvOptions, make, type Space } from '../../env/index.js';
+import { checkArchitecture, defaultArchitecture } from '../deep/architecture.js';
+import { checkSizes, drawBlueprint } from '../deep/blueprint.js';
+import type { GamesState, TrainingGames } from '../deep/games.js';
+import type { Network } from '../deep/network.js';
+import type { NetworkHyperparameters, Recipe, Trainer } from '../deep/recipe.js';
+import { Threads } from '../deep/threads.js';
+import { createWorkspace } from '../deep/workspace.js';
+import type { Algorithm, Learner, Round, Task, Workers } from '../training/learner.js';
+import { createModel, getWeights, setWeights, weightSpecsOf } from './models.js';
+import { readNetworkPolicy, readWeights, saveNetworkPolicy } from './network-policy.js';
 import type { OwnCode } from './own-code.js';
+import { TfjsNetwork } from './tfjs-network.js';
 
-/** The hyperparameters that PPO and DQN both have. */
-export interface NetworkHyperparameters extends networks.NetworkSettings {
-  /** How many are played at once. */
-  games: number;
-  /** Steps to an update. */
-  batchSize: number;
-  /** It falls to 0 over the budget. */
-  learningRate: number;
-  discount: number;
-  maxGradientNorm: number;
-}
-
-/** What sets one algorithm's network and games apart. */
-export interface Recipe<Hyperparameters> {
-  readonly heads: readonly networks.Head[];
-  readonly autoresetMode: 'same-step' | 'next-step';
-  readonly schema: z.ZodType<Hyperparameters>;
-  defaults(space: Space): Omit<Hyperparameters, keyof networks.NetworkSettings>;
-  /** The most observations that go through the network together. */
-  rowsAtOnce(hyperparameters: Hyperparameters): number;
-  /** Refuses hyperparameters that would store too many steps, before anything is allocated. */
-  checkMemory(space: Space, hyperparameters: Hyperparameters): void;
-}
-
-export interface NetworkState {
+interface NetworkState {
   rounds: number;
+  /** Release 0.1.0's runs lack it. They go on with `createRandom`, which would take a tenth of a new run's time. */
+  rng?: 'alea';
   weights: Float32Array[];
-  adam: AdamState;
   games: GamesState;
 }
 
-/** A batch of games, and a network with its optimiser. An algorithm adds `learn`. */
-export abstract class NetworkLearner<Hyperparameters extends NetworkHyperparameters> {
+/** PPO or DQN, with any code of the user's. */
+export function networkAlgorithm(recipe: Recipe, own: OwnCode = {}): Algorithm {
+  return {
+    fitsKernels: ({ env, envOptions, hyperparameters }) =>
+      settle(recipe, make(env, envOptions).observationSpace, hyperparameters, own).network === 'mlp',
+    createLearner: (task) => new NetworkLearner(recipe, task, own),
+    readPolicy: (saved, space) => readNetworkPolicy(saved, space, recipe.heads),
+  };
+}
+
+/** The user's hyperparameters, checked, with the defaults filled in. */
+function settle(recipe: Recipe, space: Space, given: object, { model }: OwnCode): NetworkHyperparameters {
+  const architecture = defaultArchitecture(space, given, model !== undefined);
+  const defaults = { ...recipe.defaults(space, architecture.network), ...architecture };
+  const settings = validate(recipe.schema, { ...defaults, ...given }, 'hyperparameter');
+  checkArchitecture(space, settings, model !== undefined);
+  checkSizes(recipe, space, settings);
+  return settings;
+}
+
+class NetworkLearner implements Learner<NetworkState> {
   readonly envOptions: EnvOptions;
   readonly observationSpace: Space;
-  readonly hyperparameters: Hyperparameters;
-  protected readonly games: TrainingGames;
-  protected readonly model: tf.LayersModel;
-  protected readonly adam: Adam;
+  readonly hyperparameters: NetworkHyperparameters;
+  readonly threads: number;
+  /** The first is the one that is saved. On the kernels it only gives the first weights, and holds the last. */
+  private readonly models: tf.LayersModel[] = [];
+  private readonly workers?: Workers;
+  private readonly games: TrainingGames;
+  private readonly trainer: Trainer;
   private readonly seed: string;
   private rounds = 0;
+  private rng: NetworkState['rng'] = 'alea';
 
-  constructor(recipe: Recipe<Hyperparameters>, task: Task, { model: custom, reward }: OwnCode) {
-    const space = make(task.envId, task.envOptions).observationSpace;
-    const defaults = { ...recipe.defaults(space), ...networks.defaultNetwork(space, custom) };
-    const settings = validate(recipe.schema, { ...defaults, ...task.hyperparameters }, 'hyperparameter');
-    recipe.checkMemory(space, settings);
-    networks.checkNetworkSize(space, settings, recipe.rowsAtOnce(settings));
+  constructor(recipe: Recipe, task: Task, own: OwnCode) {
+    const { observationSpace: space, options } = make(task.envId, task.envOptions);
+    const settings = settle(recipe, space, task.hyperparameters, own);
+    const { heads } = recipe;
     this.envOptions = task.envOptions;
     this.observationSpace = space;
     this.hyperparameters = settings;
     this.seed = task.seed;
-    this.games = new TrainingGames(task, settings.games, recipe.autoresetMode, settings.discount, reward);
-    this.model = networks.createNetwork(space, recipe.heads, settings, task.seed, custom);
-    this.adam = new Adam(this.model, settings.maxGradientNorm);
+
+    const { compute } = task;
+    const usesKernels = compute ? compute.backend === 'kernels' : settings.network === 'mlp';
+    const modelAt = (index: number): tf.LayersModel =>
+      (this.models[index] ??= createModel(space, heads, settings, task.seed, own.model));
+    try {
+      const layout = { space, heads, weightSpecs: weightSpecsOf(modelAt(0)) };
+      const needsMainThread = own.reward !== undefined || !compute?.workers?.canPlay(options);
+      const blueprint = drawBlueprint(recipe, task, layout, settings, { usesKernels, needsMainThread });
+      this.threads = blueprint.threads;
+      if (this.threads > 1) this.workers = compute?.workers?.start(blueprint, this.threads);
+
+      let made = 0;
+      const workspace = createWorkspace(recipe, blueprint, new Threads(this.threads, 0, this.workers), {
+        reward: own.reward,
+        createNetwork: usesKernels
+          ? undefined
+          : (allocate): Network => new TfjsNetwork(modelAt(made++), layout, allocate),
+      });
+      this.games = workspace.games;
+      this.trainer = recipe.create(workspace, settings);
+      this.trainer.network.setWeights(getWeights(modelAt(0)));
+    } catch (error) {
+      this.dispose();
+      throw error;
+    }
+  }
+
+  async startFrom({ policy }: { policy: unknown }): Promise<void> {
+    const { weights, shapes, rewardScale } = readWeights(policy);
+    const needed = weightSpecsOf(this.models[0]).map(({ shape }) => shape);
+    if (JSON.stringify(shapes) !== JSON.stringify(needed)) {
+      const layers = (all: number[][]): string =>
+        all
+          .filter(({ length }) => length > 1)
+          .map((shape) => shape.join('x'))
+          .join(', ');
+      throw new PacmanGymError(
+        `The agent to start from has layers of ${layers(shapes)}, and this run's are ${layers(needed)}. ` +
+          'Leave out "network", "hidden", "convolutions" and "memory", or give the model that it was trained with.',
+      );
+    }
+    this.trainer.network.setWeights(weights);
+    this.games.assumeRewardScale(rewardScale);
   }
 
   /** Each round has a generator of its own, so a checkpoint needs only their count. */
-  protected startRound(): () => number {
-    return createRandom(`${this.seed}/round/${this.rounds++}`);
+  learn(progress: number): Round {
+    const seed = `${this.seed}/round/${this.rounds++}`;
+    return this.trainer.learn(progress, this.rng ? seedrandom.alea(seed) : createRandom(seed));
   }
 
   saveState(): NetworkState {
+    const { rounds, rng, trainer, games } = this;
     return {
-      rounds: this.rounds,
-      weights: networks.getWeights(this.model),
-      adam: structuredClone(this.adam.state),
-      games: this.games.saveState(),
+      ...trainer.saveState(),
+      rounds,
+      rng,
+      weights: trainer.network.getWeights(),
+      games: games.saveState(),
     };
   }
 
-  loadState({ rounds, weights, adam, games }: NetworkState): void {
-    networks.setWeights(this.model, weights);
-    this.rounds = rounds;
-    this.adam.state = structuredClone(adam);
+  loadState({ rounds, rng, weights, games, ...rest }: NetworkState): void {
+    // This refuses weights that do not fit.
+    setWeights(this.models[0], weights);
+    this.trainer.network.setWeights(weights);
+    this.trainer.loadState(rest);
     this.games.loadState(games);
+    this.rounds = rounds;
+    this.rng = rng;
   }
 
   savePolicy(): unknown {
-    return saveNetworkPolicy(this.model, this.games.rewardScale);
+    const weights = this.trainer.network.getWeights();
+    return saveNetworkPolicy(this.models[0], weights, this.games.rewardScale, this.hyperparameters.network);
   }
 
   dispose(): void {
-    this.model.dispose();
+    this.workers?.close();
+    for (const model of this.models.splice(0)) model.dispose();
   }
 }

@@ -1,84 +1,93 @@
+// A trained network as it is saved, and as it plays.
 import { fromBase64, toBase64 } from '@exodus/bytes/base64.js';
 import * as tf from '@tensorflow/tfjs';
 import { z } from 'zod';
+import { allocateObservations, allocatePlain } from '../../env/core/buffers.js';
 import { PacmanGymError } from '../../env/core/errors.js';
-import type { ObservationArray, Space } from '../../env/core/spaces.js';
+import { bytesOf, type ObservationArray, type Space } from '../../env/core/spaces.js';
 import { validate } from '../../env/core/validate.js';
-import { ACTIONS } from '../actions.js';
+import { createMemory, Heap } from '../../env/wasm/heap.js';
+import type { Architecture } from '../deep/architecture.js';
+import { joinInto } from '../deep/arrays.js';
+import { countWeights, KernelNetwork, type Layout, scratchBytes } from '../deep/kernel-network.js';
+import type { Head, Network } from '../deep/network.js';
+import { createPolicy, POLICY_ROWS } from '../deep/policy.js';
 import type { Policy } from '../training/learner.js';
 import { SAVED_MODEL, type SavedModel } from '../training/saved-model.js';
-import { bestAction, softmaxInto } from './actions.js';
-import { checkShapes, getWeights, type Head, predict } from './networks.js';
-import { toTensor } from './observations.js';
+import { checkShapes, getWeights, stateSizeOf, weightSpecsOf } from './models.js';
+import { TfjsNetwork } from './tfjs-network.js';
+import { hasRoomForWasm } from './wasm.js';
 
 const NETWORK_POLICY = z.object({
   model: SAVED_MODEL,
   /** Rewards were divided by this in training, so the network's values are multiplied by it. */
   rewardScale: z.number().positive(),
+  /** An 'mlp' is our own, and plays on the kernels. */
+  network: z.string().optional(),
 });
 
 export function saveNetworkPolicy(
   model: tf.LayersModel,
+  weights: Float32Array[],
   rewardScale: number,
+  network: Architecture['network'],
 ): z.input<typeof NETWORK_POLICY> {
-  const arrays = getWeights(model);
-  const weights = new Float32Array(
-    tf.io.concatenateArrayBuffers(arrays.map(({ buffer }) => buffer as ArrayBuffer)),
-  );
-  const saved: SavedModel = {
-    modelTopology: JSON.parse(model.toJSON() as string) as SavedModel['modelTopology'],
-    weightSpecs: model.weights.map((weight) => ({
-      name: weight.originalName,
-      shape: weight.read().shape,
-      dtype: 'float32',
-    })),
-    weightData: toBase64(new Uint8Array(weights.buffer)),
-  };
-  return { model: saved, rewardScale };
+  const weightSpecs = weightSpecsOf(model);
+  const flat = new Float32Array(countWeights(weightSpecs));
+  joinInto(flat, weights);
+  const modelTopology = JSON.parse(model.toJSON() as string) as SavedModel['modelTopology'];
+  const weightData = toBase64(new Uint8Array(flat.buffer));
+  return { model: { modelTopology, weightSpecs, weightData }, rewardScale, network };
 }
 
-/**
- * Plays the legal action with the highest score in the network's first output.
- * With a second output those scores are logits, and it is the value. Without, they are Q-values.
- */
+/** A saved policy's weights, for a network to start from. */
+export function readWeights(saved: unknown): {
+  weights: Float32Array[];
+  shapes: number[][];
+  rewardScale: number;
+} {
+  const { model, rewardScale } = validate(NETWORK_POLICY, saved, 'policy field');
+  const flat = new Float32Array(fromBase64(model.weightData).buffer);
+  let end = 0;
+  const weights = model.weightSpecs.map((spec) => flat.subarray(end, (end += countWeights([spec]))));
+  return { weights, shapes: model.weightSpecs.map(({ shape }) => shape), rewardScale };
+}
+
 export async function readNetworkPolicy(
   saved: unknown,
   space: Space,
   heads: readonly Head[],
 ): Promise<Policy> {
-  const { model: artifacts, rewardScale } = validate(NETWORK_POLICY, saved, 'policy field');
+  const { model: artifacts, rewardScale, network: kind } = validate(NETWORK_POLICY, saved, 'policy field');
   const model = await loadModel(artifacts);
-  checkShapes(model, space, heads);
-  const run = (observations: ObservationArray | number): Float32Array[] =>
-    predict(model, () => toTensor(observations, space));
-
+  const stateSize = stateSizeOf(model);
+  checkShapes(model, space, heads, stateSize / 2);
+  const layout = { space, heads, weightSpecs: artifacts.weightSpecs };
+  const { network, observations } =
+    kind === 'mlp' && hasRoomForWasm() ? onKernels(model, layout) : onTfjs(model, layout);
   return {
-    act({ observation, actionMask }) {
-      if (observation === undefined || actionMask === undefined) {
-        throw new PacmanGymError(
-          'act() takes a turn, such as { observation, actionMask: env.actionMask() }.',
-        );
-      }
-      return bestAction(run(observation)[0], actionMask, 0);
-    },
-
-    actAll({ count, observations, actionMasks }) {
-      const [scores] = run(observations);
-      return Uint8Array.from({ length: count }, (_, game) => bestAction(scores, actionMasks, game * ACTIONS));
-    },
-
-    explain({ observation, actionMask }) {
-      const [scores, values] = run(observation);
-      const probabilities = new Float64Array(ACTIONS);
-      const best = bestAction(scores, actionMask, 0);
-      if (values) softmaxInto(probabilities, scores, actionMask, 0);
-      else probabilities[best] = 1;
-      return { probabilities, value: (values ? values[0] : scores[best]) * rewardScale };
-    },
-
+    ...createPolicy(network, { space, observations, stateSize, rewardScale }),
     dispose: () => void model.dispose(),
   };
 }
+
+/** A network, and an array that it can read observations from. */
+type Player = { network: Network; observations: ObservationArray };
+
+function onKernels(model: tf.LayersModel, layout: Layout): Player {
+  const rows = POLICY_ROWS;
+  const bytes =
+    8 * countWeights(layout.weightSpecs) + scratchBytes(layout, rows) + rows * bytesOf(layout.space);
+  const { memory, allocate } = new Heap(createMemory(bytes + 2 ** 16));
+  const network = new KernelNetwork(layout, allocate, { memory, allocate, rows });
+  network.setWeights(getWeights(model));
+  return { network, observations: allocateObservations(layout.space, rows, allocate) };
+}
+
+const onTfjs = (model: tf.LayersModel, layout: Layout): Player => ({
+  network: new TfjsNetwork(model, layout, allocatePlain),
+  observations: allocateObservations(layout.space, POLICY_ROWS, allocatePlain),
+});
 
 async function loadModel({ weightData, ...rest }: SavedModel): Promise<tf.LayersModel> {
   try {

@@ -2,7 +2,7 @@
 import * as tf from '@tensorflow/tfjs';
 import { z } from 'zod';
 import { PacmanGymError } from '../../env/core/errors.js';
-import type { RewardFunction } from '../training/own-reward.js';
+import type { RewardFunction } from '../deep/own-reward.js';
 
 /** Makes a user's own network for inputs of this shape, without the batch axis. DQN calls it twice. */
 export type ModelFactory = (inputShape: number[]) => tf.LayersModel;

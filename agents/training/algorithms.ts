@@ -9,8 +9,8 @@ interface Entry {
 }
 
 export const ALGORITHMS: Record<AlgorithmName, Entry> = {
-  ppo: { usesTfjs: true, load: async () => (await import('../tfjs/ppo.js')).ppo() },
-  dqn: { usesTfjs: true, load: async () => (await import('../tfjs/dqn.js')).dqn() },
+  ppo: { usesTfjs: true, load: async () => (await import('../tfjs/algorithms.js')).ppo() },
+  dqn: { usesTfjs: true, load: async () => (await import('../tfjs/algorithms.js')).dqn() },
   q: { usesTfjs: false, load: async () => (await import('../tabular/q.js')).qLearning },
   'linear-q': { usesTfjs: false, load: async () => (await import('../tabular/linear-q.js')).linearQ },
 };

@@ -1,12 +1,28 @@
 import type { EnvOptions } from '../../env/config/options.js';
 import type { Space } from '../../env/core/spaces.js';
 import type { Agent } from '../agent.js';
-import type { AgentFile } from './agent-file.js';
 
 /** Where a network is computed. */
 export interface Compute {
   /** `kernels`, or a backend of TF.js: `native`, `wasm`, or another that the user has chosen. */
   readonly backend: string;
+  /** How many the user asked for. */
+  readonly threads?: number;
+  /** Present where the kernels may use more threads than one. */
+  readonly workers?: {
+    readonly cores: number;
+    /** Whether a worker has all that a game with these options needs. */
+    canPlay(options: EnvOptions): boolean;
+    start(data: unknown, threads: number): Workers;
+  };
+}
+
+/** The main thread's line to the others, which are numbered from 1. */
+export interface Workers {
+  post(thread: number, request: unknown): void;
+  /** Blocks until the thread has answered. */
+  finish(thread: number): unknown;
+  close(): void;
 }
 
 /** What a learner is asked to learn. */
@@ -47,7 +63,7 @@ export interface Learner<State = unknown> {
   /** How many it works on. Default: 1. */
   readonly threads?: number;
   /** Takes a saved agent's weights in place of random ones, before any learning. */
-  startFrom?(file: AgentFile): Promise<void>;
+  startFrom?(file: { readonly policy: unknown }): Promise<void>;
   /** Plays and learns a little: an episode, or a batch. `progress` runs from 0 to 1 over the budget. */
   learn(progress: number): Round;
   /** All that is needed to go on exactly as if never stopped. JSON and typed arrays, which checkpoints store. */
@@ -60,9 +76,11 @@ export interface Learner<State = unknown> {
 }
 
 /** The part of an agent that a saved policy supplies. The rest comes from the agent file. */
-export type Policy = Pick<Agent, 'act' | 'actAll' | 'explain' | 'dispose'>;
+export type Policy = Pick<Agent, 'initialState' | 'act' | 'actAll' | 'explain' | 'dispose'>;
 
 export interface Algorithm {
+  /** For networks: whether the kernels can compute the one that these settings give. */
+  fitsKernels?(plan: Pick<Task, 'envOptions' | 'hyperparameters'> & { readonly env: string }): boolean;
   createLearner(task: Task): Learner;
   /** Checks what `savePolicy` gave, now back from a file, and brings it to life. */
   readPolicy(saved: unknown, observationSpace: Space): Policy | Promise<Policy>;

@@ -25,6 +25,7 @@ const TRAIN = [
   '3000',
   '--json',
 ];
+const CNN = ['--observation', 'local', '--hyper', 'network=cnn'];
 const WITHOUT_TFJS_NODE = { ...process.env, NODE_PATH: '' };
 
 /** The value and probabilities that an agent gives at each step of one fixed game. */
@@ -46,15 +47,14 @@ console.log(JSON.stringify({ backend: tf.getBackend(), views }));
 `;
 
 test.each([
-  ['native', 'ppo', 'local'],
-  ['wasm', 'ppo', 'local'],
-  ['native', 'dqn', 'features'],
-  ['wasm', 'dqn', 'features'],
-])('an agent trained on %s (%s, %s) thinks the same on both backends', (backend, algo, observation) => {
+  ['native', 'ppo'],
+  ['wasm', 'ppo'],
+  ['native', 'dqn'],
+])('a CNN trained on %s by %s thinks the same on both backends', (backend, algo) => {
   const out = path(`${backend}-${algo}`);
-  expect(
-    json([...TRAIN, '--backend', backend, '--algo', algo, '--observation', observation, '--out', out]),
-  ).toMatchObject({ backend });
+  expect(json([...TRAIN, ...CNN, '--backend', backend, '--algo', algo, '--out', out])).toMatchObject({
+    backend,
+  });
   const [native, wasm] = ['native', 'wasm'].map((name) =>
     json(['--input-type=module', '-e', VIEWS, name, out]),
   );
@@ -63,8 +63,9 @@ test.each([
   expect(native.views).toEqual(wasm.views.map((value) => expect.closeTo(value, 3)));
 });
 
-test('auto takes tfjs-node, whose runs repeat, load with file://, and resume where it is missing', () => {
-  for (const name of ['one', 'two']) expect(json([...TRAIN, '--out', path(name)]).backend).toBe('native');
+test('for a CNN auto takes tfjs-node, whose runs repeat, load with file://, and resume where it is missing', () => {
+  for (const name of ['one', 'two'])
+    expect(json([...TRAIN, ...CNN, '--out', path(name)]).backend).toBe('native');
   expect(readFileSync(path('one', 'weights.bin')).equals(readFileSync(path('two', 'weights.bin')))).toBe(
     true,
   );
@@ -76,10 +77,14 @@ test('auto takes tfjs-node, whose runs repeat, load with file://, and resume whe
   expect(json(resume, WITHOUT_TFJS_NODE)).toMatchObject({ backend: 'wasm', steps: 4096 });
 });
 
+test('for an MLP auto takes the kernels, even beside tfjs-node', () => {
+  expect(json([...TRAIN, '--out', path('mlp')]).backend).toBe('kernels');
+});
+
 test('tfjs-node works without the two helpers that Node 23 removed', () => {
   const remove =
     'data:text/javascript,import util from "node:util"; delete util.isNullOrUndefined; delete util.isArray;';
-  expect(json(['--import', remove, ...TRAIN, '--out', path('new-node')]).backend).toBe('native');
+  expect(json(['--import', remove, ...TRAIN, ...CNN, '--out', path('new-node')]).backend).toBe('native');
 });
 
 test('asking for tfjs-node where it is missing is a short error', () => {

@@ -2,7 +2,8 @@
 import { spawnSync } from 'node:child_process';
 
 const IMPORTS = `import * as tf from '@tensorflow/tfjs'; import { evaluate, loadAgent, train } from 'pacman-gym/agents';`;
-const TRAIN = `await train({ steps: 1, hyperparameters: { games: 2, rolloutSteps: 2 } });`;
+const train = (network: string) =>
+  `await train({ steps: 1, evalEpisodes: 0, envOptions: { observation: 'local' }, hyperparameters: { games: 2, rolloutSteps: 2, network: '${network}' } });`;
 
 function run(code: string, limit = 'unlimited') {
   const script = `ulimit -v ${limit}; exec "$0" --input-type=module -e "$1"`;
@@ -10,13 +11,13 @@ function run(code: string, limit = 'unlimited') {
 }
 
 test("loading and training leave TF.js on the user's backend", () => {
-  const code = `await tf.setBackend('cpu'); await loadAgent('ppo-classic'); ${TRAIN} console.log(tf.getBackend());`;
+  const code = `await tf.setBackend('cpu'); await loadAgent('ppo-classic'); ${train('mlp')} ${train('cnn')} console.log(tf.getBackend());`;
   expect(run(code).stdout).toBe('cpu\n');
 });
 
 test('with no room for WebAssembly, an agent still plays, and training says what to raise', () => {
   const play = `console.log((await evaluate(await loadAgent('ppo-classic'), undefined, { episodes: 1 })).clearRate);`;
-  const { stdout, stderr } = run(play + TRAIN.replace('{', "{ backend: 'wasm',"), '8000000');
+  const { stdout, stderr } = run(play + train('mlp'), '8000000');
   expect(stdout).toBe('1\n');
-  expect(stderr).toMatch(/^PacmanGymError: .* Raise `ulimit -v`/m);
+  expect(stderr).toMatch(/^PacmanGymError: .* raise `ulimit -v`/m);
 });

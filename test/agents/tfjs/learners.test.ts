@@ -1,9 +1,8 @@
 import { readFileSync } from 'node:fs';
 import * as tf from '@tensorflow/tfjs';
 import { loadAgent } from '../../../agents/load.js';
-import { dqn } from '../../../agents/tfjs/dqn.js';
+import { dqn, ppo } from '../../../agents/tfjs/algorithms.js';
 import { trainDqn, trainPpo, useBackend } from '../../../agents/tfjs/index.js';
-import { ppo } from '../../../agents/tfjs/ppo.js';
 import { make } from '../../../env/index.js';
 import { useTemporaryFolder } from '../temporary-folder.js';
 import { backend } from './backend-under-test.js';
@@ -48,6 +47,7 @@ const LEARNERS = [
       entropyWeight: 1,
       valueWeight: 2,
       maxGradientNorm: 0.001,
+      memory: 4,
       hidden: [8],
     },
   },
@@ -113,37 +113,70 @@ describe.each(LEARNERS)('$name', ({ name, algorithm, train, model, quick, change
       );
     });
     expect(idle).toEqual([]);
-    expect(Object.keys(create().hyperparameters)).toEqual([
-      ...Object.keys(changes).slice(0, -1),
-      'network',
-      'hidden',
-      'convolutions',
-    ]);
+    expect(Object.keys(create().hyperparameters).sort()).toEqual(
+      [...Object.keys(changes), 'network', 'convolutions'].sort(),
+    );
   });
 
-  test('goes on from a saved state as if it had never stopped', () => {
-    // The first round ends on a step that ends episodes.
-    const task = { envOptions: { maxSteps: 10, frameStack: 2, stickyActions: 0.25 } };
-    const original = create(task);
-    original.learn(0.5);
-    const state = original.saveState();
-    const expected = policyAfter(2, original);
-    const resumed = create(task);
-    resumed.loadState(state);
-    expect(policyAfter(2, resumed)).toEqual(expected);
+  test.each([['kernels', {}], [backend, {}], ...(name === 'ppo' ? [['kernels', { memory: 6 }]] : [])])(
+    'on %s with %j, goes on from a saved state as if it had never stopped',
+    (backend, more) => {
+      // The first round ends on a step that ends episodes.
+      const envOptions = { maxSteps: 10, frameStack: 2, stickyActions: 0.25 };
+      const task = { envOptions, compute: { backend }, hyperparameters: { ...quick, ...more } };
+      const original = create(task);
+      original.learn(0.5);
+      const state = original.saveState();
+      const expected = policyAfter(2, original);
+      const resumed = create(task);
+      resumed.loadState(state);
+      expect(policyAfter(2, resumed)).toEqual(expected);
+    },
+  );
+
+  test.each([{}, ...(name === 'ppo' ? [{ memory: 6 }] : [])])(
+    'with %j, the kernels learn what TF.js does',
+    (more) => {
+      // Updates are of several shards, and some episodes are cut short.
+      const hyperparameters = { ...quick, batchSize: 256, ...more };
+      const [ours, theirs] = ['kernels', backend].map((backend) => {
+        const learner = create({ envOptions: { maxSteps: 10 }, compute: { backend }, hyperparameters });
+        const [, { losses }] = [learner.learn(0.5), learner.learn(0.5)];
+        return [...Object.values(losses), ...learner.saveState().weights.flatMap((weights) => [...weights])];
+      });
+      expect(ours).toEqual(theirs.map((value) => expect.closeTo(value, 3)));
+    },
+  );
+
+  test('starts from the weights and reward scale of an agent, or says how they differ', async () => {
+    const policy = policyAfter(2, create());
+    const learner = create({ seed: 'train/1' });
+    await learner.startFrom({ policy });
+    expect(learner.savePolicy()).toMatchObject({
+      model: { weightData: policy.model.weightData },
+      rewardScale: expect.closeTo(policy.rewardScale, 9),
+    });
+    await expect(
+      create({ hyperparameters: { ...quick, hidden: [8] } }).startFrom({ policy }),
+    ).rejects.toThrow(/has layers of 62x16, 16x5.*, and this run's are 62x8, 8x5/);
   });
 
   test.each([
-    ['vector', 'mlp'],
-    [{ type: 'grid', channels: 'first' }, 'cnn'],
-    ['local', 'cnn'],
-    [{ type: 'pixels', width: 36, height: 36 }, 'cnn'],
-    ['discrete', 'mlp'],
-  ])('trains on %j with an %s, and frees every tensor', async (observation, network) => {
+    ['vector', {}, 'mlp'],
+    ['local', {}, 'mlp'],
+    [{ type: 'grid', channels: 'first' }, { network: 'cnn' }, 'cnn'],
+    ['local', { convolutions: [{ filters: 2, size: 3, stride: 2 }] }, 'cnn'],
+    [{ type: 'pixels', width: 36, height: 36 }, {}, 'cnn'],
+    ['discrete', {}, 'mlp'],
+  ])('trains on %j and %j with an %s, and frees every tensor', async (observation, more, network) => {
     const count = () => [tf.memory().numTensors, tf.backend().numDataIds()];
     const atStart = count();
     const maze = { text: '%%%%%\n%P .%\n% % %\n%  G%\n%%%%%' };
-    const learner = create({ envId: 'PacMan-Tiny-v0', envOptions: { maze, observation, maxSteps: 5 } });
+    const learner = create({
+      envId: 'PacMan-Tiny-v0',
+      envOptions: { maze, observation, maxSteps: 5 },
+      hyperparameters: { ...quick, ...more },
+    });
     expect(learner.hyperparameters.network).toBe(network);
     const afterCreation = count();
     expect(learner.learn(0).losses.gradientNorm).toBeGreaterThan(0);
@@ -177,7 +210,7 @@ describe.each(LEARNERS)('$name', ({ name, algorithm, train, model, quick, change
   });
 
   test('a reward function that restates the weights trains the same agent, resumed or not', async () => {
-    const options = { env: SMALL, backend, hyperparameters: quick, steps: 2000 };
+    const options = { env: SMALL, hyperparameters: quick, steps: 2000 };
     const rewards = { dot: 1, powerPellet: 0, ghost: 0, fruit: 0, death: -8, clear: 0, step: -0.25 };
     const weighted = await train({ ...options, envOptions: { maxSteps: 40, rewards } });
 
@@ -252,6 +285,15 @@ describe.each(LEARNERS)('$name', ({ name, algorithm, train, model, quick, change
     await refusal({ hyperparameters: { network: 'cnn' } }).toThrow(
       'A CNN needs the "grid", "local" or "pixels"',
     );
+    await refusal({ model, backend: 'kernels' }).toThrow('The kernels compute only our own MLP');
+    await refusal({ threads: 2 }).toThrow('only the kernels can use 2 threads');
+    const convolutions = [{ filters: 2, size: 3, stride: 1 }];
+    await refusal({ hyperparameters: { network: 'mlp', convolutions } }).toThrow(
+      'An MLP has no "convolutions"',
+    );
+    await refusal({ hyperparameters: { memory: 'lstm' } }).toThrow(
+      name === 'ppo' ? 'Expected the width of an LSTM' : 'Unknown hyperparameter "memory"',
+    );
     await refusal({ hyperparameters: { learningrate: 1 } }).toThrow('Did you mean "learningRate"?');
     await refusal({ hyperparameters: { discount: 1.5 } }).toThrow('Bad hyperparameter "discount": 1.5');
     await refusal({
@@ -275,7 +317,7 @@ describe.each(LEARNERS)('$name', ({ name, algorithm, train, model, quick, change
     const out = path(`${name}-nan`);
     const hyperparameters = { ...quick, learningRate: 1e30 };
     await expect(
-      train({ env: SMALL, steps: 5000, out, backend, hyperparameters, checkpointSeconds: 0 }),
+      train({ env: SMALL, steps: 5000, out, hyperparameters, checkpointSeconds: 0 }),
     ).rejects.toThrow(/Training stopped at step \d+: \w+ became (NaN|Infinity)\. Try a lower learningRate/);
     const agent = await loadAgent(out);
     expect(Number.isFinite(agent.explain!(firstTurn(agent)).value)).toBe(true);
@@ -287,4 +329,11 @@ test('DQN refuses one model as both its networks', async () => {
   await expect(trainDqn({ env: SMALL, steps: 1, backend, model: () => only })).rejects.toThrow(
     'at each call',
   );
+});
+
+test('PPO refuses memory that it could not train', async () => {
+  const refusal = (hyperparameters) => expect(trainPpo({ steps: 1, hyperparameters })).rejects;
+  await refusal({ memory: 8, hidden: [] }).toThrow('Give "hidden" at least one');
+  await refusal({ memory: 8, batchSize: 16 }).toThrow('needs at least rolloutSteps');
+  await refusal({ epochs: 5e9 }).toThrow('Bad hyperparameter "epochs"');
 });

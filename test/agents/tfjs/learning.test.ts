@@ -6,7 +6,7 @@ const RUNS = `
 import { make } from 'pacman-gym';
 import { evaluate, solve, train } from 'pacman-gym/agents';
 const { backend, algo, small, tiny } = JSON.parse(process.argv[1]);
-const learn = async (options) => (await train({ algo, backend, ...options })).agent;
+const learn = async (options) => (await train({ algo, threads: 1, evalEpisodes: 0, ...options })).agent;
 
 const onSmall = await learn({ env: 'PacMan-Small-v0', ...small });
 
@@ -15,7 +15,8 @@ const cnn = await learn({
   env: 'PacMan-Tiny-v0',
   envOptions: { maze, observation: 'grid', maxSteps: 20 },
   steps: 6000,
-  hyperparameters: { ...tiny, discount: 0.9, learningRate: 0.003 },
+  backend,
+  hyperparameters: { ...tiny, network: 'cnn', discount: 0.9, learningRate: 0.003 },
 });
 const solution = solve('PacMan-Tiny-v0', { options: { maze } });
 

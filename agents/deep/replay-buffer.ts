@@ -1,4 +1,4 @@
-import { allocateObservations, allocatePlain, type VecStep } from '../../env/core/buffers.js';
+import { type Allocate, allocateObservations, type VecStep } from '../../env/core/buffers.js';
 import { type ObservationArray, sizeOf, type Space } from '../../env/core/spaces.js';
 import { ACTIONS } from '../actions.js';
 
@@ -26,12 +26,19 @@ export interface Moves {
   discounts: Float32Array;
 }
 
+export const allocateMoves = (count: number, allocate: Allocate): Moves => ({
+  rows: allocate(Int32Array, count),
+  nextRows: allocate(Int32Array, count),
+  rewards: allocate(Float32Array, count),
+  discounts: allocate(Float32Array, count),
+});
+
 /**
  * The latest steps of a batch of games, in a ring. The games reset on the step after they end, so an
  * episode's last observation has a row of its own, and no observation is stored twice.
  */
 export class ReplayBuffer {
-  state: ReplayState;
+  readonly state: ReplayState;
   private readonly capacity: number;
   private readonly observationSize: number;
 
@@ -39,48 +46,44 @@ export class ReplayBuffer {
     space: Space,
     private readonly games: number,
     private readonly depth: number,
+    allocate: Allocate,
   ) {
     const rows = (this.capacity = games * depth);
     this.observationSize = sizeOf(space);
     this.state = {
       steps: 0,
-      observations: allocateObservations(space, rows, allocatePlain),
-      masks: new Uint8Array(rows * ACTIONS),
-      rewards: new Float32Array(rows),
-      outcomes: new Uint8Array(rows),
-      actions: new Uint8Array(rows),
+      observations: allocateObservations(space, rows, allocate),
+      masks: allocate(Uint8Array, rows * ACTIONS),
+      rewards: allocate(Float32Array, rows),
+      outcomes: allocate(Uint8Array, rows),
+      actions: allocate(Uint8Array, rows),
     };
   }
 
-  /** Stores where the games are now, and the actions about to be taken there. */
-  add({ observations, actionMasks, rewards, terminated, truncated }: VecStep, actions: Uint8Array): void {
+  /** Stores where the games are now, and returns the first of their rows. The actions taken there are to follow. */
+  add({ observations, actionMasks, rewards, terminated, truncated }: VecStep): number {
     const { state } = this;
     const first = (state.steps++ % this.depth) * this.games;
     state.observations.set(observations, first * this.observationSize);
     state.masks.set(actionMasks, first * ACTIONS);
     state.rewards.set(rewards, first);
-    state.actions.set(actions, first);
     for (let game = 0; game < this.games; game++) {
       state.outcomes[first + game] = terminated[game] ? TERMINATED : truncated[game] ? TRUNCATED : PLAYING;
     }
+    return first;
   }
 
-  /** Draws moves, and follows each for up to `returnSteps` steps. More than `returnSteps + 1` must be stored. */
-  sample(count: number, returnSteps: number, discount: number, random: () => number): Moves {
+  /** Fills `moves` at random, and follows each for up to `returnSteps` steps. More than `returnSteps + 1` must be stored. */
+  sample(moves: Moves, returnSteps: number, discount: number, rng: () => number): void {
     const { games, capacity, state } = this;
     const oldest = Math.max(0, state.steps - this.depth);
     const choices = (state.steps - returnSteps - oldest) * games;
-    const moves: Moves = {
-      rows: new Int32Array(count),
-      nextRows: new Int32Array(count),
-      rewards: new Float32Array(count),
-      discounts: new Float32Array(count),
-    };
-    for (let i = 0; i < count; i++) {
+    for (let i = 0; i < moves.rows.length; i++) {
       let row: number;
-      do row = (oldest * games + Math.floor(random() * choices)) % capacity;
+      do row = (oldest * games + Math.floor(rng() * choices)) % capacity;
       while (state.outcomes[row] !== PLAYING);
       moves.rows[i] = row;
+      moves.rewards[i] = 0;
 
       let weight = 1;
       for (let step = 0; step < returnSteps && state.outcomes[row] === PLAYING; step++) {
@@ -92,6 +95,5 @@ export class ReplayBuffer {
       // An episode that only ran out of steps still had a future.
       moves.discounts[i] = state.outcomes[row] === TERMINATED ? 0 : weight;
     }
-    return moves;
   }
 }
