@@ -1,4 +1,5 @@
 // Trains with PPO, off the page's thread. The page stops it by ending the worker.
+import { registerOwnEnvs } from '../own-envs.js';
 import { createTrainer, startTfjs } from '../tfjs.js';
 import type { Order, Report } from './protocol.js';
 
@@ -10,7 +11,7 @@ const HYPERPARAMETERS = { games: 64, batchSize: 256 };
 const report = (message: Report): void => postMessage(message);
 
 async function train(order: Order): Promise<void> {
-  await startTfjs();
+  await Promise.all([startTfjs(), registerOwnEnvs()]);
   const trainer = createTrainer({ algo: 'ppo', hyperparameters: HYPERPARAMETERS, ...order });
   for (let due = 0, isDone = false; !isDone;) {
     const metrics = trainer.learn();
