@@ -73,6 +73,7 @@ function tfjsFilesOf({ policy, ...about }: AgentFile): Contents {
   };
 }
 
-function toLine({ losses, ...metrics }: LoggedMetrics): string {
-  return `${JSON.stringify({ ...metrics, ...losses })}\n`;
+function toLine({ losses, heldOut, ...metrics }: LoggedMetrics): string {
+  // The line has the steps already.
+  return `${JSON.stringify({ ...metrics, ...losses, heldOut: heldOut && { ...heldOut, steps: undefined } })}\n`;
 }

@@ -6,7 +6,7 @@ import { useTemporaryFolder } from '../temporary-folder.js';
 import { abortAfter, agentText, logOf, QUICK } from './runs.js';
 
 const path = useTemporaryFolder();
-const evaluatedAt = (run: string) => logOf(run).flatMap(({ heldOut }) => heldOut?.steps ?? []);
+const evaluatedAt = (run: string) => logOf(run).flatMap(({ steps, heldOut }) => (heldOut ? steps : []));
 
 test.each([
   ['ppo', QUICK],
@@ -27,7 +27,7 @@ test('by default it comes during a run and at its end, in the metrics, TensorBoa
   const out = path('default');
   const { heldOut } = await train({ ...QUICK, out });
   expect([evaluatedAt(out)[0], evaluatedAt(out).at(-1)]).toEqual([256, 2048]);
-  expect(logOf(out).at(-1).heldOut).toEqual({ ...heldOut, episodes: 32 });
+  expect(heldOut).toEqual({ ...logOf(out).at(-1).heldOut, steps: 2048, episodes: 32 });
   expect(readFileSync(`${out}/events.out.tfevents.pacman-gym`, 'latin1')).toContain('heldOut/meanScore');
   expect(readFileSync(`${out}/curve.svg`, 'utf8')).toContain('Held out');
 });

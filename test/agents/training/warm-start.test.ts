@@ -14,7 +14,7 @@ async function firstAgent(name: string, options) {
 }
 const weightsOf = ({ policy }) => policy.model?.weightData ?? policy;
 
-test.each(['q', 'linear-q'])(
+test.each(['ppo', 'ppo-cnn', 'dqn', 'q', 'linear-q'])(
   'a run starts with the weights, game and hyperparameters of a %s agent of release 0.1.0',
   async (name) => {
     const source = openTrainedAgent(sample(name));
@@ -70,6 +70,7 @@ test.each([
     /reads one of \d+ states, but this game gives one of/,
   ],
   [{ from: 'ppo-clasic' }, 'Did you mean "ppo-classic"?'],
+  [{ from: 'ppo-classic', hyperparameters: { hidden: [9] } }, /\b9\b/],
   [{ from: 'greedy' }, 'has no weights that training can take'],
   [{ from: 'test/release/fixtures/0.1.0/onnx/masked.onnx' }, 'has no weights that training can take'],
   [{ from: sample('q'), threads: 2 }, 'q learns on one thread'],
