@@ -20,11 +20,12 @@ export function planWarmStart(name: string, file: AgentFile, options: PlanOption
   const inherited = env === file.envId ? gameOptionsOf(file, asked) : {};
   const game = withViewOf(file, { id: env, options: mergeOptions(inherited, asked) });
   const space = make(env, game.options).observationSpace;
-  // Linear Q reads the game itself.
-  const mismatch = algo === 'linear-q' ? undefined : findMismatch(file, space);
-  if (mismatch) refuse(`it reads ${mismatch}. Choose a game and observation that give the same.`);
-  if (space.type === 'discrete' && algo !== 'linear-q')
+  if (algo !== 'linear-q') {
+    // Linear Q reads the game itself. State numbers have a check of their own, which knows their maze too.
+    const mismatch = file.observationSpace.type === 'box' && findMismatch(file, space);
+    if (mismatch) refuse(`it reads ${mismatch}. Choose a game and observation that give the same.`);
     checkFit({ ...file, name, act: () => 0 }, game, space);
+  }
 
   const hyperparameters = { ...(file.training.hyperparameters as object), ...options.hyperparameters };
   return { ...makePlan({ ...options, algo, env, envOptions: game.options, hyperparameters }), from: name };

@@ -12,7 +12,7 @@ async function firstAgent(name: string, options) {
   await train({ ...options, out: path(name), overwrite: true, signal: abortAfter(0) });
   return JSON.parse(agentText(path(name)));
 }
-const weightsOf = ({ policy }) => policy.model?.weightData ?? policy;
+const weightsOf = ({ policy }) => policy.model?.weightData ?? policy.rows ?? policy;
 
 test.each(['ppo', 'ppo-cnn', 'dqn', 'q', 'linear-q'])(
   'a run starts with the weights, game and hyperparameters of a %s agent of release 0.1.0',
