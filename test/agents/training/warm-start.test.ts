@@ -70,7 +70,7 @@ test.each([
     /reads one of \d+ states, but this game gives one of/,
   ],
   [{ from: 'ppo-clasic' }, 'Did you mean "ppo-classic"?'],
-  [{ from: 'ppo-classic', hyperparameters: { hidden: [9] } }, /\b9\b/],
+  [{ from: 'ppo-classic', hyperparameters: { hidden: [9] } }, "and this run's are 62x9"],
   [{ from: 'greedy' }, 'has no weights that training can take'],
   [{ from: 'test/release/fixtures/0.1.0/onnx/masked.onnx' }, 'has no weights that training can take'],
   [{ from: sample('q'), threads: 2 }, 'q learns on one thread'],
