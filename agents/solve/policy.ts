@@ -61,7 +61,7 @@ function policyQuery(
   const { space, createEncoder } = setup.planObservation(PACMAN);
   checkFit(agent, { id, options }, space);
   const observations = allocateObservations(space, 1, allocatePlain);
-  const encoder = createEncoder(observations, 1);
+  const encoder = createEncoder(observations, 1, allocatePlain);
   const game = cloneGame(start);
   encoder.useBoard?.(game, 0);
   const laterDraws = createRandom('exact value');

@@ -2,7 +2,7 @@
 import { Batch, type Share, type View } from '../batch/batch.js';
 import type { EpisodeChoice } from '../batch/dealer.js';
 import type { MemoryBudget } from '../batch/memory.js';
-import { Status } from '../batch/step-loop.js';
+import { Status } from '../batch/round.js';
 import type { Setup } from '../config/setup.js';
 import type { AgentArrays } from '../core/buffers.js';
 import { PacmanGymError } from '../core/errors.js';
@@ -11,6 +11,7 @@ import type { Space } from '../core/spaces.js';
 import { nextKeyLow, seedChance } from '../engine/chance.js';
 import type { Game } from '../engine/game.js';
 import type { StartState } from '../engine/pacman-state.js';
+import { startGame } from '../engine/phases.js';
 import { Field } from '../engine/state.js';
 import { checkMazeId } from '../mazes/maze-pool.js';
 import { GivenStart } from '../state/given-start.js';
@@ -114,7 +115,7 @@ export class LocalRunner implements Runner {
       for (const { slot, key, variant } of episodes) {
         seedChance(batch.games[slot].state, ...key);
         if (state !== undefined) givenStarts.get(variant)?.start(slot);
-        else batch.start(slot, variant, mazeId ?? batch.dealer.mazeId(slot, ...key));
+        else startGame(batch.deal(slot, variant, mazeId ?? batch.dealer.mazeId(slot, ...key)));
         batch.show(slot);
       }
     };

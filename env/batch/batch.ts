@@ -2,25 +2,24 @@
 // It trusts its input: Env, VecEnv and ParallelEnv check at the door.
 import { viewersOf } from '../config/players.js';
 import type { Setup } from '../config/setup.js';
-import { type AgentArrays, type Allocate, allocateAgents, allocatePlain } from '../core/buffers.js';
-import { forgetEvents, infoKeysOf, writeStanding } from '../core/info.js';
+import { type AgentArrays, type Allocate, allocateAgents, allocatePlain, asBytes } from '../core/buffers.js';
 import { memoryLimitOf } from '../core/memory-limit.js';
-import { sizeOf } from '../core/spaces.js';
+import { bytesOf } from '../core/spaces.js';
 import type { Board } from '../engine/board.js';
 import { nextKeyLow, seedChance } from '../engine/chance.js';
 import { Direction } from '../engine/direction.js';
 import { extentOfBoard, fitsExtent } from '../engine/extent.js';
 import { type Game, setBoard } from '../engine/game.js';
 import { MAX_GHOSTS } from '../engine/maze.js';
-import { startGame } from '../engine/phases.js';
-import { Event, type Events, Field, wordsFor } from '../engine/state.js';
+import { Field, wordsFor } from '../engine/state.js';
 import type { Encoder, ObservationPlan } from '../observations/encoder.js';
 import type { Heap } from '../wasm/heap.js';
 import { CompiledLoop } from './compiled-loop.js';
 import { Dealer } from './dealer.js';
 import { MemoryBudget, estimateBytes, heapFor, planArrays } from './memory.js';
 import { GAMES_AT_ONCE } from './prefetch.js';
-import { type Round, Status } from './step-loop.js';
+import { type Round, Status } from './round.js';
+import { clearOutcome, showAfresh } from './step-loop.js';
 
 /** One agent's side of every game. */
 export interface View extends AgentArrays {
@@ -36,7 +35,17 @@ export interface Share {
   readonly agents: readonly AgentArrays[];
 }
 
-const ALL_EVENTS: Events = -1;
+function finalsOf(views: readonly View[]): Pick<Round, 'finalObservations' | 'finalInfos'> {
+  const { infos, finalInfos } = views[0].results;
+  return {
+    finalObservations: views.flatMap(({ plan, results: { observations, finalObservations } }) =>
+      finalObservations
+        ? { from: asBytes(observations), to: asBytes(finalObservations), size: bytesOf(plan.space) }
+        : [],
+    ),
+    finalInfos: Object.entries(finalInfos ?? {}).map(([key, to]) => ({ from: Reflect.get(infos, key), to })),
+  };
+}
 
 export class Batch {
   readonly games: Game[];
@@ -89,7 +98,10 @@ export class Batch {
         .map((agent, player) => ({ ...agent, index: viewers[player + 1], tally: allocate(Int32Array, 2) })),
       steering: allocate(Uint8Array, MAX_GHOSTS).fill(Direction.None),
       events: allocate(Int32Array, count),
-      meals: allocate(Int32Array, 1 + 2 * count * setup.frameSkip),
+      meals: allocate(Int32Array, count * setup.frameSkip),
+      mealsAGame: setup.frameSkip,
+      ended: allocate(Int32Array, count),
+      ...finalsOf(this.views),
     };
     const board = setup.lineups[0].board(setup.pool.first);
     for (let slot = 0; slot < count; slot++) this.games.push(this.createGame(board, this.sliceOf(slot)));
@@ -121,62 +133,71 @@ export class Batch {
     game.rules = rules;
     game.minds = minds;
     this.variantIds[slot] = variantId;
+    const { infos } = this.round.results;
+    if (infos.variantId) infos.variantId[slot] = variantId;
     if (isStale) this.loop.refresh(game);
     if (isNewBoard) this.useBoard(slot);
     return game;
   }
 
-  /** Starts a seeded game. `show` must follow. */
-  start(slot: number, variantId: number, mazeId: number, board?: Board): Game {
+  /** Gives a seeded game the variant and maze of its next episode, and leaves it to be started. */
+  deal(slot: number, variantId: number, mazeId: number, board?: Board): Game {
     const game = this.moveTo(slot, variantId, board ?? this.setup.variants[variantId].lineup.board(mazeId));
     this.dealer.forget(slot);
     game.state[Field.MazeId] = mazeId;
-    startGame(game);
     return game;
   }
 
   /** Writes all of a game's results afresh, as after a reset. */
   show(slot: number, status: Status = Status.Playing): void {
-    this.showBoard(slot, status);
-    this.clearOutcome(slot);
-    this.showActors(slot, slot + 1);
+    this.status[slot] = status;
+    showAfresh(this.round, slot);
+    clearOutcome(this.round, slot);
+    this.showRange(slot, slot + 1);
   }
 
   /** Plays each view's `actions`. */
   step(): void {
-    const { count, resetsAtOnce } = this;
-    const { results } = this.round;
+    const { count, round, resetsAtOnce, loop, views } = this;
     if (resetsAtOnce) {
-      results.terminated.fill(0);
-      results.truncated.fill(0);
+      round.results.terminated.fill(0);
+      round.results.truncated.fill(0);
     }
-    for (let slot = this.nextEnded(0); slot < count; slot = this.nextEnded(slot + 1)) {
-      this.autoreset(slot, Status.Restarted);
-      this.clearOutcome(slot);
+    this.dealEnded(loop.run.listEnded(round));
+    const { hasOwnBoards } = this.setup;
+    const gamesAtOnce = hasOwnBoards ? GAMES_AT_ONCE : count;
+    for (let first = 0; first < count; first += gamesAtOnce) {
+      const end = Math.min(first + gamesAtOnce, count);
+      if (hasOwnBoards) loop.run.prefetchBoards(round, first, end);
+      loop.run.playAll(round, first, end);
+      this.showRange(first, end);
     }
-    const gamesAtOnce = this.setup.hasOwnBoards ? GAMES_AT_ONCE : count;
-    for (let first = 0; first < count; first += gamesAtOnce)
-      this.play(first, Math.min(first + gamesAtOnce, count));
-    if (!resetsAtOnce) return;
-    for (let slot = this.nextEnded(0); slot < count; slot = this.nextEnded(slot + 1)) {
-      this.keepFinal(slot);
-      this.autoreset(slot, Status.Playing);
-      this.showActors(slot, slot + 1);
+
+    const ended = resetsAtOnce ? loop.run.listEnded(round) : 0;
+    if (ended === 0) return;
+    loop.run.keepFinals(round, ended);
+    this.dealEnded(ended);
+    loop.run.restartEnded(round, ended);
+    for (let view = 0; view < views.length; view++) loop.run.paintEnded(round, views[view].encoder, ended);
+  }
+
+  /** A game's board and rules are objects, so JavaScript deals them. The loop then starts the episode. */
+  private dealEnded(count: number): void {
+    const { dealer, games, round } = this;
+    for (let index = 0; index < count; index++) {
+      const slot = round.ended[index];
+      const { state } = games[slot];
+      const keyLow = nextKeyLow(state);
+      const keyHigh = state[Field.KeyHigh];
+      seedChance(state, keyLow, keyHigh);
+      this.deal(slot, dealer.variantId(slot, keyLow, keyHigh), dealer.mazeId(slot, keyLow, keyHigh));
     }
   }
 
-  private play(first: number, end: number): void {
-    const { round } = this;
-    round.meals[0] = 0;
-    if (this.setup.hasOwnBoards) this.loop.run.prefetchBoards(round, first, end);
-    if (this.loop.run.playAll(round, first, end) & Event.Refill) {
-      for (let slot = first; slot < end; slot++) if (round.events[slot] & Event.Refill) this.drawBoard(slot);
-    }
-    this.showActors(first, end, round.meals[0]);
-  }
-
-  private nextEnded(first: number): number {
-    return this.loop.run.nextEnded(this.round, first);
+  private showRange(first: number, end: number): void {
+    const { round, views, loop } = this;
+    for (let view = 0; view < views.length; view++) loop.run.paint(round, views[view].encoder, first, end);
+    loop.run.writeMasks(round, first, end);
   }
 
   private useBoard(slot: number): void {
@@ -184,57 +205,6 @@ export class Batch {
       encoder.useBoard?.(this.games[slot], slot);
       if (encoder.perGame) this.loop.refresh(encoder.perGame, slot);
     }
-  }
-
-  private autoreset(slot: number, status: Status): void {
-    const { dealer } = this;
-    const { state } = this.games[slot];
-    const keyLow = nextKeyLow(state);
-    const keyHigh = state[Field.KeyHigh];
-    seedChance(state, keyLow, keyHigh);
-    this.start(slot, dealer.variantId(slot, keyLow, keyHigh), dealer.mazeId(slot, keyLow, keyHigh));
-    this.showBoard(slot, status);
-  }
-
-  private showBoard(slot: number, status: Status): void {
-    const game = this.games[slot];
-    this.status[slot] = status;
-    this.round.events[slot] = Event.None;
-    const { infos } = this.round.results;
-    forgetEvents(infos, slot, ALL_EVENTS);
-    writeStanding(infos, slot, game);
-    if (infos.variantId) infos.variantId[slot] = this.variantIds[slot];
-    this.drawBoard(slot);
-  }
-
-  private drawBoard(slot: number): void {
-    for (let view = 0; view < this.views.length; view++)
-      this.views[view].encoder.drawBoard(this.games[slot], slot);
-  }
-
-  private showActors(first: number, end: number, mealEntries = 0): void {
-    const { round, views, loop } = this;
-    round.meals[0] = mealEntries;
-    for (let view = 0; view < views.length; view++) loop.run.paint(round, views[view].encoder, first, end);
-    loop.run.writeMasks(round, first, end);
-  }
-
-  private clearOutcome(slot: number): void {
-    for (const { results } of this.views)
-      results.rewards[slot] = results.terminated[slot] = results.truncated[slot] = 0;
-  }
-
-  private keepFinal(slot: number): void {
-    for (const { plan, results } of this.views) {
-      const size = sizeOf(plan.space);
-      results.finalObservations?.set(
-        results.observations.subarray(slot * size, (slot + 1) * size),
-        slot * size,
-      );
-    }
-    const { infos, finalInfos } = this.round.results;
-    for (const key of infoKeysOf(this.setup.hasVariants))
-      (finalInfos?.[key] as Int32Array)[slot] = infos[key]?.[slot] ?? 0;
   }
 
   private createGame(board: Board, state: Int32Array): Game {

@@ -45,7 +45,8 @@ export function estimateBytes(setup: Setup, plans: readonly ObservationPlan[], c
     bytesOnExtent(plans, extent) +
     OVERHEAD_BYTES_A_GAME;
   const boards = setup.hasOwnBoards ? count : pool.size * setup.lineups.length;
-  return count * game + boards * boardBytes(extent) + (pool.textBytes ?? 0);
+  const shared = plans.reduce((sum, { sharedBytes = 0 }) => sum + sharedBytes, pool.textBytes ?? 0);
+  return count * game + boards * boardBytes(extent) + shared;
 }
 
 /** Counts what a batch holds against its limit. Only the mazes of given states add to it as the games go on. */
@@ -104,7 +105,7 @@ export const MAX_HEAP_BYTES = 2 ** 31 - 2 ** 16;
 
 /** Room for a batch's arrays, and for the compiled loop's copies of its boards. */
 export const heapBytesFor = (batchBytes: number, count: number, { frameSkip }: Setup): number =>
-  batchBytes + 8 * count * frameSkip + 2 ** 20;
+  batchBytes + 4 * count * frameSkip + 2 ** 20;
 
 /** Null for a batch that is to run in JavaScript. */
 export function heapFor(setup: Setup, count: number, batchBytes: number): Heap | null {

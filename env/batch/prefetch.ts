@@ -1,7 +1,7 @@
 // A thousand boards are too many for the cache. So before some games are played, this reads what they will need
 // in one tight loop. The processor then waits for those reads together, and not in turn.
 import { Field, Ghost, type GhostAt } from '../engine/state.js';
-import type { Round } from './step-loop.js';
+import type { Round } from './round.js';
 
 /** The games whose tables fit the cache together. */
 export const GAMES_AT_ONCE = 32;

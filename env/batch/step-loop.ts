@@ -1,176 +1,101 @@
-// The work of one step of a batch. This, and all that it calls, is also compiled to WebAssembly (see env/wasm).
-import type { Variant } from '../config/variant.js';
-import type { VecStep } from '../core/buffers.js';
-import { countEvents, forgetEvents, writeStanding } from '../core/info.js';
-import { type GhostRewardWeights, rewardFor } from '../core/rewards.js';
-import { happens } from '../engine/chance.js';
-import { type Exits, directionOf } from '../engine/direction.js';
-import { type Game, latest, tick } from '../engine/game.js';
-import { openDirections } from '../engine/phases.js';
-import {
-  Event,
-  type Events,
-  Field,
-  Ghost,
-  Outcome,
-  type Real,
-  capScore,
-  ghostAt,
-  pointsSince,
-} from '../engine/state.js';
+// The work of one step of a batch. This, and all that it calls, is also compiled to WebAssembly (see docs/compiler.md).
+import { forgetEvents, writeStanding } from '../core/info.js';
+import type { Exits } from '../engine/direction.js';
+import { openDirections, startGame } from '../engine/phases.js';
+import { Event, type Events, ghostAt } from '../engine/state.js';
 import type { Encoder } from '../observations/encoder.js';
 import { areSixteen } from '../wasm/intrinsics.js';
+import { play, rewardGhosts, steerGhosts } from './play.js';
+import { type Round, Status } from './round.js';
 
-export const enum Status {
-  Unstarted,
-  Playing,
-  Terminated,
-  Truncated,
-  /** Reset for this step, whose action it ignores. */
-  Restarted,
+const ALL_EVENTS: Events = -1;
+
+/** Lists the games that are not playing, and returns how many there are. */
+export function listEnded({ status, ended }: Round): number {
+  let count = 0;
+  for (let slot = 0; slot < status.length; slot++) {
+    while (slot + 16 < status.length && areSixteen(status, slot, Status.Playing)) slot += 16;
+    ended[count] = slot;
+    count += status[slot] === Status.Playing ? 0 : 1;
+  }
+  return count;
 }
 
-/** A ghost that is an agent. */
-export interface GhostPlayer {
-  readonly index: number;
-  readonly actions: Uint8Array;
-  readonly results: VecStep;
-  /** Its catches, and the times that it was eaten, before the step of the game in hand. */
-  readonly tally: Int32Array;
-}
-
-/** A batch's games, its settings, and the arrays that a step reads and writes. */
-export interface Round {
-  readonly games: Game[];
-  readonly variants: readonly Variant[];
-  readonly variantIds: Uint16Array;
-  readonly status: Uint8Array;
-  /** Pac-Man's. */
-  readonly actions: Uint8Array;
-  readonly results: VecStep;
-  readonly ghostPlayers: readonly GhostPlayer[];
-  /** Every game's `steering`, which is set anew for each. */
-  readonly steering: Uint8Array;
-  /** The bits of each game's events in the latest step. Most steps have none, and so write no info. */
-  readonly events: Int32Array;
-  /** What has been eaten and not yet erased: a count of entries, then a game and a tile for each meal. */
-  readonly meals: Int32Array;
-}
-
-/** The first game from `first` on that is not playing, or the number of games. */
-export function nextEnded({ status, games }: Round, first: number): number {
-  const count = games.length;
-  let slot = first;
-  while (slot + 16 <= count && areSixteen(status, slot, Status.Playing)) slot += 16;
-  while (slot < count && status[slot] === Status.Playing) slot++;
-  return slot;
-}
-
-/** Plays a step of these games, and returns the bits of all their events. The flags of an ending must be clear. */
-export function playAll(round: Round, first: number, end: number): Events {
-  const { games, status, events } = round;
+/** Plays a step of these games. One that has ended starts the episode that it has been dealt, and ignores its actions. */
+export function playAll(round: Round, first: number, end: number): void {
+  const { games, status } = round;
   const hasGhostPlayers = round.ghostPlayers.length > 0;
-  let allEvents: Events = Event.None;
   for (let slot = first; slot < end; slot++) {
-    if (status[slot] !== Status.Playing) status[slot] = Status.Playing;
-    else {
-      const variant = round.variants[round.variantIds[slot]];
-      if (hasGhostPlayers) steerGhosts(round, games[slot], slot);
-      play(round, variant, games[slot], slot);
-      if (hasGhostPlayers) rewardGhosts(round, variant.ghostWeights, games[slot], slot);
+    if (status[slot] !== Status.Playing) {
+      restart(round, slot);
+      clearOutcome(round, slot);
+      continue;
     }
-    allEvents |= events[slot];
+    const variant = round.variants[round.variantIds[slot]];
+    if (hasGhostPlayers) steerGhosts(round, games[slot], slot);
+    play(round, variant, games[slot], slot);
+    if (hasGhostPlayers) rewardGhosts(round, variant.ghostWeights, games[slot], slot);
   }
-  return allEvents;
-}
-
-function play(round: Round, variant: Variant, game: Game, slot: number): void {
-  const { results, meals } = round;
-  const { state } = game;
-  if (round.events[slot] !== Event.None) forgetEvents(results.infos, slot, round.events[slot]);
-  let scored: Real = 0;
-  const mealsBefore = meals[0];
-  let reward = variant.weights.step;
-  let stepEvents: Events = Event.None;
-  let isOver = false;
-  for (let frame = variant.frameSkip; frame > 0 && !isOver; frame--) {
-    if (!variant.isSticky || !happens(game, variant.stickyActions))
-      state[Field.LastAction] = round.actions[slot];
-    const score = state[Field.Score];
-    const events = tick(game, state[Field.LastAction]);
-    const points = pointsSince(state, score);
-    if (points !== 0) {
-      scored += points;
-      capScore(state, score, points);
-    }
-    if (events === Event.None) continue;
-    stepEvents |= events;
-    reward += rewardFor(events, variant.weights);
-    countEvents(results.infos, slot, events);
-    if (events & Event.Meal) {
-      meals[++meals[0]] = slot;
-      meals[++meals[0]] = latest.eatenAt;
-    }
-    isOver =
-      state[Field.Outcome] !== Outcome.Playing ||
-      (variant.terminalOnLifeLoss && (events & Event.Death) !== 0);
-  }
-  // A refilled board is drawn afresh.
-  if (stepEvents & Event.Refill) meals[0] = mealsBefore;
-  round.events[slot] = stepEvents;
-  if (stepEvents !== Event.None || results.infos.score[slot] !== state[Field.Score])
-    writeStanding(results.infos, slot, game);
-  results.rewards[slot] = variant.rewardsScore ? scored : reward;
-
-  if (++state[Field.Steps] < variant.maxSteps && !isOver) return;
-  round.status[slot] = isOver ? Status.Terminated : Status.Truncated;
-  (isOver ? results.terminated : results.truncated)[slot] = 1;
 }
 
 /** @outOfLine */
-function steerGhosts({ ghostPlayers, steering }: Round, { state, ghostsEnd }: Game, slot: number): void {
-  for (let player = 0; player < ghostPlayers.length; player++) {
-    const { index, actions, tally } = ghostPlayers[player];
-    steering[index] = directionOf(actions[slot]);
-    if (ghostAt(index) >= ghostsEnd) continue;
-    tally[0] = state[ghostAt(index) + Ghost.Catches];
-    tally[1] = state[ghostAt(index) + Ghost.TimesEaten];
+function restart(round: Round, slot: number): void {
+  startGame(round.games[slot]);
+  round.status[slot] = Status.Playing;
+  showAfresh(round, slot);
+}
+
+/** Writes a game's info as after a reset, and has `paint` draw its whole board. */
+export function showAfresh({ games, results, events }: Round, slot: number): void {
+  forgetEvents(results.infos, slot, ALL_EVENTS);
+  writeStanding(results.infos, slot, games[slot]);
+  events[slot] = Event.Refill;
+}
+
+export function clearOutcome({ results, ghostPlayers }: Round, slot: number): void {
+  results.rewards[slot] = results.terminated[slot] = results.truncated[slot] = 0;
+  for (const player of ghostPlayers) player.results.rewards[slot] = 0;
+}
+
+/** Starts the episodes that the listed games have been dealt, and leaves their rewards and endings to be read. */
+export function restartEnded(round: Round, count: number): void {
+  for (let index = 0; index < count; index++) {
+    const slot = round.ended[index];
+    restart(round, slot);
+    writeMasks(round, slot, slot + 1);
+  }
+}
+
+export function keepFinals({ ended, finalObservations, finalInfos }: Round, count: number): void {
+  for (let index = 0; index < count; index++) {
+    const slot = ended[index];
+    for (const kept of finalObservations)
+      kept.to.set(kept.from.subarray(slot * kept.size, (slot + 1) * kept.size), slot * kept.size);
+    for (const kept of finalInfos) kept.to[slot] = kept.from[slot];
   }
 }
 
 /**
- * A ghost that this game lacks gets nothing.
+ * Brings one agent's observations of these games up to date.
  * @outOfLine
  */
-function rewardGhosts(
-  round: Round,
-  weights: GhostRewardWeights,
-  { state, ghostsEnd }: Game,
-  slot: number,
-): void {
-  const { ghostPlayers } = round;
-  const { deaths, dotsEaten, powerPelletsEaten, clears } = round.results.infos;
-  for (let player = 0; player < ghostPlayers.length; player++) {
-    const { index, results, tally } = ghostPlayers[player];
-    results.rewards[slot] = 0;
-    if (ghostAt(index) >= ghostsEnd) continue;
-    const catches = state[ghostAt(index) + Ghost.Catches] - tally[0];
-    results.rewards[slot] =
-      weights.step +
-      weights.catch * catches +
-      weights.assist * (deaths[slot] - catches) +
-      weights.eaten * (state[ghostAt(index) + Ghost.TimesEaten] - tally[1]) +
-      weights.dot * (dotsEaten[slot] + powerPelletsEaten[slot]) +
-      weights.clear * clears[slot];
+export function paint(round: Round, encoder: Encoder, first: number, end: number): void {
+  const { games, events, meals, mealsAGame } = round;
+  const { dotsEaten, powerPelletsEaten } = round.results.infos;
+  for (let slot = first; slot < end; slot++) {
+    const game = games[slot];
+    if (events[slot] & Event.Refill) encoder.drawBoard(game, slot);
+    else if (events[slot] & Event.Meal) {
+      const eaten = dotsEaten[slot] + powerPelletsEaten[slot];
+      for (let meal = 0; meal < eaten; meal++) encoder.eraseDot(game, slot, meals[slot * mealsAGame + meal]);
+    }
+    encoder.drawActors(game, slot);
   }
 }
 
-/** Erases the meals from one viewer's observations, and draws the actors of these games. */
-export function paint(round: Round, encoder: Encoder, first: number, end: number): void {
-  const { games, meals } = round;
-  for (let meal = 1; meal < meals[0]; meal += 2)
-    encoder.eraseDot(games[meals[meal]], meals[meal], meals[meal + 1]);
-  for (let slot = first; slot < end; slot++) encoder.drawActors(games[slot], slot);
+export function paintEnded(round: Round, encoder: Encoder, count: number): void {
+  for (let index = 0; index < count; index++)
+    paint(round, encoder, round.ended[index], round.ended[index] + 1);
 }
 
 export function writeMasks(round: Round, first: number, end: number): void {

@@ -1,5 +1,6 @@
 import type { Board } from './board.js';
 import type { Direction, Exits } from './direction.js';
+import type { Tile } from './grid.js';
 import type { Maze, Start } from './maze.js';
 import { type Events, Field, type GhostAt, type Real, countUp, ghostAt } from './state.js';
 
@@ -71,6 +72,8 @@ export interface RuleSet<R extends Rules = Rules> {
 
   /** Which of a maze's ghosts play. Left out, they are the first `numGhosts`, or else all. It may read only `twoPlayerRules`. */
   ghostStarts?(maze: Maze, rules: R, numGhosts?: number): readonly Start[];
+  /** The tiles that its ghosts walk to in turn, where they follow a fixed route. */
+  waypointsOf?(board: Board): readonly Tile[];
   /** How long a power pellet would last now. */
   frightTicks?(game: Game<R>): number;
   /** Makes the ghosts edible for this long. */
@@ -93,10 +96,13 @@ export interface ChanceScript {
   happens(probability: Real): boolean;
 }
 
+const NO_WAYPOINTS: readonly Tile[] = [];
+
 /** A state, and the read-only things that give it meaning. */
 export class Game<R extends Rules = Rules> {
   /** Where the ghosts' fields end, and the dots' bits begin. */
-  ghostsEnd: GhostAt;
+  ghostsEnd: GhostAt = Field.Ghosts;
+  waypoints = NO_WAYPOINTS;
   /** A `Direction` for each ghost that a player steers this tick, or null if there are no such players. */
   steering: Uint8Array | null = null;
   /** Takes the place of the generator while chance is being enumerated. */
@@ -110,7 +116,7 @@ export class Game<R extends Rules = Rules> {
     public board: Board,
     readonly state: Int32Array,
   ) {
-    this.ghostsEnd = ghostAt(board.ghosts.length);
+    setBoard(this, board);
   }
 }
 
@@ -120,6 +126,7 @@ export const latest = { eatenAt: -1, caughtBy: -1, caughtAt: -1 };
 export function setBoard(game: Game, board: Board): void {
   game.board = board;
   game.ghostsEnd = ghostAt(board.ghosts.length);
+  game.waypoints = game.ruleSet.waypointsOf?.(board) ?? NO_WAYPOINTS;
 }
 
 /** Plays one tick of a game that is not over. */
@@ -135,7 +142,7 @@ export function cloneGame(game: Game): Game {
 
 /** Puts `to`, which was cloned from a game of the same env, in the position of `from`. */
 export function copyGame(from: Game, to: Game): void {
-  setBoard(to, from.board);
+  if (to.board !== from.board) setBoard(to, from.board);
   to.rules = from.rules;
   to.minds = from.minds;
   to.state.set(from.state);

@@ -1,6 +1,6 @@
 // The parts of a tick that rule sets share: Pac-Man's moves, eating, and the ends of lives and levels.
 // A `?:` between two values at hand compiles to no jump, so it is used where the outcome is a toss-up.
-import { Direction, type Exits, allows, directionOf } from './direction.js';
+import { Direction, type Exits, allows, directionOf, firstOf } from './direction.js';
 import { type Game, latest } from './game.js';
 import type { Tile } from './grid.js';
 import { Cell } from './maze.js';
@@ -25,6 +25,16 @@ export function hasDot(game: Game, dot: number): boolean {
 export function cellNow(game: Game, tile: Tile): Cell {
   const dot = game.board.dotAt[tile];
   return dot < 0 || hasDot(game, dot) ? game.board.maze.cells[tile] : Cell.Floor;
+}
+
+/** The first dot from this one on that has been eaten, or the number of dots. */
+export function nextEatenDot({ state, board, ghostsEnd }: Game, first: number): number {
+  const count = board.dotTiles.length;
+  for (let dot = first; dot < count; dot = (dot | 31) + 1) {
+    const eaten = ~state[ghostsEnd + (dot >> 5)] >> dot;
+    if (eaten !== 0) return Math.min(dot + firstOf(eaten), count);
+  }
+  return count;
 }
 
 /** Whether every dot and power pellet is still there. */

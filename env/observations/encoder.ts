@@ -3,6 +3,7 @@ import type { ObservationArray, Space } from '../core/spaces.js';
 import type { Extent } from '../engine/extent.js';
 import type { Game } from '../engine/game.js';
 import type { Tile } from '../engine/grid.js';
+import type { Journal } from './journal.js';
 
 /** Whose observation it is: a ghost's index, or `PACMAN`. */
 export type Viewer = number;
@@ -49,9 +50,12 @@ export interface ObservationPlan {
   readonly fitsAnyBoard: boolean;
   /** Throws if it cannot show a position that came from outside. */
   checkPosition?(game: Game): void;
-  /** `out` has the space's type of array, and room for `count` games.
-   * A compiled encoder takes from `allocate` each array that it changes from one step to the next. */
-  createEncoder(out: ObservationArray, count: number, allocate?: Allocate): Encoder;
+  /** What it keeps once, however many games there are. */
+  readonly sharedBytes?: number;
+  /** For an encoder that keeps a journal: about the most bytes of one game that a step changes. */
+  readonly changesAStep?: number;
+  /** `out` has the space's type of array, and room for `count` games. Each array that compiled code writes comes from `allocate`. */
+  createEncoder(out: ObservationArray, count: number, allocate: Allocate, journal?: Journal): Encoder;
 }
 
 /** Checks the user's settings (the option's keys besides `type`), and plans the observation. */

@@ -1,5 +1,6 @@
 // The maze stretched to fill an image of a fixed size. A step repaints only the tiles that it changed.
 import { z } from 'zod';
+import type { Allocate } from '../core/buffers.js';
 import { record, validate } from '../core/validate.js';
 import type { Board } from '../engine/board.js';
 import { DX, DY, Direction, allows } from '../engine/direction.js';
@@ -7,17 +8,19 @@ import { type Game, GhostMotion, ticksPerTile } from '../engine/game.js';
 import type { Tile } from '../engine/grid.js';
 import { Cell, MAX_GHOSTS } from '../engine/maze.js';
 import { cellNow } from '../engine/phases.js';
-import { Distance, Field, Ghost, Mode, ghostAt } from '../engine/state.js';
+import { Distance, Field, Ghost, Mode, type Real, ghostAt } from '../engine/state.js';
 import { Axis, Raster } from '../render/raster.js';
-import { Ink, Motif, type PixelFormat } from '../render/stamps.js';
-import type { Encoder, ObservationContext, ObservationKind } from './encoder.js';
+import { Ink, Motif, type PixelFormat, shadesOf } from '../render/stamps.js';
+import type { Encoder, ObservationKind, Viewer } from './encoder.js';
+import type { Journal } from './journal.js';
 import { channelsSetting } from './planes.js';
 import { Warning } from './scales.js';
 
-/** A stamp's offsets have 24 bits, which holds three channels at this size. */
 const MAX_SIDE = 2048;
+
 /** Each game keeps a count, then the tiles under the fruit and under each actor, who may be on two. */
 const COVERED_WORDS = 2 + 2 * (1 + MAX_GHOSTS);
+const KEPT_RASTERS = 64;
 
 const sideSetting = z.int().min(1).max(MAX_SIDE).default(84);
 const settingsSchema = record({
@@ -28,51 +31,61 @@ const settingsSchema = record({
 });
 type Settings = z.output<typeof settingsSchema>;
 
-/** @notCompiled */
-class PixelEncoder implements Encoder {
+export class PixelEncoder implements Encoder {
   private readonly format: PixelFormat;
+  private readonly shades: Uint8Array;
   private readonly imageBytes: number;
   private readonly rastersBySize = new Map<string, Raster>();
-  /** For each game, the board that its image shows and the raster of that board. */
-  private readonly boards: (Board | null)[];
-  private readonly rasters: Raster[] = [];
+  /** Each game's raster. */
+  readonly perGame: Raster[];
+  /** 1 for each game whose image shows the walls of its board. */
+  private readonly hasWalls: Uint8Array;
   private readonly covered: Int32Array;
-  private readonly viewer: number;
 
   constructor(
     private readonly out: Uint8Array,
     count: number,
     private readonly settings: Settings,
-    { viewer }: ObservationContext,
+    private readonly viewer: Viewer,
+    allocate: Allocate,
+    private readonly journal: Journal | null,
   ) {
-    const { width, height, color, channels } = settings;
-    const depth = color ? 3 : 1;
-    const xStride = channels === 'last' ? depth : 1;
-    this.format = {
-      color,
-      xStride,
-      yStride: width * xStride,
-      channelStride: channels === 'last' ? 1 : width * height,
-    };
-    this.imageBytes = width * height * depth;
-    this.boards = new Array<Board | null>(count).fill(null);
-    this.covered = new Int32Array(count * COVERED_WORDS);
-    this.viewer = viewer;
+    const { width, height, color } = settings;
+    const channels = color ? 3 : 1;
+    const isLast = settings.channels === 'last';
+    const xStride = isLast ? channels : 1;
+    this.format = { channels, xStride, yStride: width * xStride, channelStride: isLast ? 1 : width * height };
+    this.shades = shadesOf(color);
+    this.imageBytes = width * height * channels;
+    this.perGame = new Array<Raster>(count);
+    this.hasWalls = allocate(Uint8Array, count);
+    this.covered = allocate(Int32Array, count * COVERED_WORDS);
+  }
+
+  useBoard({ board: { maze } }: Game, slot: number): void {
+    const key = `${maze.width}x${maze.height}`;
+    const { width, height } = this.settings;
+    // Given states may bring any number of sizes.
+    if (this.rastersBySize.size > KEPT_RASTERS) this.rastersBySize.clear();
+    const raster =
+      this.rastersBySize.get(key) ??
+      new Raster(new Axis(maze.width, width), new Axis(maze.height, height), this.format);
+    this.rastersBySize.set(key, (this.perGame[slot] = raster));
+    this.hasWalls[slot] = 0;
   }
 
   drawBoard(game: Game, slot: number): void {
-    const { board } = game;
-    if (this.boards[slot] === board) {
-      for (let dot = 0; dot < board.dotTiles.length; dot++) this.repaint(game, slot, board.dotTiles[dot]);
+    const { dotTiles, maze } = game.board;
+    if (this.hasWalls[slot] === 1) {
+      for (const tile of dotTiles) this.repaint(game, slot, tile);
       return;
     }
-    this.boards[slot] = board;
-    this.rasters[slot] = this.rasterFor(board);
+    this.hasWalls[slot] = 1;
     this.covered[slot * COVERED_WORDS] = 0;
-    const { columns, rows } = this.rasters[slot];
-    const { width, height } = board.maze;
-    for (let y = 0; y < height; y = rows.lastSharer[y] + 1) {
-      for (let x = 0; x < width; x = columns.lastSharer[x] + 1) this.repaint(game, slot, y * width + x);
+    const { columns, rows } = this.perGame[slot];
+    for (let y = 0; y < maze.height; y = rows.lastSharer[y] + 1) {
+      for (let x = 0; x < maze.width; x = columns.lastSharer[x] + 1)
+        this.repaint(game, slot, y * maze.width + x);
     }
   }
 
@@ -88,13 +101,13 @@ class PixelEncoder implements Encoder {
 
     if (state[Field.FruitLeft] > 0)
       this.cover(board, slot, board.fruitTile, Motif.Disc, Ink.Fruit, Direction.None, 0);
+    const slides = game.ruleSet.ghostMotion === GhostMotion.Sliding;
     for (let index = 0; index < board.ghosts.length; index++) {
       const ghost = ghostAt(index);
       const heading = state[ghost + Ghost.Heading];
       const motif = (index === this.viewer ? Motif.OwnGhost : Motif.Ghost) + heading;
       const ink = inkOfGhost(state[ghost + Ghost.Mode], board.ghosts[index].role, state[Field.FrightLeft]);
-      const share =
-        game.ruleSet.ghostMotion === GhostMotion.Sliding ? state[ghost + Ghost.Progress] / Distance.Tile : 0;
+      const share = slides ? state[ghost + Ghost.Progress] / Distance.Tile : 0;
       this.cover(board, slot, state[ghost + Ghost.Tile], motif, ink, heading, share);
     }
     const heading = state[Field.Heading];
@@ -110,50 +123,55 @@ class PixelEncoder implements Encoder {
     motif: Motif,
     ink: Ink,
     heading: Direction,
-    share: number,
+    share: Real,
   ): void {
     const { covered } = this;
-    const raster = this.rasters[slot];
+    const raster = this.perGame[slot];
     const list = slot * COVERED_WORDS;
     const x = board.x[tile];
     const y = board.y[tile];
-    let at = slot * this.imageBytes;
+    let corner = slot * this.imageBytes + raster.cornerOf(x, y);
     covered[list + ++covered[list]] = tile;
     if (share > 0) {
       covered[list + ++covered[list]] = board.next[tile * 4 + heading];
-      at += raster.shift(x, y, DX[heading], DY[heading], share);
+      corner += raster.shift(x, y, DX[heading], DY[heading], share);
     }
-    raster.stamp(this.out, at, x, y, motif, ink);
+    const size = raster.sizeOf(x, y);
+    this.stamp(corner, raster.bodyOf(motif, size), ink);
+    this.stamp(corner, raster.faceOf(motif, size), motif >= Motif.OwnGhost ? Ink.Self : Ink.Floor);
   }
 
   /** Draws a tile with no actor on it. */
   private repaint(game: Game, slot: number, tile: Tile): void {
-    const { out } = this;
     const { board } = game;
-    const raster = this.rasters[slot];
-    const at = slot * this.imageBytes;
+    const raster = this.perGame[slot];
     const x = board.x[tile];
     const y = board.y[tile];
+    const corner = slot * this.imageBytes + raster.cornerOf(x, y);
+    const size = raster.sizeOf(x, y);
     const cell = raster.isCrowded ? sharedCell(game, raster, x, y) : cellNow(game, tile);
     const ground = cell === Cell.Wall ? Ink.Wall : cell === Cell.Door ? Ink.Door : Ink.Floor;
-    raster.stamp(out, at, x, y, Motif.Square, ground);
+    this.stamp(corner, raster.bodyOf(Motif.Square, size), ground);
     const { barriers } = board.maze;
     if (barriers !== undefined && !raster.isCrowded) {
-      if (allows(barriers[tile], Direction.Right)) raster.stamp(out, at, x, y, Motif.RightEdge, Ink.Wall);
-      if (allows(barriers[tile], Direction.Down)) raster.stamp(out, at, x, y, Motif.BottomEdge, Ink.Wall);
+      if (allows(barriers[tile], Direction.Right))
+        this.stamp(corner, raster.bodyOf(Motif.RightEdge, size), Ink.Wall);
+      if (allows(barriers[tile], Direction.Down))
+        this.stamp(corner, raster.bodyOf(Motif.BottomEdge, size), Ink.Wall);
     }
-    if (cell === Cell.Dot) raster.stamp(out, at, x, y, Motif.Speck, Ink.Dot);
-    else if (cell === Cell.PowerPellet) raster.stamp(out, at, x, y, Motif.Disc, Ink.PowerPellet);
+    if (cell === Cell.Dot) this.stamp(corner, raster.bodyOf(Motif.Speck, size), Ink.Dot);
+    else if (cell === Cell.PowerPellet) this.stamp(corner, raster.bodyOf(Motif.Disc, size), Ink.PowerPellet);
   }
 
-  private rasterFor({ maze }: Board): Raster {
-    const key = `${maze.width}x${maze.height}`;
-    const { width, height } = this.settings;
-    const raster =
-      this.rastersBySize.get(key) ??
-      new Raster(new Axis(maze.width, width), new Axis(maze.height, height), this.format);
-    this.rastersBySize.set(key, raster);
-    return raster;
+  private stamp(corner: number, offsets: Int32Array, ink: Ink): void {
+    const { out, journal } = this;
+    const { channels, channelStride } = this.format;
+    for (let channel = 0; channel < channels; channel++) {
+      const at = corner + channel * channelStride;
+      const shade = this.shades[ink * channels + channel];
+      for (const offset of offsets) out[at + offset] = shade;
+      if (journal !== null) for (const offset of offsets) journal.note(at + offset);
+    }
   }
 }
 
@@ -165,7 +183,7 @@ function inkOfGhost(mode: Mode, role: number, frightLeft: number): Ink {
 
 /** What tiles that share their pixels show: any food or door among them, or else whichever most of them are. */
 function sharedCell(game: Game, { columns, rows }: Raster, x: number, y: number): Cell {
-  let highest = Cell.Floor;
+  let highest: Cell = Cell.Floor;
   let wallsAhead = 0;
   for (let row = rows.firstSharer[y]; row <= rows.lastSharer[y]; row++) {
     for (let column = columns.firstSharer[x]; column <= columns.lastSharer[x]; column++) {
@@ -182,10 +200,18 @@ export const pixels: ObservationKind = (given, context) => {
   const { width, height, color, channels } = settings;
   const names = color ? ['red', 'green', 'blue'] : ['grey'];
   const shape = channels === 'last' ? [height, width, names.length] : [names.length, height, width];
+  const { extent, viewer } = context;
+  const tilePixels = Math.ceil(width / extent.width) * Math.ceil(height / extent.height);
   return {
     space: { type: 'box', shape, dtype: 'uint8', low: 0, high: 255, channels, names },
     cacheBytes: () => 4 * COVERED_WORDS,
+    sharedBytes: 4 * 4 * 2 * Motif.Count * tilePixels,
+    changesAStep: Math.min(
+      2 * (extent.ghosts + 2) * tilePixels * names.length,
+      Math.ceil((width * height) / 4),
+    ),
     fitsAnyBoard: true,
-    createEncoder: (out, count) => new PixelEncoder(out as Uint8Array, count, settings, context),
+    createEncoder: (out, count, allocate, journal) =>
+      new PixelEncoder(out as Uint8Array, count, settings, viewer, allocate, journal ?? null),
   };
 };

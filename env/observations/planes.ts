@@ -1,13 +1,12 @@
 // What the `grid` and `local` observations share: a plane of zeros and ones for each kind of thing.
 import { z } from 'zod';
-import { Direction, allows, opposite } from '../engine/direction.js';
+import type { BoxSpace } from '../core/spaces.js';
+import { Direction, type Exits, allows, opposite } from '../engine/direction.js';
 import type { Game } from '../engine/game.js';
 import type { Tile } from '../engine/grid.js';
 import { Cell } from '../engine/maze.js';
-import { hasDot } from '../engine/phases.js';
 import { Field, Ghost, type GhostAt, Mode, ghostAt } from '../engine/state.js';
-import type { BoxSpace } from '../core/spaces.js';
-import { type ObservationContext, PACMAN } from './encoder.js';
+import { type ObservationContext, PACMAN, type Viewer } from './encoder.js';
 import { Warning } from './scales.js';
 
 export const enum Plane {
@@ -30,6 +29,9 @@ const PLANE_NAMES = [
   ...['ghost', 'frightenedGhost', 'eyes', 'ghostTrail'],
 ];
 
+/** By `Cell`. Floor has no plane, and writes a 0 to the first. */
+const CELL_PLANES = Int32Array.of(Plane.Wall, Plane.Wall, Plane.Dot, Plane.PowerPellet, Plane.Door);
+
 export const channelsSetting = z.enum(['last', 'first']).default('last');
 
 /** Where each plane's cells lie in the output, and which of the optional planes there are. */
@@ -41,14 +43,17 @@ export class PlaneLayout {
   /** The most marks that `listActors` makes. */
   readonly maxMarks: number;
   private readonly names: string[];
+  /** By `Cell`, where its plane starts. */
+  private readonly planeStarts: Int32Array;
   private readonly wallRight: number;
   private readonly self: number;
+  private readonly viewer: Viewer;
 
   constructor(
     width: number,
     height: number,
     channels: 'first' | 'last',
-    private readonly context: ObservationContext,
+    context: ObservationContext,
     morePlanes: string[] = [],
   ) {
     const names = (this.names = [...PLANE_NAMES, ...morePlanes]);
@@ -56,9 +61,11 @@ export class PlaneLayout {
     if (context.viewer !== PACMAN) names.push('self');
     this.wallRight = this.planeNamed('wallRight');
     this.self = this.planeNamed('self');
+    this.viewer = context.viewer;
     this.size = width * height * names.length;
     this.cellStride = channels === 'last' ? names.length : 1;
     this.planeStride = channels === 'last' ? 1 : width * height;
+    this.planeStarts = CELL_PLANES.map((plane) => plane * this.planeStride);
     this.maxMarks = 4 + 3 * context.extent.ghosts;
     const shape = channels === 'last' ? [height, width, names.length] : [names.length, height, width];
     this.space = { type: 'box', shape, dtype: 'uint8', low: 0, high: 1, channels, names };
@@ -68,23 +75,22 @@ export class PlaneLayout {
     return this.names.indexOf(name);
   }
 
-  /** Marks the walls and the food of one tile, in the cell whose first plane is at `out[at]`. */
-  drawTile(game: Game, tile: Tile, out: Uint8Array, at: number): void {
+  /** Marks what a tile holds, in the blank cell whose first plane is at `out[at]`. */
+  drawCell(out: Uint8Array, at: number, cell: Cell): void {
+    out[at + this.planeStarts[cell]] = cell === Cell.Floor ? 0 : 1;
+  }
+
+  /** Marks the walls between a cell and its neighbours. */
+  drawBarriers(out: Uint8Array, at: number, barriers: Exits): void {
     const { planeStride, wallRight } = this;
-    const { maze, dotAt } = game.board;
-    const cell = maze.cells[tile];
-    if (cell === Cell.Wall) out[at + Plane.Wall * planeStride] = 1;
-    else if (cell === Cell.Door) out[at + Plane.Door * planeStride] = 1;
-    else if (cell !== Cell.Floor && hasDot(game, dotAt[tile])) out[at + foodPlane(cell) * planeStride] = 1;
-    if (maze.barriers === undefined || wallRight < 0) return;
-    if (allows(maze.barriers[tile], Direction.Right)) out[at + wallRight * planeStride] = 1;
-    if (allows(maze.barriers[tile], Direction.Down)) out[at + (wallRight + 1) * planeStride] = 1;
+    if (allows(barriers, Direction.Right)) out[at + wallRight * planeStride] = 1;
+    if (allows(barriers, Direction.Down)) out[at + (wallRight + 1) * planeStride] = 1;
   }
 
   /** Lists everything that moves as marks (see `tileOf` and `planeOf`), and returns how many there are. */
   listActors(game: Game, marks: Int32Array): number {
     const { state, board } = game;
-    const { viewer } = this.context;
+    const { viewer } = this;
     let count = 0;
     marks[count++] = mark(state[Field.Tile], Plane.Pacman);
     count = addTrail(game, state[Field.Tile], state[Field.Heading], Plane.PacmanTrail, marks, count);
@@ -109,7 +115,7 @@ export class PlaneLayout {
   }
 }
 
-export const foodPlane = (cell: Cell): Plane => (cell === Cell.Dot ? Plane.Dot : Plane.PowerPellet);
+export const planeOfCell = (cell: Cell): Plane => CELL_PLANES[cell];
 
 const mark = (tile: Tile, plane: number): number => (tile << 4) | plane;
 export const tileOf = (mark: number): Tile => mark >> 4;

@@ -1,4 +1,5 @@
-import { Ink, makeStamp, Motif, type PixelFormat, type Stamp } from './stamps.js';
+import type { Real } from '../engine/state.js';
+import { Motif, type PixelFormat, makeStamps } from './stamps.js';
 
 /** How the tiles along one side of a maze share out the pixels along that side of an image. */
 export class Axis {
@@ -20,12 +21,12 @@ export class Axis {
   }
 }
 
-/** Stamps tiles into images, for mazes of one size stretched to fill images of one size. */
+/** Where tiles lie in images, and their stamps, for mazes of one size stretched to fill images of one size. */
 export class Raster {
   /** Whether the image is so small that tiles share pixels. */
   readonly isCrowded: boolean;
-  /** Tiles come in up to four sizes, and each stamp is made when it is first used. */
-  private readonly stamps = new Array<Stamp | null>(4 * Motif.Count * (Ink.Pacman + 1)).fill(null);
+  /** Tiles come in up to four sizes. Each has a body and a face for each motif. */
+  private readonly stamps: Int32Array[];
 
   constructor(
     readonly columns: Axis,
@@ -35,25 +36,37 @@ export class Raster {
     this.isCrowded = [columns, rows].some(({ firstSharer }) =>
       firstSharer.some((first, tile) => first !== tile),
     );
+    this.stamps = [0, 1].flatMap((wider) =>
+      [0, 1].flatMap((taller) =>
+        makeStamps(columns.smallestSize + wider, rows.smallestSize + taller, format),
+      ),
+    );
   }
 
-  /** Stamps the tile at `x, y` of the image that begins at `out[at]`. */
-  stamp(out: Uint8Array, at: number, x: number, y: number, motif: Motif, ink: Ink): void {
-    const { columns, rows, format } = this;
-    const width = columns.size[x];
-    const height = rows.size[y];
-    const key =
-      ((ink * Motif.Count + motif) * 2 + width - columns.smallestSize) * 2 + height - rows.smallestSize;
-    const stamp = (this.stamps[key] ??= makeStamp(motif, ink, width, height, format));
-    const corner = at + columns.start[x] * format.xStride + rows.start[y] * format.yStride;
-    for (let index = 0; index < stamp.length; index++) out[corner + (stamp[index] >>> 8)] = stamp[index];
+  /** The offset of the top left pixel of the tile at `x, y`. */
+  cornerOf(x: number, y: number): number {
+    return this.columns.start[x] * this.format.xStride + this.rows.start[y] * this.format.yStride;
+  }
+
+  /** Which of the four sizes that tile has. */
+  sizeOf(x: number, y: number): number {
+    const { columns, rows } = this;
+    return (columns.size[x] - columns.smallestSize) * 2 + rows.size[y] - rows.smallestSize;
+  }
+
+  bodyOf(motif: Motif, size: number): Int32Array {
+    return this.stamps[(size * Motif.Count + motif) * 2];
+  }
+
+  faceOf(motif: Motif, size: number): Int32Array {
+    return this.stamps[(size * Motif.Count + motif) * 2 + 1];
   }
 
   /** The offset in bytes of a `share` of the way from a tile to its neighbour at `dx, dy`. */
-  shift(x: number, y: number, dx: number, dy: number, share: number): number {
+  shift(x: number, y: number, dx: number, dy: number, share: Real): number {
     const { columns, rows, format } = this;
-    const across = Math.trunc(share * (columns.start[x + dx] - columns.start[x]));
-    const down = Math.trunc(share * (rows.start[y + dy] - rows.start[y]));
+    const across = (share * (columns.start[x + dx] - columns.start[x])) | 0;
+    const down = (share * (rows.start[y + dy] - rows.start[y])) | 0;
     return across * format.xStride + down * format.yStride;
   }
 }

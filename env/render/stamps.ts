@@ -1,5 +1,5 @@
 // The art of the `pixels` observation. It has no smooth edges, so that a pixel's value always names one kind of thing.
-import { Direction, DX, DY } from '../engine/direction.js';
+import { DX, DY, Direction } from '../engine/direction.js';
 import { length } from './brush.js';
 import { type Color, GHOST_COLORS, PALETTE } from './palette.js';
 
@@ -53,11 +53,13 @@ export const enum Motif {
   Count = OwnGhost + Direction.None + 1,
 }
 
-/** Bytes to write, each packed as `offset << 8 | value`, with offsets from a tile's top left pixel. */
-export type Stamp = Uint32Array;
+/** By `Ink`, the value of each of its channels. */
+export const shadesOf = (color: boolean): Uint8Array =>
+  Uint8Array.from(COLORS.flatMap((rgb, ink) => (color ? rgb : [ink * GREY_STEP])));
 
 export interface PixelFormat {
-  readonly color: boolean;
+  /** 3 for colour, and 1 for grey. */
+  readonly channels: number;
   /** Bytes from a pixel to the one on its right, to the one below it, and to its own next channel. */
   readonly xStride: number;
   readonly yStride: number;
@@ -72,23 +74,18 @@ interface Pixel {
   readonly y: number;
 }
 
-export function makeStamp(motif: Motif, ink: Ink, width: number, height: number, format: PixelFormat): Stamp {
+/** For each motif, the pixels of its body and then those of its face, as offsets from a tile's top left pixel. */
+export function makeStamps(width: number, height: number, { xStride, yStride }: PixelFormat): Int32Array[] {
   const pixels = Array.from({ length: width * height }, (_, index): Pixel => {
     const [column, row] = [index % width, Math.floor(index / width)];
     return { column, row, x: (2 * column + 1) / width - 1, y: (2 * row + 1) / height - 1 };
   });
-  const inks = new Map(shapeOf(motif, pixels).map((pixel) => [pixel, ink]));
-  const face = faceOf(motif, pixels);
-  // A tile of a pixel or two has no room for a face.
-  if (face.length < inks.size)
-    for (const pixel of face) inks.set(pixel, motif >= Motif.OwnGhost ? Ink.Self : Ink.Floor);
-
-  return Uint32Array.from(
-    [...inks].flatMap(([{ column, row }, used]) => {
-      const offset = column * format.xStride + row * format.yStride;
-      const values = format.color ? COLORS[used] : [used * GREY_STEP];
-      return values.map((value, channel) => (offset + channel * format.channelStride) * 256 + value);
-    }),
+  return Array.from({ length: Motif.Count }, (_, motif) => {
+    const [body, face] = [shapeOf(motif, pixels), faceOf(motif, pixels)];
+    // A tile of a pixel or two has no room for a face.
+    return [body, face.length < body.length ? face : []];
+  }).flatMap((parts) =>
+    parts.map((part) => Int32Array.from(part, ({ column, row }) => column * xStride + row * yStride)),
   );
 }
 

@@ -70,17 +70,17 @@ export class GivenStart {
     this.board = index < 0 ? this.drawn : variant.lineup.board(index);
     this.state = { ...setup.givenStates.get(this.drawn), ...this.counters } as StartState;
     const trial = variant.createGame(this.board);
-    startGame(trial);
     this.arrange(trial);
     batch.views[0].plan.checkPosition?.(trial);
   }
 
   /** Starts a seeded game. */
   start(slot: number): void {
-    this.arrange(this.batch.start(slot, this.variantId, this.mazeId, this.board));
+    this.arrange(this.batch.deal(slot, this.variantId, this.mazeId, this.board));
   }
 
   private arrange(game: Game): void {
+    startGame(game);
     this.setCounters(game);
     for (const tile of this.board.dotTiles) if (this.drawn.dotAt[tile] < 0) removeDot(game, tile);
     // The level and the dots that are left decide how a round starts.

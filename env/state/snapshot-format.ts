@@ -3,7 +3,7 @@
 import { z } from 'zod';
 import CRC32 from 'crc-32';
 import type { EpisodeChoice } from '../batch/dealer.js';
-import { Status } from '../batch/step-loop.js';
+import { Status } from '../batch/round.js';
 import { PacmanGymError } from '../core/errors.js';
 import { fieldsOf, refuseNewer } from '../core/stored.js';
 import type { StartState } from '../engine/pacman-state.js';

@@ -1,14 +1,14 @@
 // Takes a batch's games out as a snapshot, and puts them back.
 import CRC32 from 'crc-32';
 import type { Batch } from '../batch/batch.js';
-import { Status } from '../batch/step-loop.js';
+import { Status } from '../batch/round.js';
 import type { Lineup } from '../config/lineup.js';
 import type { Setup } from '../config/setup.js';
 import type { Variant } from '../config/variant.js';
 import { asBytes } from '../core/buffers.js';
 import { PacmanGymError, show } from '../core/errors.js';
 import type { EpisodeKey } from '../core/seed.js';
-import { type Space, bytesOf } from '../core/spaces.js';
+import type { Space } from '../core/spaces.js';
 import type { Board } from '../engine/board.js';
 import { seedChance } from '../engine/chance.js';
 import type { Game } from '../engine/game.js';
@@ -17,6 +17,7 @@ import type { StartState } from '../engine/pacman-state.js';
 import { isPlayable } from '../engine/playable.js';
 import { Field, Outcome, wordsFor } from '../engine/state.js';
 import { type MazePool, checkMazeId } from '../mazes/maze-pool.js';
+import { FrameStack } from '../observations/frame-stack.js';
 import { GIVEN_MAZE, boardsOfStates } from './given-start.js';
 import {
   type SavedGame,
@@ -65,13 +66,11 @@ function hashGame(variant: Variant, pool: MazePool): number {
 const hashView = ({ views }: Batch): number =>
   CRC32.str(JSON.stringify(views.map(({ plan }) => describeSpace(plan.space))));
 
-/** A game's stacked observations are the only thing about it that its state does not give. */
-function stacksOf({ setup, views }: Batch, slot: number): Uint8Array[] {
-  if ((setup.variants[0].options.frameStack ?? 1) === 1) return [];
-  return views.map(({ plan, results }) =>
-    asBytes(results.observations).subarray(slot * bytesOf(plan.space), (slot + 1) * bytesOf(plan.space)),
-  );
-}
+const frameStacksOf = ({ views }: Batch): FrameStack[] =>
+  views.map(({ encoder }) => encoder).filter((encoder) => encoder instanceof FrameStack);
+
+const stacksOf = (batch: Batch, slot: number): Uint8Array =>
+  concatenate(frameStacksOf(batch).map((stack) => stack.save(slot)));
 
 const hashVariants = ({ variants, pool }: Setup): number[] =>
   variants.map((variant) => hashGame(variant, pool));
@@ -81,7 +80,7 @@ export function takeSnapshot(batch: Batch, slots: readonly number[]): Uint8Array
   const games = slots.map((slot): SavedGame => ({
     status: batch.status[slot],
     state: asBytes(batch.games[slot].state),
-    stacks: concatenate(stacksOf(batch, slot)),
+    stacks: stacksOf(batch, slot),
     given: setup.givenStates.get(batch.games[slot].board),
     variantId: batch.variantIds[slot],
     next: batch.dealer.choiceOf(slot),
@@ -149,7 +148,7 @@ export function prepareRestore(
   const givenBoards = givenBoardsOf(saved, batch);
   const checked = saved.map((game, index) => checkGame(batch, game, givenBoards[index]));
   const usesStacks =
-    snapshot.view === hashView(batch) && saved[0].stacks.length === concatenate(stacksOf(batch, 0)).length;
+    snapshot.view === hashView(batch) && saved[0].stacks.length === stacksOf(batch, 0).length;
 
   return () =>
     slots.forEach((slot, index) => {
@@ -165,7 +164,7 @@ export function prepareRestore(
       game.state[Field.Steps] = state[Field.Steps];
       if (keys[index]) seedChance(game.state, ...keys[index]);
       let from = 0;
-      for (const stack of usesStacks ? stacksOf(batch, slot) : [])
-        stack.set(stacks.subarray(from, (from += stack.length)));
+      for (const stack of usesStacks ? frameStacksOf(batch) : [])
+        stack.load(slot, stacks.subarray(from, (from += stack.save(slot).length)));
     });
 }

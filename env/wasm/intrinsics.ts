@@ -61,3 +61,8 @@ export function areSixteen(bytes: Uint8Array, at: number, byte: number): boolean
 export function fillSixteen(out: Uint8Array, at: number, byte: number): void {
   for (let index = 0; index < 16; index++) out[at + index] = byte;
 }
+
+/** @wasm (i64.store out[at] (i64.load bytes[from])) */
+export function copyEight(out: Uint8Array, at: number, bytes: Uint8Array, from: number): void {
+  for (let index = 0; index < 8; index++) out[at + index] = bytes[from + index];
+}

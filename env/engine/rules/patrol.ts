@@ -42,27 +42,29 @@ function takeTurn(game: PatrolGame, ghost: GhostAt): Events {
 }
 
 /** A route may double back, so every exit is open until the last lap is done. */
-function ghostChoices({ state, board, rules }: PatrolGame, ghost: GhostAt): Exits {
-  const isDone = state[ghost + Ghost.Timer] >= rules.laps * routeOf(board).length;
+function ghostChoices({ state, board, rules, waypoints }: PatrolGame, ghost: GhostAt): Exits {
+  const isDone = state[ghost + Ghost.Timer] >= rules.laps * waypoints.length;
   return isDone ? 0 : board.ghostExits[state[ghost + Ghost.Tile]];
 }
 
-function nextWaypoint({ state, board }: Game, ghost: GhostAt): Tile {
-  const route = routeOf(board);
-  return route[state[ghost + Ghost.Timer] % route.length];
-}
+const nextWaypoint = ({ state, waypoints }: Game, ghost: GhostAt): Tile =>
+  waypoints[state[ghost + Ghost.Timer] % waypoints.length];
 
 function followRoute(game: Game, ghost: GhostAt, choices: Exits): Direction {
-  const { board } = game;
-  const distances = board.distancesTo(nextWaypoint(game, ghost));
-  const way = downhill(game.state[ghost + Ghost.Tile], distances, board.exits, board.next);
+  const way = wayTo(game.board, nextWaypoint(game, ghost), game.state[ghost + Ghost.Tile]);
   return allows(choices, way) ? way : lastOf(choices);
+}
+
+/** @host A board works its paths out on demand. */
+function wayTo(board: Board, goal: Tile, tile: Tile): Direction {
+  return downhill(tile, board.distancesTo(goal), board.exits, board.next);
 }
 
 const routes = new WeakMap<Board, Tile[]>();
 
 /** The waypoints of one lap: the maze's own, or else its four corners. The lap ends where it began. */
 function routeOf(board: Board): Tile[] {
+  if (board.ghosts.length === 0) return [];
   let route = routes.get(board);
   if (route === undefined) {
     let start = board.ghosts[0].tile;
@@ -94,14 +96,13 @@ function digits(game: PatrolGame): Digit[] {
   const unit = greatestCommonDivisor(Distance.Tile, strideOf(game.rules.ghostSpeed));
   return ghostsOf(game).flatMap((ghost) => [
     { at: ghost + Ghost.Progress, base: Distance.Tile / unit, unit, wraps: true },
-    { at: ghost + Ghost.Timer, base: Math.max(routeOf(game.board).length, 1), wraps: true },
+    { at: ghost + Ghost.Timer, base: Math.max(game.waypoints.length, 1), wraps: true },
   ]);
 }
 
 /** The laps done matter only where a ghost has time to walk its last. */
 function lapDigits(game: PatrolGame, maxTicks: number): Digit[] {
-  const { board, rules } = game;
-  const route = board.ghosts.length > 0 ? routeOf(board) : [];
+  const { board, rules, waypoints: route } = game;
   const lapSteps = route.reduce(
     (sum, stop, index) => sum + board.distancesTo(stop)[route.at(index - 1) ?? stop],
     0,
@@ -115,7 +116,6 @@ function lapDigits(game: PatrolGame, maxTicks: number): Digit[] {
   }));
 }
 
-/** @notCompiled */
 export const patrol: RuleSet<PatrolRules> = {
   name: 'patrol',
   defaults: {
@@ -136,6 +136,7 @@ export const patrol: RuleSet<PatrolRules> = {
   tick,
   ghostChoices,
   ghostStarts: ({ ghosts }, _rules, numGhosts = 1) => ghosts.slice(0, numGhosts),
+  waypointsOf: routeOf,
   digits,
   slowDigits: lapDigits,
 };

@@ -1,3 +1,4 @@
+import { allocatePlain } from '../../../env/core/buffers.js';
 import { forEachOutcome } from '../../../env/engine/outcomes.js';
 import { Setup } from '../../../env/config/setup.js';
 import { PACMAN } from '../../../env/observations/encoder.js';
@@ -21,7 +22,7 @@ test.each([
   const options = { ...given, observation: 'discrete', maze: { text } };
   const env = start(name, null, options);
   const out = new Int32Array(1);
-  const encoder = new Setup(idOf(name), options).planObservation(PACMAN).createEncoder(out, 1);
+  const encoder = new Setup(idOf(name), options).planObservation(PACMAN).createEncoder(out, 1, allocatePlain);
   const futures = new Map();
   for (const action of randomActions(name, 3000).map((each) => (text === APART ? 0 : each))) {
     const game = cloneGame(env.game());

@@ -1,0 +1,99 @@
+// One step of one game: its ticks, and each agent's reward.
+import type { Variant } from '../config/variant.js';
+import { countEvents, forgetEvents, writeStanding } from '../core/info.js';
+import { type GhostRewardWeights, rewardFor } from '../core/rewards.js';
+import { happens } from '../engine/chance.js';
+import { directionOf } from '../engine/direction.js';
+import { type Game, latest, tick } from '../engine/game.js';
+import {
+  Event,
+  type Events,
+  Field,
+  Ghost,
+  Outcome,
+  type Real,
+  capScore,
+  ghostAt,
+  pointsSince,
+} from '../engine/state.js';
+import { type Round, Status } from './round.js';
+
+export function play(round: Round, variant: Variant, game: Game, slot: number): void {
+  const { results, meals } = round;
+  const { state } = game;
+  if (round.events[slot] !== Event.None) forgetEvents(results.infos, slot, round.events[slot]);
+  let scored: Real = 0;
+  let meal = slot * round.mealsAGame;
+  let reward = variant.weights.step;
+  let stepEvents: Events = Event.None;
+  let isOver = false;
+  for (let frame = variant.frameSkip; frame > 0 && !isOver; frame--) {
+    if (!variant.isSticky || !happens(game, variant.stickyActions))
+      state[Field.LastAction] = round.actions[slot];
+    const score = state[Field.Score];
+    const events = tick(game, state[Field.LastAction]);
+    const points = pointsSince(state, score);
+    if (points !== 0) {
+      scored += points;
+      capScore(state, score, points);
+    }
+    if (events === Event.None) continue;
+    stepEvents |= events;
+    reward += rewardFor(events, variant.weights);
+    countEvents(results.infos, slot, events);
+    if (events & Event.Meal) meals[meal++] = latest.eatenAt;
+    isOver =
+      state[Field.Outcome] !== Outcome.Playing ||
+      (variant.terminalOnLifeLoss && (events & Event.Death) !== 0);
+  }
+  round.events[slot] = stepEvents;
+  if (stepEvents !== Event.None || results.infos.score[slot] !== state[Field.Score])
+    writeStanding(results.infos, slot, game);
+  results.rewards[slot] = variant.rewardsScore ? scored : reward;
+
+  if (++state[Field.Steps] < variant.maxSteps && !isOver) return;
+  round.status[slot] = isOver ? Status.Terminated : Status.Truncated;
+  (isOver ? results.terminated : results.truncated)[slot] = 1;
+}
+
+/** @outOfLine */
+export function steerGhosts(
+  { ghostPlayers, steering }: Round,
+  { state, ghostsEnd }: Game,
+  slot: number,
+): void {
+  for (let player = 0; player < ghostPlayers.length; player++) {
+    const { index, actions, tally } = ghostPlayers[player];
+    steering[index] = directionOf(actions[slot]);
+    if (ghostAt(index) >= ghostsEnd) continue;
+    tally[0] = state[ghostAt(index) + Ghost.Catches];
+    tally[1] = state[ghostAt(index) + Ghost.TimesEaten];
+  }
+}
+
+/**
+ * A ghost that this game lacks gets nothing.
+ * @outOfLine
+ */
+export function rewardGhosts(
+  round: Round,
+  weights: GhostRewardWeights,
+  { state, ghostsEnd }: Game,
+  slot: number,
+): void {
+  const { ghostPlayers } = round;
+  const { deaths, dotsEaten, powerPelletsEaten, clears } = round.results.infos;
+  for (let player = 0; player < ghostPlayers.length; player++) {
+    const { index, results, tally } = ghostPlayers[player];
+    results.rewards[slot] = 0;
+    if (ghostAt(index) >= ghostsEnd) continue;
+    const catches = state[ghostAt(index) + Ghost.Catches] - tally[0];
+    results.rewards[slot] =
+      weights.step +
+      weights.catch * catches +
+      weights.assist * (deaths[slot] - catches) +
+      weights.eaten * (state[ghostAt(index) + Ghost.TimesEaten] - tally[1]) +
+      weights.dot * (dotsEaten[slot] + powerPelletsEaten[slot]) +
+      weights.clear * clears[slot];
+  }
+}

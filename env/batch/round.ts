@@ -1,0 +1,44 @@
+// What a step of a batch reads and writes.
+import type { Variant } from '../config/variant.js';
+import type { VecStep } from '../core/buffers.js';
+import type { Game } from '../engine/game.js';
+
+export const enum Status {
+  Unstarted,
+  Playing,
+  Terminated,
+  Truncated,
+}
+
+/** A ghost that is an agent. */
+export interface GhostPlayer {
+  readonly index: number;
+  readonly actions: Uint8Array;
+  readonly results: VecStep;
+  /** Its catches, and the times that it was eaten, before the step of the game in hand. */
+  readonly tally: Int32Array;
+}
+
+/** A batch's games, its settings, and the arrays that a step reads and writes. */
+export interface Round {
+  readonly games: Game[];
+  readonly variants: readonly Variant[];
+  readonly variantIds: Uint16Array;
+  readonly status: Uint8Array;
+  /** Pac-Man's. */
+  readonly actions: Uint8Array;
+  readonly results: VecStep;
+  readonly ghostPlayers: readonly GhostPlayer[];
+  /** Every game's `steering`, which is set anew for each. */
+  readonly steering: Uint8Array;
+  /** The bits of each game's events in the latest step. Most steps have none, and so write no info. */
+  readonly events: Int32Array;
+  /** For each game, `mealsAGame` entries for the tiles where Pac-Man ate in that step. */
+  readonly meals: Int32Array;
+  readonly mealsAGame: number;
+  /** The games that `listEnded` found. */
+  readonly ended: Int32Array;
+  /** What the 'same-step' autoreset keeps of a game that has ended. */
+  readonly finalObservations: readonly { from: Uint8Array; to: Uint8Array; size: number }[];
+  readonly finalInfos: readonly { from: Int32Array; to: Int32Array }[];
+}
