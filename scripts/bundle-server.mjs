@@ -36,11 +36,9 @@ const writeJson = (path, value) => writeFileSync(path, JSON.stringify(value));
 function installApart() {
   const folder = mkdtempSync(join(tmpdir(), 'pacman-gym-build-'));
   process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
-  for (const name of [...SOURCES, 'package-lock.json']) {
+  for (const name of [...SOURCES, 'package-lock.json', 'tsconfig.json']) {
     cpSync(join(ROOT, name), join(folder, name), { recursive: true });
   }
-  cpSync(join(ROOT, 'tsconfig.json'), join(folder, 'base.json'));
-  writeJson(join(folder, 'tsconfig.json'), { extends: './base.json', include: SOURCES });
 
   const { dependencies, devDependencies } = readJson(ROOT, 'package.json');
   const needed = [
