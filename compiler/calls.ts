@@ -78,7 +78,7 @@ function callMethod(
       const isTarget = `(i32.eq ${method.value.code} ${linker.functionValue(target, signature).code})`;
       return `(if ${resultOf(type)} ${isTarget} (then ${linker.assign(call, type, signature, node)}) (else ${otherwise}))`;
     },
-    linker.fail(node, 'a method that was not compiled'),
+    linker.unreachable(node, 'a method that was not compiled'),
   );
   const sets = variables.map((variable, index) => variable.store(args[index]));
   return sequence(prepare + sets.join(''), { type, code, origins: [signature] });

@@ -38,7 +38,9 @@ export function compile(
     linker.export(knownFunction(checker, member) ?? unsupported(member, 'an unknown function'));
   const { text, description } = linker.link();
   const whole = `(module (import "host" "memory" (memory $heap 1 65536)) ${text})`;
-  const final = isChecked ? whole : optimise(whole);
+  const final = (isChecked ? whole : optimise(whole))
+    .replace(/\(global\.set \$failure\s+(\([^()]*\))\s*\)/g, '(block (call $$fail $1) (unreachable))')
+    .replaceAll('(global.set $failure', '(call $fail');
   const sharedBinary = encode(final.replace('$heap 1 65536', '$& shared'));
   return { program: { ...description, binary: encode(final), sharedBinary }, links: linker.links.all };
 }

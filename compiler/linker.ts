@@ -122,8 +122,10 @@ export class Linker {
     };
   }
 
-  fail(node: ts.Node, what: string): string {
-    return `(call $fail ${this.checks.failure(node, what)}) (unreachable)`;
+  /** A place that no program comes to unless its types lie. */
+  unreachable(node: ts.Node, what: string): string {
+    const failure = this.checks.failure(node, what);
+    return `${this.checks.isChecked ? `(call $fail ${failure})` : ''} (unreachable)`;
   }
 
   /** The module's text, but for the import of its memory, and what the run time must know of it. */
@@ -141,6 +143,8 @@ export class Linker {
     const text = [
       '(import "host" "fail" (func $fail (param i32)))',
       ...this.imports,
+      '(export "fail" (func $fail))',
+      '(global $failure (export "failure") (mut i32) (i32.const 0))',
       '(global $constants (export "constants") (mut i32) (i32.const 0))',
       `(table ${size} ${size} funcref) (elem (i32.const 1) ${adapters.join(' ')})`,
       '(func $uncalled (unreachable))',

@@ -33,7 +33,7 @@ export function compileFunction(linker: Linker, node: FunctionNode): CompiledFun
   if (isClassMethod(node)) statements.self = parameters.shift();
   const code = node.parameters.map((parameter, index) => statements.bind(parameter, parameters[index]));
   code.push(ts.isBlock(body) ? statements.statement(body) : statements.leave(body));
-  if (statements.result !== 'void') code.push(linker.fail(node, 'the end of a function with no result'));
+  if (statements.result !== 'void') code.push(linker.unreachable(node, 'the end of a function with no result'));
   const range = statements.results.length > 0 ? spanOf(...statements.results) : undefined;
   // The source of an intrinsic is compiled too, which finds its range and what it writes, and checks its indexes.
   const wasm = linker.checks.isChecked ? undefined : tagOf(node, 'wasm');

@@ -3,7 +3,8 @@
 /** `name:` is short for `(local.get $name)`. */
 const expand = (text: string): string => text.replace(/\b(\w+):/g, '(local.get $$$1)');
 
-const failIf = (condition: string): string => `(if ${condition} (then (call $fail failure:) (unreachable)))`;
+/** Binaryen inlines no function that makes a call, so this stands for a call of `$fail` until it has run. */
+const failIf = (condition: string): string => `(if ${condition} (then (global.set $failure failure:)))`;
 
 /** `select` does not jump, so a toss-up costs nothing extra. */
 const EXTREMES = ['i32', 'i64'].flatMap((type) =>

@@ -1,25 +1,25 @@
 // Copies JavaScript objects into the heap, in the layouts that compiled code expects.
 // Arrays from `Heap.allocate` are there already, and are the only ones that compiled code may write.
 import type { Heap } from './heap.js';
-import {
-  ABSENT,
-  type Field,
-  type Program,
-  type Shape,
-  bytesOf,
-  elementOf,
-  isArray,
-  isList,
-  isScalar,
-} from './program.js';
+import { ABSENT, type Field, type Program, type Shape, bytesOf, elementOf, isArray, isList } from './program.js';
 
 /** A value has no compiled form, as with a user's ghost mind. JavaScript must do the work. */
 export class NotCompiled extends Error {}
 
+/** A shape, taken apart once. */
+interface Layout {
+  readonly shape: Shape;
+  readonly kind: 'integer' | 'boolean' | 'real' | 'function' | 'struct' | 'list' | 'typed array';
+  /** The bytes that it takes in a field or a list. */
+  readonly bytes: number;
+  readonly element: Layout | null;
+  readonly fields: { field: Field; layout: Layout }[];
+}
+
 interface Copy {
   readonly object: object;
   readonly address: number;
-  readonly shape: Shape;
+  readonly layout: Layout;
   /** The field that holds it, where it is a list. */
   readonly field: Field | null;
 }
@@ -31,13 +31,15 @@ const bytesIn = ({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint8Arra
   new Uint8Array(buffer, byteOffset, byteLength);
 
 export class Marshaller {
+  private readonly layouts = new Map<Shape, Layout>();
   private readonly copies = new Map<object, Copy>();
   /** Copies whose contents are still to be written. Going breadth first keeps a list's objects side by side. */
   private readonly pending: Copy[] = [];
   /** Made when first asked for, since few programs hand an object back. */
   private byAddress: Map<number, object> | null = null;
   /** The numbers and booleans that compiled code assigns to. */
-  private assigned: { object: Record<string, unknown>; field: Field; address: number }[] = [];
+  private assigned: { object: Record<string, unknown>; field: Field; layout: Layout; address: number }[] = [];
+  private readonly buffer: ArrayBufferLike;
   private readonly words: Int32Array;
   private readonly reals: Float64Array;
 
@@ -45,8 +47,9 @@ export class Marshaller {
     private readonly heap: Heap,
     private readonly program: Program,
   ) {
-    this.words = new Int32Array(heap.bytes.buffer);
-    this.reals = new Float64Array(heap.bytes.buffer);
+    this.buffer = heap.bytes.buffer;
+    this.words = new Int32Array(this.buffer);
+    this.reals = new Float64Array(this.buffer);
   }
 
   get size(): number {
@@ -63,7 +66,9 @@ export class Marshaller {
 
   /** An object is copied, with all that it holds, the first time that it is seen. After a throw, call `clear`. */
   addressOf(object: object, shape: Shape): number {
-    const address = this.reserve(object, shape, null);
+    const known = this.copies.get(object);
+    if (known?.layout.shape === shape) return known.address;
+    const address = this.reserve(object, this.layoutOf(shape), null);
     this.writePending();
     return address;
   }
@@ -82,15 +87,15 @@ export class Marshaller {
 
   /** Call before compiled code runs. */
   sendAssigned(): void {
-    for (const { object, field, address } of this.assigned)
-      this.write(address, object[field.name], field.shape, field);
+    for (const { object, field, layout, address } of this.assigned) this.write(address, object[field.name], layout, field);
   }
 
   /** Call after it has run. */
   fetchAssigned(): void {
-    for (const { object, field, address } of this.assigned) {
-      const number = field.shape === 'real' ? this.reals[address >> 3] : this.words[address >> 2];
-      object[field.name] = field.shape === 'boolean' ? number === 1 : number;
+    for (const { object, field, layout, address } of this.assigned) {
+      if (layout.kind === 'real') object[field.name] = this.reals[address >> 3];
+      else if (layout.kind === 'boolean') object[field.name] = this.words[address >> 2] === 1;
+      else object[field.name] = this.words[address >> 2];
     }
   }
 
@@ -100,48 +105,57 @@ export class Marshaller {
     for (const object of reached) {
       const copy = this.copies.get(object);
       if (copy === undefined) continue;
-      const bytes = this.heap.bytes.subarray(copy.address, copy.address + this.sizeOf(object, copy.shape));
+      const { address, layout } = copy;
+      const bytes = this.heap.bytes.subarray(address, address + this.sizeOf(object, layout));
       const before = bytes.slice();
       this.writeContents(copy);
-      let at = 0;
-      while (at < bytes.length && bytes[at] === before[at]) at++;
-      if (at < bytes.length)
-        throw new Error(`A ${copy.shape} changed after it was copied for compiled code. Call refresh on it.`);
-      const parts = isList(copy.shape)
-        ? (object as object[])
-        : this.fieldsOf(copy).map(({ name }) => Reflect.get(object, name));
-      if (copy.shape !== 'integer[]') for (const part of parts) reached.add(part);
+      for (let at = 0; at < bytes.length; at++) {
+        if (bytes[at] !== before[at])
+          throw new Error(`A ${layout.shape} changed after it was copied for compiled code. Call refresh on it.`);
+      }
+      if (layout.kind === 'list') for (const element of object as object[]) reached.add(element);
+      for (const { field } of layout.fields) if (this.has(object, field)) reached.add(Reflect.get(object, field.name));
     }
   }
 
-  private reserve(object: object, shape: Shape, field: Field | null): number {
+  private layoutOf(shape: Shape): Layout {
+    let layout = this.layouts.get(shape);
+    if (layout) return layout;
+    const { structs, functions } = this.program;
+    const element = isList(shape) ? this.layoutOf(elementOf(shape)) : null;
+    const kinds = { list: element, 'typed array': isArray(shape), struct: structs[shape], function: functions[shape] };
+    const kind = (Object.entries(kinds).find(([, isSo]) => isSo)?.[0] ?? shape) as Layout['kind'];
+    this.layouts.set(shape, (layout = { shape, kind, bytes: bytesOf(shape), element, fields: [] }));
+    for (const field of structs[shape]?.fields ?? []) layout.fields.push({ field, layout: this.layoutOf(field.shape) });
+    return layout;
+  }
+
+  private has(object: object, { owners }: Field): boolean {
+    return owners === null || owners.some((link) => object instanceof (this.program.links[link] as new () => object));
+  }
+
+  private sizeOf(object: object, { kind, shape, element }: Layout): number {
+    if (element) return (object as unknown[]).length * element.bytes;
+    return kind === 'struct' ? this.program.structs[shape].size : (object as ArrayBufferView).byteLength;
+  }
+
+  private reserve(object: object, layout: Layout, holder: Field | null): number {
     const known = this.copies.get(object);
     if (known !== undefined) {
-      if (known.shape === shape && (!field?.isWritten || known.field === field)) return known.address;
-      throw new NotCompiled(`One object is both a ${known.shape} and a ${shape}.`);
+      if (known.layout.shape === layout.shape && (!holder?.isWritten || known.field === holder)) return known.address;
+      throw new NotCompiled(`One object is both a ${known.layout.shape} and a ${layout.shape}.`);
     }
-    const address = this.heap.reserveCopy(this.sizeOf(object, shape));
-    if (address === 0) throw new NotCompiled(`There is no room to copy a ${shape}.`);
-    const copy = { object, address, shape, field };
+    const address = this.heap.reserveCopy(this.sizeOf(object, layout));
+    if (address === 0) throw new NotCompiled(`There is no room to copy a ${layout.shape}.`);
+    const copy = { object, address, layout, field: holder };
     this.copies.set(object, copy);
     this.byAddress?.set(address, object);
     this.pending.push(copy);
-    for (const each of this.fieldsOf(copy)) {
-      if (!each.isWritten || !isScalar(each.shape)) continue;
-      this.assigned.push({ object: object as never, field: each, address: address + each.offset });
+    for (const each of layout.fields) {
+      if (each.field.isWritten && !isArray(each.field.shape) && this.has(object, each.field))
+        this.assigned.push({ ...each, object: object as never, address: address + each.field.offset });
     }
     return address;
-  }
-
-  private sizeOf(object: object, shape: Shape): number {
-    if (isList(shape)) return (object as unknown[]).length * bytesOf(elementOf(shape));
-    return isArray(shape) ? (object as ArrayBufferView).byteLength : this.program.structs[shape].size;
-  }
-
-  private fieldsOf({ object, shape }: Copy): readonly Field[] {
-    const { structs, links } = this.program;
-    const isOwner = (link: number): boolean => object instanceof (links[link] as new () => object);
-    return structs[shape]?.fields.filter(({ owners }) => owners === null || owners.some(isOwner)) ?? [];
   }
 
   private writePending(): void {
@@ -150,47 +164,58 @@ export class Marshaller {
     this.pending.length = 0;
   }
 
-  private writeContents(copy: Copy, onlyIndex?: number): void {
-    const { object, address, shape, field } = copy;
-    if (isList(shape)) {
+  private writeContents({ object, address, layout, field: holder }: Copy, onlyIndex?: number): void {
+    const { kind, element, fields } = layout;
+    if (kind === 'typed array') this.heap.bytes.set(bytesIn(object as ArrayBufferView), address);
+    if (element) {
       const list = object as unknown[];
-      const element = elementOf(shape);
       const end = onlyIndex === undefined ? list.length : onlyIndex + 1;
       for (let index = onlyIndex ?? 0; index < end; index++)
-        this.write(address + index * bytesOf(element), list[index], element, field);
-    } else if (isArray(shape)) this.heap.bytes.set(bytesIn(object as ArrayBufferView), address);
-    for (const each of this.fieldsOf(copy))
-      this.write(address + each.offset, Reflect.get(object, each.name), each.shape, each);
+        this.write(address + index * element.bytes, list[index], element, holder);
+    }
+    for (const { field, layout } of fields) {
+      if (this.has(object, field))
+        this.write(address + field.offset, (object as Record<string, unknown>)[field.name], layout, field);
+    }
   }
 
-  private write(address: number, value: unknown, shape: Shape, field: Field | null): void {
-    const word = this.wordFor(value, shape, field);
+  private write(address: number, value: unknown, layout: Layout, field: Field | null): void {
+    const word = this.wordFor(value, layout, field);
     if (word === undefined)
-      throw new NotCompiled(`The ${typeof value} in "${field?.name}" is not a compiled ${shape}.`);
-    if (shape === 'real') this.reals[address >> 3] = word;
-    else this.words[address >> 2] = word;
-    if (isArray(shape)) this.words[(address >> 2) + 1] = word && (value as unknown[]).length;
+      throw new NotCompiled(`The ${typeof value} in "${field?.name}" is not a compiled ${layout.shape}.`);
+    if (layout.kind === 'real') this.reals[address >> 3] = word;
+    else {
+      this.words[address >> 2] = word;
+      if (layout.bytes === 8) this.words[(address >> 2) + 1] = word && (value as unknown[]).length;
+    }
   }
 
   /** Undefined if the value does not have this shape. */
-  private wordFor(value: unknown, shape: Shape, field: Field | null): number | undefined {
-    const isAssigned = field?.isWritten && isScalar(shape);
+  private wordFor(value: unknown, layout: Layout, field: Field | null): number | undefined {
+    const { kind, shape } = layout;
+    const isWritten = field !== null && field.isWritten;
     if (value === null || value === undefined) {
-      if (isAssigned) return undefined;
-      return shape === 'real' ? NaN : isScalar(shape) ? ABSENT : 0;
+      if (kind !== 'integer' && kind !== 'boolean' && kind !== 'real') return 0;
+      return isWritten ? undefined : kind === 'real' ? NaN : ABSENT;
     }
-    if (shape === 'integer') return isInteger(value) && (value !== ABSENT || isAssigned) ? value : undefined;
-    if (shape === 'boolean') return typeof value === 'boolean' ? Number(value) : undefined;
-    if (shape === 'real') return typeof value === 'number' ? value : undefined;
-    if (typeof value === 'function')
-      return this.program.functions[shape]?.find(({ link }) => this.program.links[link] === value)?.word;
-    if (typeof value !== 'object') return undefined;
-    if (shape in this.program.structs) return this.reserve(value, shape, null);
-    if (isList(shape)) return Array.isArray(value) ? this.reserve(value, shape, field) : undefined;
+    switch (kind) {
+      case 'integer':
+        return isInteger(value) && (value !== ABSENT || isWritten) ? value : undefined;
+      case 'boolean':
+        return typeof value === 'boolean' ? Number(value) : undefined;
+      case 'real':
+        return typeof value === 'number' ? value : undefined;
+      case 'function':
+        return this.program.functions[shape].find(({ link }) => this.program.links[link] === value)?.word;
+      case 'struct':
+        return typeof value === 'object' ? this.reserve(value, layout, null) : undefined;
+      case 'list':
+        return Array.isArray(value) ? this.reserve(value, layout, field) : undefined;
+    }
     const array = value as Uint8Array;
     if (array[Symbol.toStringTag] !== shape) return undefined;
-    if (array.buffer === this.heap.bytes.buffer) return array.byteOffset;
-    if (!field?.isWritten) return this.reserve(array, shape, null);
+    if (array.buffer === this.buffer) return array.byteOffset;
+    if (!isWritten) return this.reserve(array, layout, null);
     throw new NotCompiled(`Compiled code writes to "${field.name}", so that must come from allocate.`);
   }
 }

@@ -95,18 +95,17 @@ export class Runtime {
     const sizeBefore = marshaller.size;
     let object: object = program.links;
     try {
+      if (sizeBefore === 0) {
+        if (this.refused.has(object)) return false;
+        (this.exports.constants as WebAssembly.Global).value = marshaller.addressOf(object, CONSTANTS);
+      }
       for (let index = 0; index < shapes.length; index++) {
         const arg = args[index];
         const shape = shapes[index];
         if (shape === 'integer' ? isInteger(arg) : typeof arg === (shape === 'real' ? 'number' : shape))
           words[index] = Number(arg);
-        else if (typeof arg !== 'object' || arg === null || this.refuses(arg)) return false;
-      }
-      if (sizeBefore === 0)
-        (this.exports.constants as WebAssembly.Global).value = marshaller.addressOf(object, CONSTANTS);
-      for (let index = 0; index < shapes.length; index++) {
-        if (typeof args[index] === 'object')
-          words[index] = marshaller.addressOf((object = args[index] as object), shapes[index]);
+        else if (typeof arg !== 'object' || arg === null || this.refused.has(arg)) return false;
+        else words[index] = marshaller.addressOf((object = arg), shape);
       }
     } catch (error) {
       if (!(error instanceof NotCompiled)) throw error;
