@@ -19,7 +19,7 @@ export function compileCall(caller: Caller, node: ts.CallExpression): Value {
   const isGlobal = (name: ts.Node, text: string): boolean =>
     name.getText() === text && isInLibrary(declarationOf(linker.checker, name) ?? name);
 
-  const known = knownFunction(linker.checker, callee);
+  const known = ts.isFunctionLike(callee) ? undefined : knownFunction(linker.checker, callee);
   if (known) return linker.call(known, null, args(), node);
   if (isGlobal(callee, 'Number')) {
     const [value] = args();
@@ -64,7 +64,9 @@ function callMethod(
   const prepare = method.prepare + `(drop ${linker.checks.present(method.value, node).code})`;
   if (targets.length === 1) return sequence(prepare, linker.call(targets[0], self, args, node));
 
-  const variables = signature.parameters.map((each) => caller.variable(linker.layouts.declared(each), each));
+  const variables = signature.parameters.map((each) =>
+    caller.variable(linker.layouts.declared(each), each, node),
+  );
   if (args.length !== variables.length) unsupported(node, 'optional arguments');
   const type = linker.layouts.declared(signature);
   const code = targets.reduceRight(

@@ -1,12 +1,12 @@
 // From type-checked TypeScript to a WebAssembly program.
 import binaryen from 'binaryen';
-import ts from 'typescript';
+import type ts from 'typescript';
 import type { Program } from '../env/wasm/program.js';
 import { Implementations } from './implementations.js';
 import { Linker, OUT_OF_LINE } from './linker.js';
 import type { Links } from './links.js';
 import { compileFunction } from './statements.js';
-import { knownFunction, unsupported, unwrap } from './syntax.js';
+import type { FunctionNode } from './syntax.js';
 import { Checks } from './values.js';
 
 export interface Compiled {
@@ -14,13 +14,10 @@ export interface Compiled {
   readonly links: Links['all'];
 }
 
-/**
- * Compiles the functions in the object `ENTRY_POINTS` of `entry`, and all that they may call in `files`.
- * A checked program is for tests, and is not optimised.
- */
+/** Compiles some functions, and all that they may call in `files`. A checked program is for tests. */
 export function compile(
   checker: ts.TypeChecker,
-  entry: ts.SourceFile,
+  entryPoints: readonly FunctionNode[],
   files: readonly ts.SourceFile[],
   isChecked: boolean,
 ): Compiled {
@@ -30,12 +27,7 @@ export function compile(
     new Checks(isChecked),
     compileFunction,
   );
-  const list = checker.tryGetMemberInModuleExports(
-    'ENTRY_POINTS',
-    checker.getSymbolAtLocation(entry) as ts.Symbol,
-  )?.valueDeclaration as ts.VariableDeclaration;
-  for (const member of (unwrap(list.initializer as ts.Expression) as ts.ObjectLiteralExpression).properties)
-    linker.export(knownFunction(checker, member) ?? unsupported(member, 'an unknown function'));
+  for (const node of entryPoints) linker.export(node);
   const { text, description } = linker.link();
   const whole = `(module (import "host" "memory" (memory $heap 1 65536)) ${text})`;
   const final = (isChecked ? whole : optimise(whole))

@@ -26,6 +26,7 @@ import {
   realOf,
   sequence,
   test,
+  withoutAbsence,
 } from './values.js';
 
 const { SyntaxKind, TypeFlags } = ts;
@@ -150,9 +151,8 @@ export class Expressions extends Frame {
     if (!['&&', '||', '??'].includes(operator)) return binary(checks, operator, left, right, node);
     if (operator === '&&' && left.type === 'boolean') return either(checks, left.code, right, FALSE, node);
     const { set, get } = this.keep(left, node);
-    const present = { ...get, type: get.type.replace('?', '') };
     const condition = operator === '??' ? this.isPresent(get, node) : test(get, node);
-    const [whenTrue, whenFalse] = operator === '&&' ? [right, get] : [present, right];
+    const [whenTrue, whenFalse] = operator === '&&' ? [right, get] : [withoutAbsence(get), right];
     return sequence(set, either(checks, condition, whenTrue, whenFalse, node));
   }
 

@@ -4,7 +4,7 @@ import { isArray, isList, isScalar } from '../env/wasm/program.js';
 import { addressOf, lengthOf, load, store } from './arrays.js';
 import type { Linker } from './linker.js';
 import { unsupported } from './syntax.js';
-import { type Type, type Value, fits, fromReal, integer, isOptional, rangeOf, wasmType } from './values.js';
+import { type Type, type Value, fits, fromReal, integer, rangeOf, wasmType } from './values.js';
 
 /** Something that can be read and assigned to. `prepare` works out its address, once. */
 export interface Place {
@@ -27,12 +27,12 @@ export class Frame {
   constructor(readonly linker: Linker) {}
 
   /** A place that can hold any value of one type. */
-  variable(type: Type, node: ts.Node): Place {
+  variable(type: Type, declaration: ts.Node, node = declaration): Place {
     const name = this.local(wasmType(type));
     return {
       prepare: '',
-      value: { type, code: `(local.get ${name})`, origins: [node] },
-      store: (value) => `(local.set ${name} ${this.linker.assign(value, type, node, node)})`,
+      value: { type, code: `(local.get ${name})`, origins: [declaration] },
+      store: (value) => `(local.set ${name} ${this.linker.assign(value, type, declaration, node)})`,
     };
   }
 
@@ -54,15 +54,14 @@ export class Frame {
   property(owner: Value, ownerType: ts.Type, name: string, node: ts.Node): Place {
     const { layouts, checks } = this.linker;
     if (isArray(owner.type) && name === 'length') return readOnly(lengthOf(owner), node);
-    const { field, type } = layouts.property(owner.type, ownerType, name, node);
+    const { field, type, mayBeLacking } = layouts.property(owner.type, ownerType, name, node);
     const { set, get } = this.keep(checks.present(owner, node), node);
     const address = `offset=${field.offset} ${get.code}`;
     const value = { type, code: `(${wasmType(type)}.load ${address})`, origins: [field] };
     if (!isScalar(type)) return readOnly(value, node, set);
     return {
       prepare: set,
-      // Objects that share a struct can lack each other's fields.
-      value: field.owners === null && !isOptional(type) ? checks.present(value, node) : value,
+      value: mayBeLacking ? checks.present(value, node) : value,
       store(stored) {
         field.isWritten = true;
         return `(${wasmType(type)}.store ${address} ${checks.convert(stored, type, node)})`;

@@ -13,6 +13,13 @@ export const partsOf = (type: ts.Type): ts.Type[] => (type.isUnion() ? type.type
 export const mayBeAbsent = (type: ts.Type): boolean =>
   partsOf(type).some(({ flags }) => flags & (Null | Undefined));
 
+interface Property {
+  readonly field: Field;
+  readonly type: Type;
+  /** Whether only a subtype has it, so that an object which was wrongly cast would not. */
+  readonly mayBeLacking: boolean;
+}
+
 export class Layouts {
   readonly structs: Record<Shape, Struct> = { [CONSTANTS]: { size: 0, fields: [] } };
   readonly signatures = new Map<Shape, Signature>();
@@ -72,7 +79,7 @@ export class Layouts {
   }
 
   /** A property of an object of this struct, which TypeScript takes to be an `owner`. */
-  property(struct: Shape, owner: ts.Type, name: string, node: ts.Node): { field: Field; type: Type } {
+  property(struct: Shape, owner: ts.Type, name: string, node: ts.Node): Property {
     const { checker } = this;
     const symbol = checker.getPropertyOfType(checker.getApparentType(owner.getNonNullableType()), name);
     if (symbol === undefined || name.startsWith('#') || !(struct in this.structs))
@@ -92,7 +99,9 @@ export class Layouts {
         (each) => ts.isClassLike(each) || ts.isTypeNode(each) || ts.isObjectLiteralExpression(each),
       );
     const link = inClass && ts.isClassLike(inClass) ? this.links.to(inClass) : null;
-    return { field: this.field(struct, name, type.replace('?', ''), link, node), type };
+    const mayBeLacking =
+      !isOptional(type) && Boolean((declaration?.parent as ts.InterfaceDeclaration)?.heritageClauses);
+    return { field: this.field(struct, name, type.replace('?', ''), link, node), type, mayBeLacking };
   }
 
   /** Finds a struct's field, or adds it. Two classes can give one name different types. */

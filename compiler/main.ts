@@ -6,6 +6,7 @@ import { fileURLToPath } from 'node:url';
 import ts from 'typescript';
 import { writeAtomically } from '../files/write.js';
 import { type Compiled, compile } from './compile.js';
+import { knownFunction, unsupported } from './syntax.js';
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 const ENTRY = join(ROOT, 'env/batch/entry.ts');
@@ -38,8 +39,13 @@ const { options } = ts.convertCompilerOptionsFromJson(
 );
 const source = ts.createProgram([join(ROOT, 'env/index.ts'), ENTRY], options);
 const files = source.getSourceFiles().filter((file) => !file.isDeclarationFile);
-const [checked, shipped] = [true, false].map((isChecked) =>
-  compile(source.getTypeChecker(), source.getSourceFile(ENTRY) as ts.SourceFile, files, isChecked),
+const checker = source.getTypeChecker();
+const entry = checker.getSymbolAtLocation(source.getSourceFile(ENTRY) as ts.SourceFile) as ts.Symbol;
+const list = checker.tryGetMemberInModuleExports('ENTRY_POINTS', entry)
+  ?.valueDeclaration as ts.VariableDeclaration;
+const entryPoints = (list.initializer as ts.ObjectLiteralExpression).properties.map(
+  (member) => knownFunction(checker, member) ?? unsupported(member, 'an unknown function'),
 );
+const [checked, shipped] = [true, false].map((isChecked) => compile(checker, entryPoints, files, isChecked));
 writeAtomically(CHECKED_OUTPUT, JSON.stringify(checked.program));
 writeAtomically(OUTPUT, `// Made by compiler/main.ts.\n${writeLinks(shipped)}`);

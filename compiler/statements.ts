@@ -33,7 +33,8 @@ export function compileFunction(linker: Linker, node: FunctionNode): CompiledFun
   if (isClassMethod(node)) statements.self = parameters.shift();
   const code = node.parameters.map((parameter, index) => statements.bind(parameter, parameters[index]));
   code.push(ts.isBlock(body) ? statements.statement(body) : statements.leave(body));
-  if (statements.result !== 'void') code.push(linker.unreachable(node, 'the end of a function with no result'));
+  if (statements.result !== 'void')
+    code.push(linker.unreachable(node, 'the end of a function with no result'));
   const range = statements.results.length > 0 ? spanOf(...statements.results) : undefined;
   // The source of an intrinsic is compiled too, which finds its range and what it writes, and checks its indexes.
   const wasm = linker.checks.isChecked ? undefined : tagOf(node, 'wasm');
@@ -94,9 +95,7 @@ class Statements extends Expressions {
       this.variables.set(declaration, readOnly(get, declaration));
       return set;
     }
-    const ownerType = this.typeAt(
-      (ts.isVariableDeclaration(declaration) && declaration.initializer) || name.parent,
-    );
+    const ownerType = this.typeAt(name);
     const parts = name.elements.map((element) => {
       const part = this.property(get, ownerType, (element.propertyName ?? element.name).getText(), element);
       return this.bind(element, sequence(part.prepare, part.value));

@@ -56,6 +56,10 @@ export const boolean = (code: string): Value => ({ type: 'boolean', code });
 export const effect = (code: string): Value => ({ type: 'void', code });
 export const NULL: Value = { type: 'null', code: '(i32.const 0)' };
 
+/** A value where it is known not to be absent. */
+export const withoutAbsence = (value: Value): Value =>
+  isOptional(value.type) ? { ...value, type: value.type.slice(0, -1), range: [ABSENT + 1, INT32[1]] } : value;
+
 export function constant(number: number): Value {
   const range: Range = [number, number];
   if (Number.isInteger(number) && !Object.is(number, -0) && isWithin(range, SAFE))
@@ -137,12 +141,13 @@ export class Checks {
   }
 
   /** A value that the types say is neither null nor undefined. */
-  present(value: Value, node: ts.Node): Value {
-    const type = value.type.replace('?', '');
-    if (!this.isChecked || isArray(type)) return { ...value, type };
+  present(given: Value, node: ts.Node): Value {
+    const value = withoutAbsence(given);
+    const { type } = value;
+    if (!this.isChecked || isArray(type)) return value;
     const absent = type === 'real' ? '' : `(i32.const ${isReference(type) ? 0 : ABSENT})`;
     const failure = this.failure(node, 'a value that is absent');
-    return { ...value, type, code: `(call $present.${wasmType(type)} ${value.code} ${absent} ${failure})` };
+    return { ...value, code: `(call $present.${wasmType(type)} ${value.code} ${absent} ${failure})` };
   }
 
   /** A value as the type of the variable, parameter, field or result that is to hold it. */

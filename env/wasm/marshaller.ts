@@ -1,7 +1,16 @@
 // Copies JavaScript objects into the heap, in the layouts that compiled code expects.
 // Arrays from `Heap.allocate` are there already, and are the only ones that compiled code may write.
 import type { Heap } from './heap.js';
-import { ABSENT, type Field, type Program, type Shape, bytesOf, elementOf, isArray, isList } from './program.js';
+import {
+  ABSENT,
+  type Field,
+  type Program,
+  type Shape,
+  bytesOf,
+  elementOf,
+  isArray,
+  isList,
+} from './program.js';
 
 /** A value has no compiled form, as with a user's ghost mind. JavaScript must do the work. */
 export class NotCompiled extends Error {}
@@ -87,7 +96,8 @@ export class Marshaller {
 
   /** Call before compiled code runs. */
   sendAssigned(): void {
-    for (const { object, field, layout, address } of this.assigned) this.write(address, object[field.name], layout, field);
+    for (const { object, field, layout, address } of this.assigned)
+      this.write(address, object[field.name], layout, field);
   }
 
   /** Call after it has run. */
@@ -111,10 +121,13 @@ export class Marshaller {
       this.writeContents(copy);
       for (let at = 0; at < bytes.length; at++) {
         if (bytes[at] !== before[at])
-          throw new Error(`A ${layout.shape} changed after it was copied for compiled code. Call refresh on it.`);
+          throw new Error(
+            `A ${layout.shape} changed after it was copied for compiled code. Call refresh on it.`,
+          );
       }
       if (layout.kind === 'list') for (const element of object as object[]) reached.add(element);
-      for (const { field } of layout.fields) if (this.has(object, field)) reached.add(Reflect.get(object, field.name));
+      for (const { field } of layout.fields)
+        if (this.has(object, field)) reached.add(Reflect.get(object, field.name));
     }
   }
 
@@ -123,15 +136,24 @@ export class Marshaller {
     if (layout) return layout;
     const { structs, functions } = this.program;
     const element = isList(shape) ? this.layoutOf(elementOf(shape)) : null;
-    const kinds = { list: element, 'typed array': isArray(shape), struct: structs[shape], function: functions[shape] };
+    const kinds = {
+      list: element,
+      'typed array': isArray(shape),
+      struct: structs[shape],
+      function: functions[shape],
+    };
     const kind = (Object.entries(kinds).find(([, isSo]) => isSo)?.[0] ?? shape) as Layout['kind'];
     this.layouts.set(shape, (layout = { shape, kind, bytes: bytesOf(shape), element, fields: [] }));
-    for (const field of structs[shape]?.fields ?? []) layout.fields.push({ field, layout: this.layoutOf(field.shape) });
+    for (const field of structs[shape]?.fields ?? [])
+      layout.fields.push({ field, layout: this.layoutOf(field.shape) });
     return layout;
   }
 
   private has(object: object, { owners }: Field): boolean {
-    return owners === null || owners.some((link) => object instanceof (this.program.links[link] as new () => object));
+    return (
+      owners === null ||
+      owners.some((link) => object instanceof (this.program.links[link] as new () => object))
+    );
   }
 
   private sizeOf(object: object, { kind, shape, element }: Layout): number {
@@ -142,7 +164,8 @@ export class Marshaller {
   private reserve(object: object, layout: Layout, holder: Field | null): number {
     const known = this.copies.get(object);
     if (known !== undefined) {
-      if (known.layout.shape === layout.shape && (!holder?.isWritten || known.field === holder)) return known.address;
+      if (known.layout.shape === layout.shape && (!holder?.isWritten || known.field === holder))
+        return known.address;
       throw new NotCompiled(`One object is both a ${known.layout.shape} and a ${layout.shape}.`);
     }
     const address = this.heap.reserveCopy(this.sizeOf(object, layout));
