@@ -29,7 +29,7 @@ async function quickstart({ games, ...flags }: Flags): Promise<void> {
 
 await new Command('npm start --')
   .description('Train PPO on the classic maze, and compare it with the greedy and random agents.')
-  .option('--seconds <s>', 'how long to train', positiveFlag, 60)
+  .option('--seconds <s>', 'how long to train', positiveFlag, 15)
   .option('--games <n>', 'how many games to compare them on', wholeFlag(1), 1000)
   .addOption(new Option('--backend <name>', 'where the network computes').choices(BACKEND_CHOICES))
   .action(quickstart)
