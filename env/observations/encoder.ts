@@ -52,7 +52,7 @@ export interface ObservationPlan {
   checkPosition?(game: Game): void;
   /** What it keeps once, however many games there are. */
   readonly sharedBytes?: number;
-  /** For an encoder that keeps a journal: about the most bytes of one game that a step changes. */
+  /** For an encoder that keeps a journal: about the most bytes of one game that a step writes. */
   readonly changesAStep?: number;
   /** `out` has the space's type of array, and room for `count` games. Each array that compiled code writes comes from `allocate`. */
   createEncoder(out: ObservationArray, count: number, allocate: Allocate, journal?: Journal): Encoder;

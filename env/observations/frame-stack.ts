@@ -10,9 +10,6 @@ import { copyEight } from '../wasm/intrinsics.js';
 import type { Encoder, ObservationPlan } from './encoder.js';
 import { Journal } from './journal.js';
 
-/** An encoder may write a byte several times in a step. */
-const NOTES_A_CHANGE = 4;
-
 /** It works on bytes, whatever the type of the numbers. */
 export class FrameStack implements Encoder {
   readonly inner: Encoder;
@@ -26,7 +23,7 @@ export class FrameStack implements Encoder {
   private readonly journal: Journal;
   /** Where each byte of a frame lies in the stack's oldest frame. */
   private readonly places: Int32Array;
-  /** For each game, a ring with a list for each frame: a count, then the places where it differs from the one before. */
+  /** For each game, a ring with a list for each frame: a count, then the places in the stack where it differs from the one before. */
   private readonly changes: Int32Array;
   private readonly listWords: number;
   /** For each game, the steps for which its ring still lacks a list, so that whole frames must move. */
@@ -47,7 +44,7 @@ export class FrameStack implements Encoder {
     this.size = bytesOf(space);
     const run = (this.run =
       space.channels === 'last' ? space.shape[2] * frames.BYTES_PER_ELEMENT : this.size);
-    this.journal = new Journal(NOTES_A_CHANGE * changesAStep, allocate);
+    this.journal = new Journal(changesAStep, allocate);
     this.places = new Int32Array(changesAStep && this.size).map(
       (_, at) => at + (at - (at % run)) * (depth - 1),
     );
@@ -80,9 +77,12 @@ export class FrameStack implements Encoder {
     this.inner.drawActors(game, slot);
     if (step === 0) this.fill(slot);
     else {
-      if (!this.listChanges(slot, step % depth)) wholeMoves[slot] = depth;
-      if (wholeMoves[slot] === 0) this.moveChanges(slot, step % depth);
-      else this.moveWhole(slot);
+      const isKnown = this.listWords > 1 && this.journal.entries[0] < this.listWords;
+      if (!isKnown) wholeMoves[slot] = depth;
+      const movesWhole = wholeMoves[slot] > 0;
+      if (movesWhole) this.moveWhole(slot);
+      else this.moveChanges(slot, step % depth);
+      if (isKnown) this.takeChanges(slot, step % depth, movesWhole);
     }
     this.journal.entries[0] = 0;
   }
@@ -123,37 +123,36 @@ export class FrameStack implements Encoder {
     }
   }
 
-  /** Fills one list of the ring from the journal. Returns false if that does not tell all that changed. */
-  private listChanges(slot: number, list: number): boolean {
-    const { out, frames, places, changes, listWords, size, depth } = this;
-    const { entries } = this.journal;
-    if (listWords === 1 || entries[0] === entries.length) return false;
-    const newest = slot * size * depth + this.run * (depth - 1);
-    const first = (slot * depth + list) * listWords;
-    let count = 0;
-    for (let entry = entries[0]; entry > 0; entry--) {
-      if (count + 1 === listWords) return false;
-      const place = places[entries[entry] - slot * size];
-      changes[first + 1 + count] = entries[entry] - slot * size;
-      count += out[newest + place] === frames[entries[entry]] ? 0 : 1;
-    }
-    changes[first] = count;
-    return true;
-  }
-
-  /** From the oldest on, each frame takes from the next just the bytes in which they differ. */
+  /** From the oldest on, each frame but the newest takes from the next just the bytes in which they differ. */
   private moveChanges(slot: number, newestList: number): void {
-    const { out, frames, places, changes, listWords, size, run, depth } = this;
+    const { out, changes, listWords, size, run, depth } = this;
     let list = newestList;
-    for (let frame = 0; frame < depth; frame++) {
+    for (let frame = 0; frame < depth - 1; frame++) {
       list = list + 1 === depth ? 0 : list + 1;
       const first = (slot * depth + list) * listWords;
       const start = slot * size * depth + frame * run;
-      for (let entry = first + changes[first]; entry > first; entry--) {
-        const at = start + places[changes[entry]];
-        out[at] = frame < depth - 1 ? out[at + run] : frames[slot * size + changes[entry]];
-      }
+      for (let entry = first + changes[first]; entry > first; entry--)
+        out[start + changes[entry]] = out[start + run + changes[entry]];
     }
+  }
+
+  /** Brings the newest frame up to date from the journal, and lists what changed, or all if the old bytes are gone. */
+  private takeChanges(slot: number, list: number, listsAll: boolean): void {
+    const { out, frames, places, changes, listWords, size, depth } = this;
+    const { entries } = this.journal;
+    const newest = slot * size * depth + this.run * (depth - 1);
+    const first = (slot * depth + list) * listWords;
+    const frameStart = slot * size;
+    const always = Number(listsAll);
+    let count = 0;
+    for (let entry = entries[0]; entry > 0; entry--) {
+      const place = places[entries[entry] - frameStart];
+      const byte = frames[entries[entry]];
+      changes[first + 1 + count] = place;
+      count += Number(out[newest + place] !== byte) | always;
+      out[newest + place] = byte;
+    }
+    changes[first] = count;
   }
 }
 
@@ -197,9 +196,7 @@ export function stackFrames(plan: ObservationPlan, depth: number): ObservationPl
     },
     cacheBytes: (extent) =>
       plan.cacheBytes(extent) + bytesOf(space) + 4 * depth * (1 + (plan.changesAStep ?? 0)),
-    sharedBytes:
-      (plan.sharedBytes ?? 0) +
-      (plan.changesAStep ? 4 * (bytesOf(space) + NOTES_A_CHANGE * plan.changesAStep) : 0),
+    sharedBytes: (plan.sharedBytes ?? 0) + (plan.changesAStep ? 4 * (bytesOf(space) + plan.changesAStep) : 0),
     fitsAnyBoard: plan.fitsAnyBoard,
     createEncoder: (out, count, allocate) => new FrameStack(plan, depth, out, count, allocate),
   };

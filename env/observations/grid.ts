@@ -1,5 +1,6 @@
 // The whole maze as planes. A maze smaller than the extent sits at the top left, with wall around it.
 import type { Allocate } from '../core/buffers.js';
+import { PacmanGymError } from '../core/errors.js';
 import { record, validate } from '../core/validate.js';
 import type { Board } from '../engine/board.js';
 import type { Extent } from '../engine/extent.js';
@@ -7,14 +8,18 @@ import type { Game } from '../engine/game.js';
 import type { Tile } from '../engine/grid.js';
 import { Cell } from '../engine/maze.js';
 import { nextEatenDot } from '../engine/phases.js';
+import { CellPlanes, cellPlanesBytes } from './cell-planes.js';
 import type { Encoder, ObservationKind } from './encoder.js';
 import type { Journal } from './journal.js';
-import { PlaneLayout, channelsSetting, planeOf, planeOfCell, tileOf } from './planes.js';
+import { PlaneLayout, channelsSetting, foodPlane, planeOf, tileOf } from './planes.js';
 
 export class GridEncoder implements Encoder {
   /** For each game, where its actors are drawn: a count, then that many places. */
   private readonly drawn: Int32Array;
   private readonly marks: Int32Array;
+  /** A maze's cells, with wall around them up to the extent. */
+  private readonly padded: Uint8Array;
+  private readonly planes: CellPlanes;
 
   constructor(
     private readonly out: Uint8Array,
@@ -26,27 +31,29 @@ export class GridEncoder implements Encoder {
   ) {
     this.drawn = allocate(Int32Array, count * (layout.maxMarks + 1));
     this.marks = allocate(Int32Array, layout.maxMarks);
+    this.padded = allocate(Uint8Array, layout.cells + 16);
+    this.planes = new CellPlanes(layout);
   }
 
   drawBoard(game: Game, slot: number): void {
-    const { out, layout, extent } = this;
+    const { out, layout, extent, padded } = this;
     const { dotTiles, maze } = game.board;
     const { width, height, cells, barriers } = maze;
-    let at = slot * layout.size;
-    out.fill(0, at, at + layout.size);
-    for (let y = 0; y < extent.height; y++) {
-      for (let x = 0; x < extent.width; x++, at += layout.cellStride) {
-        const isInside = x < width && y < height;
-        layout.drawCell(out, at, isInside ? cells[y * width + x] : Cell.Wall);
-        if (barriers !== undefined && isInside) layout.drawBarriers(out, at, barriers[y * width + x]);
-      }
+    if (width === extent.width && height === extent.height) padded.set(cells, 0);
+    else {
+      padded.fill(Cell.Wall, 0, layout.cells);
+      for (let y = 0; y < height; y++)
+        padded.set(cells.subarray(y * width, (y + 1) * width), y * extent.width);
     }
+    this.planes.draw(out, slot * layout.size, padded);
+    for (let tile = 0; barriers !== undefined && tile < barriers.length; tile++)
+      layout.drawBarriers(out, slot * layout.size + this.placeOf(game.board, tile, 0), barriers[tile]);
     for (let dot = nextEatenDot(game, 0); dot < dotTiles.length; dot = nextEatenDot(game, dot + 1))
       this.eraseDot(game, slot, dotTiles[dot]);
   }
 
   eraseDot({ board }: Game, slot: number, tile: Tile): void {
-    this.write(slot * this.layout.size + this.placeOf(board, tile, planeOfCell(board.maze.cells[tile])), 0);
+    this.write(slot * this.layout.size + this.placeOf(board, tile, foodPlane(board.maze.cells[tile])), 0);
   }
 
   drawActors(game: Game, slot: number): void {
@@ -75,9 +82,12 @@ export class GridEncoder implements Encoder {
 export const grid: ObservationKind = (settings, context) => {
   const { channels } = validate(record({ channels: channelsSetting }), settings, 'option', ['observation']);
   const layout = new PlaneLayout(context.extent.width, context.extent.height, channels, context);
+  if (layout.cells < 2)
+    throw new PacmanGymError('"grid" needs a maze of two tiles or more. Use a larger one.');
   return {
     space: layout.space,
     cacheBytes: () => 4 * (layout.maxMarks + 1),
+    sharedBytes: cellPlanesBytes(layout.size),
     changesAStep: 2 * layout.maxMarks,
     fitsAnyBoard: false,
     createEncoder: (out, count, allocate, journal) =>

@@ -5,9 +5,11 @@ import { record, validate } from '../core/validate.js';
 import type { Board } from '../engine/board.js';
 import type { Game } from '../engine/game.js';
 import type { Tile } from '../engine/grid.js';
-import { Cell } from '../engine/maze.js';
+import { Cell, MAX_MAZE_SIDE } from '../engine/maze.js';
 import { nextEatenDot } from '../engine/phases.js';
 import { Field, Ghost, ghostAt } from '../engine/state.js';
+import { copySixteen } from '../wasm/intrinsics.js';
+import { CellPlanes, cellPlanesBytes } from './cell-planes.js';
 import {
   type Encoder,
   type ObservationContext,
@@ -16,7 +18,7 @@ import {
   type Viewer,
 } from './encoder.js';
 import { PlaneLayout, channelsSetting, planeOf, tileOf } from './planes.js';
-import { Sight, sightBytes } from './sight.js';
+import { Sight, UNSEEN, sightBytes } from './sight.js';
 
 const SETTINGS = record({
   radius: z.int().min(1).max(32).default(5),
@@ -24,16 +26,13 @@ const SETTINGS = record({
   channels: channelsSetting,
 });
 
-/** Stands for a column or a row beyond the edge. It is past any tile, and two of them add up without overflow. */
-const OUTSIDE = 2 ** 28;
+/** Stands for a column or a row beyond the edge. As either, it leads past every tile. */
+const OUTSIDE = MAX_MAZE_SIDE ** 2;
 
-/** Fills `lines` with the board's column or row for each of the window's, times `stride`. */
-function findLines(lines: Int32Array, first: number, length: number, stride: number, wraps: boolean): void {
-  let line = wraps ? wrap(first, length) : first;
-  for (let index = 0; index < lines.length; index++) {
-    lines[index] = line >= 0 && line < length ? line * stride : OUTSIDE;
-    line = wraps && line + 1 === length ? 0 : line + 1;
-  }
+/** The board's column or row for one that may lie beyond its edge. */
+function lineOf(line: number, length: number, wraps: boolean): number {
+  if (wraps) return wrap(line, length);
+  return line >= 0 && line < length ? line : OUTSIDE;
 }
 
 function wrap(line: number, length: number): number {
@@ -44,12 +43,16 @@ function wrap(line: number, length: number): number {
 }
 
 export class LocalEncoder implements Encoder {
-  /** Each game's cells as they are now, and then a wall, which stands for all beyond the edge. */
+  /** Each game's cells as they are now, and then 16 walls, which stand for all beyond the edge. */
   private readonly cells: Uint8Array;
   private readonly tiles: number;
   private readonly viewer: Viewer;
-  private readonly columns: Int32Array;
-  private readonly rows: Int32Array;
+  private readonly side: number;
+  /** The cells in the window, row by row. */
+  private readonly window: Uint8Array;
+  private readonly planes: CellPlanes;
+  /** The window's columns in runs that lie together on the board: each one's first, and then that on the board. */
+  private readonly runs: Int32Array;
   private readonly marks: Int32Array;
   /** Where the plane of the cells that are in sight starts, if there is one. */
   private readonly visibleAt: number;
@@ -65,73 +68,82 @@ export class LocalEncoder implements Encoder {
   ) {
     this.tiles = extent.width * extent.height;
     this.viewer = viewer;
-    this.cells = allocate(Uint8Array, count * (this.tiles + 1));
-    this.columns = allocate(Int32Array, 2 * radius + 1);
-    this.rows = allocate(Int32Array, 2 * radius + 1);
+    this.cells = allocate(Uint8Array, count * (this.tiles + 16));
+    this.side = 2 * radius + 1;
+    this.window = allocate(Uint8Array, layout.cells + 16);
+    this.planes = new CellPlanes(layout);
+    this.runs = allocate(Int32Array, 2 * this.side);
     this.marks = allocate(Int32Array, layout.maxMarks);
     this.visibleAt = layout.planeNamed('visible') * layout.planeStride;
   }
 
   drawBoard(game: Game, slot: number): void {
     const { dotTiles, maze } = game.board;
-    this.cells.set(maze.cells, slot * (this.tiles + 1));
+    this.cells.set(maze.cells, slot * (this.tiles + 16));
     for (let dot = nextEatenDot(game, 0); dot < dotTiles.length; dot = nextEatenDot(game, dot + 1))
       this.eraseDot(game, slot, dotTiles[dot]);
   }
 
   eraseDot(_game: Game, slot: number, tile: Tile): void {
-    this.cells[slot * (this.tiles + 1) + tile] = Cell.Floor;
+    this.cells[slot * (this.tiles + 16) + tile] = Cell.Floor;
   }
 
   /** The whole window moves with the viewer, so all of it is drawn. */
   drawActors(game: Game, slot: number): void {
     const { layout, marks, sight, viewer } = this;
     const { state, board } = game;
-    const { width, height, barriers } = board.maze;
     const at = slot * layout.size;
     const isGhost = viewer !== PACMAN && ghostAt(viewer) < game.ghostsEnd;
     const centre = state[isGhost ? ghostAt(viewer) + Ghost.Tile : Field.Tile];
     const left = board.x[centre] - this.radius;
     const top = board.y[centre] - this.radius;
-    findLines(this.columns, left, width, 1, board.wrapsAcross);
-    findLines(this.rows, top, height, width, board.wrapsDown);
-    if (sight !== null) sight.look(board, centre);
-    this.out.fill(0, at, at + layout.size);
-    if (sight === null && barriers === undefined) this.drawCells(slot);
-    else this.drawCellsInDetail(board, slot);
+    this.readWindow(board, slot, left, top);
+    if (sight !== null) sight.look(board, centre, this.window);
+    this.planes.draw(this.out, at, this.window);
+    if (sight !== null || board.maze.barriers !== undefined) this.drawDetails(board, at, left, top);
     for (let index = layout.listActors(game, marks) - 1; index >= 0; index--)
       this.drawMark(board, marks[index], at, left, top);
   }
 
-  private drawCells(slot: number): void {
-    const { out, layout, cells, tiles, columns, rows } = this;
-    const { cellStride } = layout;
-    const first = slot * (tiles + 1);
-    let at = slot * layout.size;
-    for (const row of rows) {
-      for (const column of columns) {
-        layout.drawCell(out, at, cells[first + Math.min(row + column, tiles)]);
-        at += cellStride;
-      }
+  /** Each copy may run past its end, where the next one writes over it. */
+  private readWindow({ maze, wrapsAcross, wrapsDown }: Board, slot: number, left: number, top: number): void {
+    const { cells, tiles, window, runs, side } = this;
+    const { width, height } = maze;
+    let runsEnd = 0;
+    for (let column = 0; column < side; runsEnd += 2) {
+      const x = wrapsAcross ? wrap(left + column, width) : left + column;
+      runs[runsEnd] = column;
+      runs[runsEnd + 1] = x >= 0 && x < width ? x : OUTSIDE;
+      column += Math.min(x < 0 ? 0 - x : x < width ? width - x : 16, 16);
+    }
+    const first = slot * (tiles + 16);
+    for (let row = 0; row < side; row++) {
+      const rowStart = lineOf(top + row, height, wrapsDown) * width;
+      for (let run = 0; run < runsEnd; run += 2)
+        copySixteen(window, row * side + runs[run], cells, first + Math.min(rowStart + runs[run + 1], tiles));
     }
   }
 
-  /** The same, for only what is in sight, and with the walls between cells. */
-  private drawCellsInDetail({ maze }: Board, slot: number): void {
-    const { out, layout, cells, tiles, columns, rows, sight } = this;
-    const { barriers } = maze;
-    let cell = 0;
-    for (const row of rows) {
-      for (const column of columns) {
-        const at = slot * layout.size + cell * layout.cellStride;
-        cell++;
-        if (sight !== null) {
-          if (sight.isVisible[cell - 1] === 0) continue;
-          out[at + this.visibleAt] = 1;
-        }
-        layout.drawCell(out, at, cells[slot * (tiles + 1) + Math.min(row + column, tiles)]);
-        if (barriers !== undefined && row + column < OUTSIDE)
-          layout.drawBarriers(out, at, barriers[row + column]);
+  /** Marks what is in sight, and the walls between cells. */
+  private drawDetails(
+    { maze, wrapsAcross, wrapsDown }: Board,
+    first: number,
+    left: number,
+    top: number,
+  ): void {
+    const { out, layout, side, window, visibleAt } = this;
+    const { width, height, barriers } = maze;
+    if (this.sight !== null) {
+      for (let cell = 0; cell < layout.cells; cell++)
+        out[first + cell * layout.cellStride + visibleAt] = window[cell] === UNSEEN ? 0 : 1;
+    }
+    if (barriers === undefined) return;
+    for (let row = 0; row < side; row++) {
+      const y = lineOf(top + row, height, wrapsDown);
+      for (let column = 0; column < side && y !== OUTSIDE; column++) {
+        const x = lineOf(left + column, width, wrapsAcross);
+        if (x === OUTSIDE || window[row * side + column] === UNSEEN) continue;
+        layout.drawBarriers(out, first + (row * side + column) * layout.cellStride, barriers[y * width + x]);
       }
     }
   }
@@ -144,8 +156,7 @@ export class LocalEncoder implements Encoder {
     left: number,
     top: number,
   ): void {
-    const { out, layout, sight } = this;
-    const side = this.rows.length;
+    const { out, layout, side, window } = this;
     const across = x[tileOf(mark)] - left;
     const down = y[tileOf(mark)] - top;
     const firstColumn = wrapsAcross ? wrap(across, maze.width) : across;
@@ -153,7 +164,7 @@ export class LocalEncoder implements Encoder {
     if ((firstColumn | firstRow) < 0) return;
     for (let row = firstRow; row < side; row += wrapsDown ? maze.height : side) {
       for (let column = firstColumn; column < side; column += wrapsAcross ? maze.width : side) {
-        if (sight !== null && sight.isVisible[row * side + column] === 0) continue;
+        if (window[row * side + column] === UNSEEN) continue;
         out[at + (row * side + column) * layout.cellStride + planeOf(mark) * layout.planeStride] = 1;
       }
     }
@@ -166,8 +177,8 @@ export const local: ObservationKind = (settings, context) => {
   const layout = new PlaneLayout(side, side, channels, context, lineOfSight ? ['visible'] : []);
   return {
     space: layout.space,
-    cacheBytes: ({ width, height }) => width * height + 1,
-    sharedBytes: lineOfSight ? sightBytes(radius) : 0,
+    cacheBytes: ({ width, height }) => width * height + 16,
+    sharedBytes: cellPlanesBytes(layout.size) + (lineOfSight ? sightBytes(radius) : 0),
     fitsAnyBoard: false,
     createEncoder(out, count, allocate) {
       const sight = lineOfSight ? new Sight(radius, allocate) : null;

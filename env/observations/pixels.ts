@@ -207,8 +207,8 @@ export const pixels: ObservationKind = (given, context) => {
     cacheBytes: () => 4 * COVERED_WORDS,
     sharedBytes: 4 * 4 * 2 * Motif.Count * tilePixels,
     changesAStep: Math.min(
-      2 * (extent.ghosts + 2) * tilePixels * names.length,
-      Math.ceil((width * height) / 4),
+      3 * (extent.ghosts + 2) * tilePixels * names.length,
+      Math.ceil((width * height) / 2),
     ),
     fitsAnyBoard: true,
     createEncoder: (out, count, allocate, journal) =>

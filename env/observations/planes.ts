@@ -29,22 +29,18 @@ const PLANE_NAMES = [
   ...['ghost', 'frightenedGhost', 'eyes', 'ghostTrail'],
 ];
 
-/** By `Cell`. Floor has no plane, and writes a 0 to the first. */
-const CELL_PLANES = Int32Array.of(Plane.Wall, Plane.Wall, Plane.Dot, Plane.PowerPellet, Plane.Door);
-
 export const channelsSetting = z.enum(['last', 'first']).default('last');
 
 /** Where each plane's cells lie in the output, and which of the optional planes there are. */
 export class PlaneLayout {
   readonly space: BoxSpace;
   readonly size: number;
+  readonly cells: number;
   readonly cellStride: number;
   readonly planeStride: number;
   /** The most marks that `listActors` makes. */
   readonly maxMarks: number;
   private readonly names: string[];
-  /** By `Cell`, where its plane starts. */
-  private readonly planeStarts: Int32Array;
   private readonly wallRight: number;
   private readonly self: number;
   private readonly viewer: Viewer;
@@ -62,10 +58,10 @@ export class PlaneLayout {
     this.wallRight = this.planeNamed('wallRight');
     this.self = this.planeNamed('self');
     this.viewer = context.viewer;
+    this.cells = width * height;
     this.size = width * height * names.length;
     this.cellStride = channels === 'last' ? names.length : 1;
     this.planeStride = channels === 'last' ? 1 : width * height;
-    this.planeStarts = CELL_PLANES.map((plane) => plane * this.planeStride);
     this.maxMarks = 4 + 3 * context.extent.ghosts;
     const shape = channels === 'last' ? [height, width, names.length] : [names.length, height, width];
     this.space = { type: 'box', shape, dtype: 'uint8', low: 0, high: 1, channels, names };
@@ -73,11 +69,6 @@ export class PlaneLayout {
 
   planeNamed(name: string): number {
     return this.names.indexOf(name);
-  }
-
-  /** Marks what a tile holds, in the blank cell whose first plane is at `out[at]`. */
-  drawCell(out: Uint8Array, at: number, cell: Cell): void {
-    out[at + this.planeStarts[cell]] = cell === Cell.Floor ? 0 : 1;
   }
 
   /** Marks the walls between a cell and its neighbours. */
@@ -115,7 +106,7 @@ export class PlaneLayout {
   }
 }
 
-export const planeOfCell = (cell: Cell): Plane => CELL_PLANES[cell];
+export const foodPlane = (cell: Cell): Plane => (cell === Cell.Dot ? Plane.Dot : Plane.PowerPellet);
 
 const mark = (tile: Tile, plane: number): number => (tile << 4) | plane;
 export const tileOf = (mark: number): Tile => mark >> 4;

@@ -5,6 +5,7 @@ import type { Board } from '../engine/board.js';
 import { DX, DY, Direction, allows } from '../engine/direction.js';
 import type { Tile } from '../engine/grid.js';
 import { Cell } from '../engine/maze.js';
+import { copySixteen, fillSixteen } from '../wasm/intrinsics.js';
 
 /** Lines that begin alike share their steps, as a tree, so that one wall cuts them all off. */
 interface Branch {
@@ -15,6 +16,9 @@ interface Branch {
 }
 
 const NO_CELL = -1;
+
+/** Takes the place of a cell that is out of sight. */
+export const UNSEEN = 254;
 
 /** The tree's steps lie in the order of a depth-first walk, with these words each. */
 const enum Step {
@@ -66,23 +70,27 @@ function listSteps(radius: number): Int32Array {
 export const sightBytes = (radius: number): number => 128 * (radius + 1) ** 3;
 
 export class Sight {
-  /** 1 for each cell in sight, after `look`. */
-  readonly isVisible: Uint8Array;
+  /** The window's cells before any were hidden. */
+  private readonly cells: Uint8Array;
   private readonly steps: Int32Array;
   /** The tiles along the line in hand. */
   private readonly path: Int32Array;
 
   constructor(radius: number, allocate: Allocate) {
-    this.isVisible = allocate(Uint8Array, (2 * radius + 1) ** 2);
+    this.cells = allocate(Uint8Array, (2 * radius + 1) ** 2 + 16);
     this.steps = listSteps(radius);
     this.path = allocate(Int32Array, 2 * radius + 1);
   }
 
-  look({ next, eyeExits, x, y, maze }: Board, centre: Tile): void {
-    const { isVisible, steps, path } = this;
-    const cells = isVisible.length;
-    isVisible.fill(0, 0, cells);
-    isVisible[cells >> 1] = 1;
+  /** Hides the cells of a window that cannot be seen from its centre. The window has 16 bytes to spare at its end. */
+  look({ next, eyeExits, x, y, maze }: Board, centre: Tile, window: Uint8Array): void {
+    const { cells, steps, path } = this;
+    const count = cells.length - 16;
+    for (let at = 0; at < count; at += 16) {
+      copySixteen(cells, at, window, at);
+      fillSixteen(window, at, UNSEEN);
+    }
+    window[count >> 1] = cells[count >> 1];
     path[0] = centre;
     for (let step = 0; step < steps.length;) {
       const direction = steps[step + Step.Direction];
@@ -93,7 +101,7 @@ export class Sight {
       const isEdge = x[neighbour] !== x[tile] + DX[direction] || y[neighbour] !== y[tile] + DY[direction];
       const seen = steps[step + Step.Cell];
       if (seen !== NO_CELL && (isClear || cell === Cell.Wall || cell === Cell.Door || isEdge))
-        isVisible[seen] = 1;
+        window[seen] = cells[seen];
       path[steps[step + Step.Depth] + 1] = neighbour;
       step = isClear ? step + Step.Size : steps[step + Step.Skip];
     }

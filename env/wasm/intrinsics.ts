@@ -66,3 +66,28 @@ export function fillSixteen(out: Uint8Array, at: number, byte: number): void {
 export function copyEight(out: Uint8Array, at: number, bytes: Uint8Array, from: number): void {
   for (let index = 0; index < 8; index++) out[at + index] = bytes[from + index];
 }
+
+/** @wasm (v128.store out[at] (v128.load bytes[from])) */
+export function copySixteen(out: Uint8Array, at: number, bytes: Uint8Array, from: number): void {
+  for (let index = 0; index < 16; index++) out[at + index] = bytes[from + index];
+}
+
+/**
+ * Writes 16 flags: whether each byte that `tests` picks, by its offset from `from`, has the value that it names.
+ * A test is 16 offsets below 16, then 16 values. `out` must not overlap the others.
+ * @wasm (v128.store out[at] (i8x16.abs (i8x16.eq
+ *   (i8x16.swizzle (v128.load bytes[from]) (v128.load tests[test])) (v128.load offset=16 tests[test]))))
+ */
+export function matchSixteen(
+  out: Uint8Array,
+  at: number,
+  bytes: Uint8Array,
+  from: number,
+  tests: Uint8Array,
+  test: number,
+): void {
+  for (let index = 0; index < 16; index++) {
+    const offset = tests[test + index];
+    out[at + index] = (offset < 16 ? bytes[from + offset] : 0) === tests[test + 16 + index] ? 1 : 0;
+  }
+}

@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
+import { envIds } from '../../../env/index.js';
 
 const CLASSIC = 'PacMan-Classic-v0';
 const SMALL = 'PacMan-Small-v0';
@@ -64,6 +65,15 @@ describe('the compiled step loop gives the same bytes as its source', () => {
   ])('%s with %j', (id, options) => {
     expect(compare(id, options, 300)).toMatchObject({ isCompiled: true, differences: [] });
   });
+});
+
+test.each(envIds())('%s runs compiled with each observation and random options, to the same bytes', (id) => {
+  const printed = execFileSync(process.execPath, [join(__dirname, 'random-options.mjs'), id], {
+    encoding: 'utf8',
+  });
+  const { cases, faults } = JSON.parse(printed);
+  expect(faults).toEqual([]);
+  expect(cases).toBeGreaterThanOrEqual(5);
 });
 
 describe('a batch stays in JavaScript, with the same results,', () => {
