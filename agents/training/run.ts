@@ -104,6 +104,11 @@ async function chooseCompute(
     const { startCompute } = await import('../tfjs/compute.js');
     return startCompute(algorithm, plan, { backend, threads, resumedOn: saved?.backend });
   }
+  if (backend !== undefined && backend !== 'auto') {
+    throw new PacmanGymError(
+      `${plan.algo} has no network to run on the backend "${backend}". Leave the backend out.`,
+    );
+  }
   if (threads === undefined || threads === 1) return undefined;
   throw new PacmanGymError(`${plan.algo} learns on one thread, not ${threads}. Leave the threads out.`);
 }

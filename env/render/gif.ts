@@ -19,6 +19,8 @@ export interface GifSettings {
 
 /** Browsers slow down any frame that is shorter. */
 export const MAX_FRAMES_PER_SECOND = 50;
+/** The format has 16 bits for each. */
+const MAX_SIDE = 65_535;
 const LAST_FRAME_MS = 1500;
 const KEEP_PREVIOUS_FRAME = 1;
 
@@ -89,6 +91,11 @@ export class GifRecorder {
   private writeFrame(scene: Scene, delay: number): void {
     const picture = renderRgb(scene, { tileSize: this.tileSize });
     const { width, height, data } = picture;
+    if (Math.max(width, height) > MAX_SIDE) {
+      throw new PacmanGymError(
+        `A GIF cannot be ${width}x${height}: each side is at most ${MAX_SIDE} pixels. Use a smaller tileSize.`,
+      );
+    }
     if (this.lastPicture && (this.lastPicture.width !== width || this.lastPicture.height !== height)) {
       throw new PacmanGymError('The mazes in one GIF must be of one size. Make a GIF for each.');
     }

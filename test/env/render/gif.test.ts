@@ -1,5 +1,6 @@
 import { GifReader } from 'omggif';
 import { builtInMaze } from '../../../env/mazes/built-in.js';
+import { parseMaze } from '../../../env/mazes/parse.js';
 import { renderGif } from '../../../env/render/gif.js';
 import { renderRgb } from '../../../env/render/rgb.js';
 import { stillOf } from '../../../env/render/still.js';
@@ -40,5 +41,7 @@ test('what cannot be a GIF is refused', () => {
   expect(() => renderGif({ actions: '12' })).toThrow('replayScenes(replay)');
   expect(() => renderGif([renderRgb(SCENE)])).toThrow('env.scene()');
   expect(() => renderGif([SCENE, stillOf(builtInMaze('tiny'))])).toThrow('of one size');
+  const corridor = stillOf(parseMaze(`%P${'.'.repeat(997)}%`));
+  expect(() => renderGif([corridor], { tileSize: 70 })).toThrow('at most 65535');
   expect(() => renderGif(SCENES, { stepsPerSecond: 0 })).toThrow('"stepsPerSecond"');
 });
