@@ -63,8 +63,10 @@ async function chooseActions(
   const space = run.envs.observationSpace;
   const { count, observations: given, actionMasks } = run.observe();
   const observations = space.type === 'box' ? given : given.map((number) => stateNumberFor(agent, number));
-  const states = Object.freeze(contexts.map(({ state }) => state));
-  if (agent.actAll) return agent.actAll({ count, observations, actionMasks, states });
+  if (agent.actAll) {
+    const states = Object.freeze(contexts.map(({ state }) => state));
+    return agent.actAll({ count, observations, actionMasks, states });
+  }
   const size = sizeOf(space);
   const actions: number[] = [];
   for (const [row, context] of contexts.entries()) {

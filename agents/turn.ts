@@ -23,12 +23,12 @@ export function beginEpisode(
 
 /** A turn with a state is frozen, so that `turn.state = next`, which would be forgotten, is an error. */
 export function turnOf(
-  context: EpisodeContext,
+  { random, fork, state }: EpisodeContext,
   observation: Turn['observation'],
   actionMask: Uint8Array,
 ): Turn {
-  const turn = { observation, actionMask, ...context };
-  return context.state === undefined ? turn : Object.freeze(turn);
+  const turn = { observation, actionMask, random, fork, state };
+  return state === undefined ? turn : Object.freeze(turn);
 }
 
 const usedStates = new WeakSet<object>();

@@ -56,13 +56,15 @@ export function bootstrap<Item>(
 ): Interval[] {
   const random = createRandom('bootstrap');
   const estimates = statistics.map((): number[] => []);
+  const resamples = entrants.map((runs) => runs.flat());
   for (let round = 0; round < RESAMPLES; round++) {
     const episodes = drawIndices(entrants[0][0].length, random);
-    const resamples = entrants.map((runs) => {
-      const rows = drawIndices(runs.length, random).map((run) =>
-        episodes.map((episode) => runs[run][episode]),
-      );
-      return ([] as Item[]).concat(...rows);
+    entrants.forEach((runs, entrant) => {
+      const resample = resamples[entrant];
+      let to = 0;
+      for (const run of drawIndices(runs.length, random)) {
+        for (let k = 0; k < episodes.length; k++) resample[to++] = runs[run][episodes[k]];
+      }
     });
     statistics.forEach((statistic, index) => estimates[index].push(statistic(...resamples)));
   }
@@ -72,13 +74,13 @@ export function bootstrap<Item>(
 }
 
 /** `count` indices below `count`, with replacement and in ascending order. */
-function drawIndices(count: number, random: () => number): number[] {
-  if (count === 1) return [0];
+function drawIndices(count: number, random: () => number): Int32Array {
+  const indices = new Int32Array(count);
+  if (count === 1) return indices;
   const timesDrawn = new Int32Array(count);
-  for (let draw = 0; draw < count; draw++) timesDrawn[(random() * count) | 0]++;
-  const indices: number[] = [];
-  timesDrawn.forEach((times, index) => {
-    while (times-- > 0) indices.push(index);
-  });
+  for (let draw = 0; draw < count; draw++) timesDrawn[Math.floor(random() * count)]++;
+  for (let index = 0, to = 0; index < count; index++) {
+    for (let copy = 0; copy < timesDrawn[index]; copy++) indices[to++] = index;
+  }
   return indices;
 }

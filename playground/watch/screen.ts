@@ -23,7 +23,6 @@ import { EpisodeViewer } from './episode-viewer.js';
 
 type Subject = { agent: AgentEntry; game?: GameChoice } | { name: string; replay: Replay };
 
-const OWN_GAME = 'As trained';
 const LAST_EPISODE = 999_999;
 
 export function watchScreen(subject?: Subject): Screen {
@@ -107,7 +106,7 @@ class WatchView {
       if (signal.aborted) return;
       const own = ownGameOf(agent);
       const game = asked ?? own ?? this.game;
-      if (!game.level.startsWith(OWN_GAME)) this.game = game;
+      if (game.level !== own?.level) this.game = game;
       const games = [...(own ? [own] : []), ...allGames(), ...ownMaze.games()];
       this.showChooser(
         this.agentField(entry),
@@ -175,5 +174,5 @@ class WatchView {
 function ownGameOf(agent: Agent): GameChoice | undefined {
   if (agent.envId === undefined) return undefined;
   const { id, options } = chooseGame([agent]);
-  return { id, options, level: options.split ? `${OWN_GAME}, held-out mazes` : OWN_GAME, isRanked: false };
+  return { id, options, level: options.split ? 'Held out' : 'As trained', isRanked: false };
 }
