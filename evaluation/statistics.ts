@@ -21,11 +21,15 @@ export function wilsonInterval(successes: number, trials: number): Interval {
 }
 
 /** The mean of the middle half, with a quarter (rounded down) cut from each end. */
-export function interquartileMean(values: readonly number[]): number {
-  const cut = Math.floor(values.length / 4);
-  const middle = new Float64Array(values).sort().subarray(cut, values.length - cut);
-  return middle.reduce((sum, value) => sum + value) / middle.length;
+export function interquartileMeanSorted(sorted: ArrayLike<number>): number {
+  const cut = Math.floor(sorted.length / 4);
+  let sum = 0;
+  for (let index = cut; index < sorted.length - cut; index++) sum += sorted[index];
+  return sum / (sorted.length - 2 * cut);
 }
+
+export const interquartileMean = (values: readonly number[]): number =>
+  interquartileMeanSorted(new Float64Array(values).sort());
 
 /** The chance that a random `first` beats a random `second`, a tie counting half: Mann and Whitney's U over n m. */
 export function probabilityOfImprovement(first: readonly number[], second: readonly number[]): number {

@@ -5,6 +5,7 @@ import {
   bootstrap,
   type Interval,
   interquartileMean,
+  interquartileMeanSorted,
   type Matrix,
   wilsonInterval,
 } from './statistics.js';
@@ -109,12 +110,15 @@ function estimateRate(
 
 function summarizeScores(runs: Matrix<number>): ScoreSummary {
   const sorted = ascending(runs.flat());
-  // The order of a lone run's episodes means nothing, and a sorted one is quicker to resample.
-  const [ci95, iqmCi95] = bootstrap([runs.length > 1 ? runs : [sorted]], [mean, interquartileMean]);
+  // The order of a lone run's episodes means nothing, and the resamples of a sorted one need no sorting.
+  const [ci95, iqmCi95] =
+    runs.length > 1
+      ? bootstrap([runs], [mean, interquartileMean])
+      : bootstrap([[sorted]], [mean, interquartileMeanSorted]);
   return {
     mean: mean(sorted),
     ci95,
-    iqm: interquartileMean(sorted),
+    iqm: interquartileMeanSorted(sorted),
     iqmCi95,
     std: sorted.length > 1 ? sampleStandardDeviation(sorted) : 0,
     min: sorted[0],
