@@ -10,7 +10,7 @@ import {
   type Scene,
 } from 'pacman-gym';
 
-export const CLASSIC = 'PacMan-Classic-v0';
+export const DEFAULT_GAME = 'PacMan-Classic-v0';
 export const SMALL = 'PacMan-Small-v0';
 
 /** A network shows the most, and Classic is the game that people know. */
@@ -39,7 +39,7 @@ const startLevels = [1, 2, 3, 4, 5].map((startLevel): [string, EnvOptions] => [
 ]);
 
 const LEVELS: Record<string, [name: string, options: EnvOptions][] | undefined> = {
-  [CLASSIC]: startLevels,
+  [DEFAULT_GAME]: startLevels,
   [SMALL]: startLevels,
   'PacMan-Procedural-v0': startLevels,
   'PacMan-Duel-v0': [1, 2, 3].map((number) => [

@@ -1,6 +1,6 @@
 import { envIds, PacmanGymError, type ParsedMaze, parseMaze } from 'pacman-gym';
 import { CELL } from '../board/tiles.js';
-import { CLASSIC, GAME_OF_FORMAT, type GameChoice } from '../games.js';
+import { DEFAULT_GAME, GAME_OF_FORMAT, type GameChoice } from '../games.js';
 import type { Draft } from './draft.js';
 import { type MazeText, writeMaze } from './maze-text.js';
 
@@ -20,7 +20,7 @@ const MAX_UNDOS = 200;
 /** The user's own maze, with its history. Every screen can offer it as a level. */
 export class MazeDocument {
   /** The game whose rules it is played under. */
-  rules = CLASSIC;
+  rules = DEFAULT_GAME;
   /** False for the sample that the editor opens with, until the user changes it or uses it. */
   isOwn = false;
   private readonly versions: Version[] = [];
@@ -41,7 +41,7 @@ export class MazeDocument {
   /** A file stays exactly as it was written until it is edited. */
   open(text: string): void {
     const maze = parseMaze(text);
-    this.rules = GAME_OF_FORMAT[maze.format] ?? CLASSIC;
+    this.rules = GAME_OF_FORMAT[maze.format] ?? DEFAULT_GAME;
     this.push({ draft: maze, validation: { text, format: maze.format, maze, problems: maze.warnings } });
   }
 

@@ -6,7 +6,7 @@ import { ownMaze } from '../editor/maze-document.js';
 import {
   allGames,
   checkFitsPage,
-  CLASSIC,
+  DEFAULT_GAME,
   FIRST_AGENT,
   type GameChoice,
   levelsOf,
@@ -43,7 +43,7 @@ class WatchView {
   private readonly viewer: EpisodeViewer;
   private readonly chooser = h('div', { className: 'chooser' });
   private loading = new AbortController();
-  private game = levelsOf(CLASSIC)[0];
+  private game = levelsOf(DEFAULT_GAME)[0];
   private episode = 0;
 
   constructor(subject: Subject, signal: AbortSignal) {

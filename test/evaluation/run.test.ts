@@ -117,7 +117,7 @@ describe('saved results', () => {
   test.each([
     [JSON.stringify(results).slice(0, 900), /damaged/],
     ['[]', /not evaluation results/],
-    [{ ...results, version: 2 }, /newer format 2.*Upgrade/],
+    [{ ...results, version: 3 }, /newer format 3.*Upgrade/],
     [{ ...results, episodes: [] }, /"episodes"/],
     [{ ...results, episodes: [{ ...results.episodes[0], score: '<b>' }] }, /"episodes.0.score"/],
     [{ ...results, best: {} }, /not a replay/],
