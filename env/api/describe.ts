@@ -39,12 +39,12 @@ export function describeEnv(id: string): EnvDescription {
     defaults: {
       ...defaults,
       observation: 'features',
-      frameStack: 1,
       ...options,
       rewards: base.rewardsScore ? 'score' : base.weights,
       rules,
       frameSkip,
       stickyActions,
+      frameStack: options.frameStack ?? 1,
       terminalOnLifeLoss,
     },
     observations: OBSERVATIONS.names.filter(works),

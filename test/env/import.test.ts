@@ -4,9 +4,11 @@ import { execFileSync } from 'node:child_process';
 function modulesOf(name: string): string {
   const hook = `
     import { writeSync } from 'node:fs';
-    export function load(url, context, next) {
-      writeSync(1, url + '\\n');
-      return next(url, context);
+    export async function resolve(specifier, context, next) {
+      const found = await next(specifier, context);
+      // This package has other files for browsers, which test/env/render/browser.test.ts bundles.
+      if (!context.parentURL?.includes('/@exodus/bytes/')) writeSync(1, found.url + '\\n');
+      return found;
     }`;
   const script = `
     import { register } from 'node:module';

@@ -83,7 +83,7 @@ describe('discrete', () => {
 
   test.each([
     ['Berkeley', {}, /more than 2,147,483,647/],
-    ['Lonely', {}, /maze changes between episodes/],
+    ['Lonely', {}, /maze or variant changes between episodes/],
     ['Duel', { maze: 'tiny' }, /clocks and speeds of the duel rules/],
   ])('is refused for %s, with the reason', (name, options, reason) => {
     expect(refusal(() => make(idOf(name), { ...options, observation: 'discrete' }))).toMatch(reason);

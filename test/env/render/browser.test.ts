@@ -19,7 +19,7 @@ test("a browser bundle reads a maze and makes the same GIF, with none of Node's 
     write: false,
   });
   const results = {};
-  runInNewContext(outputFiles[0].text, { results });
+  runInNewContext(outputFiles[0].text, { results, TextDecoder, TextEncoder });
   expect(results).toEqual({
     gif: renderGif([stillOf(builtInMaze('tiny'))], { tileSize: 8 }).join(),
     error: expect.stringContaining('line 1, column 11'),
