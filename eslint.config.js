@@ -7,6 +7,11 @@ const TFJS = { group: ['@tensorflow/*'], message: 'TF.js lives in agents/tfjs.' 
 const ZEROMQ = { group: ['zeromq'], message: 'ZeroMQ lives in bridge.' };
 const NODE = { group: ['node:*'], message: 'This runs in browsers too.' };
 
+const RULE_SETS = {
+  regex: '/rules/',
+  message: 'Only the catalog names a rule set. Read a trait of `RuleSet`.',
+};
+
 /** Top layer first. A folder imports only those in the layers below it. docs/architecture.md has the picture. */
 const LAYERS = [
   ['playground', 'examples', 'bench'],
@@ -47,7 +52,7 @@ function importRule(folder, layer) {
   const libraries = layer > 0 ? librariesBarredFrom(folder) : [];
   return {
     files: [`${folder}/**`],
-    rules: { 'no-restricted-imports': ['error', { patterns: [upwards, ...libraries] }] },
+    rules: { 'no-restricted-imports': ['error', { patterns: [upwards, RULE_SETS, ...libraries] }] },
   };
 }
 
@@ -77,4 +82,8 @@ export default defineConfig(
     'agents/tfjs',
     LAYERS.findIndex((folders) => folders.includes('agents')),
   ),
+  {
+    files: ['env/config/catalog.ts'],
+    rules: { 'no-restricted-imports': ['error', { patterns: [TFJS, ZEROMQ, NODE] }] },
+  },
 );

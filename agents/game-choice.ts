@@ -1,10 +1,8 @@
-import { CATALOG } from '../env/config/catalog.js';
+import { CATALOG, DEFAULT_ID } from '../env/config/catalog.js';
 import type { EnvOptions } from '../env/config/options.js';
 import { PacmanGymError } from '../env/core/errors.js';
 import { poolOf, withHeldOutPool, withPresets } from '../evaluation/pool.js';
 import type { Agent } from './agent.js';
-
-const DEFAULT_ID = 'PacMan-Classic-v0';
 
 export interface GameChoice {
   id: string;

@@ -1,5 +1,6 @@
 // `npm start`: trains an agent from scratch, then shows how it does beside the baselines.
 import { Command, Option } from 'commander';
+import { DEFAULT_ID } from '../env/config/catalog.js';
 import { evaluate } from '../agents/evaluate.js';
 import { loadAgent } from '../agents/load.js';
 import { BACKEND_CHOICES, type TrainOptions } from '../agents/training/run-options.js';
@@ -8,19 +9,17 @@ import { exitOnMistake } from './output.js';
 import { formatResults } from './results-table.js';
 import { describeNextSteps, trainInTerminal } from './train-in-terminal.js';
 
-const ENV = 'PacMan-Classic-v0';
-
 interface Flags extends Pick<TrainOptions, 'seconds' | 'backend'> {
   games: number;
 }
 
 async function quickstart({ games, ...flags }: Flags): Promise<void> {
-  const run = await trainInTerminal({ algo: 'ppo', env: ENV, ...flags });
+  const run = await trainInTerminal({ algo: 'ppo', env: DEFAULT_ID, ...flags });
   if (!run.interrupted) {
     console.log(`\nOn ${games.toLocaleString('en')} games that it has never seen:\n`);
     const results = [];
     for (const agent of [run.agent, await loadAgent('greedy'), await loadAgent('random')]) {
-      results.push(await evaluate(agent, ENV, { episodes: games }));
+      results.push(await evaluate(agent, DEFAULT_ID, { episodes: games }));
     }
     console.log(formatResults(results));
   }

@@ -1,9 +1,10 @@
 import stringifySorted from 'safe-stable-stringify';
 import { z } from 'zod';
+import { DEFAULT_ID } from '../../env/config/catalog.js';
 import { mergeOptions } from '../../env/config/options.js';
 import { PacmanGymError, show } from '../../env/core/errors.js';
-import type { EnvOptions, Seed } from '../../env/index.js';
 import { record } from '../../env/core/validate.js';
+import type { EnvOptions, Seed } from '../../env/index.js';
 import { ALGORITHM_NAMES, type AlgorithmName } from './algorithms.js';
 import { checkTrainingOptions } from './options.js';
 
@@ -62,7 +63,7 @@ export function makePlan(options: PlanOptions): Plan {
   checkTrainingOptions(PLAN_OPTIONS, options);
   return {
     algo: options.algo ?? 'ppo',
-    env: options.env ?? 'PacMan-Classic-v0',
+    env: options.env ?? DEFAULT_ID,
     envOptions: options.envOptions ?? {},
     budget: budgetOf(options) ?? { unit: 'seconds', amount: 60 },
     seed: String(options.seed ?? 0),

@@ -69,7 +69,7 @@ export function checkByAgent(actions: unknown, what: string, example: string): v
   );
 }
 
-export function checkLength(list: unknown, count: number, what: string): asserts list is ArrayLike<unknown> {
+function checkLength(list: unknown, count: number, what: string): asserts list is ArrayLike<unknown> {
   const length = typeof list === 'object' ? (list as ArrayLike<unknown> | null)?.length : undefined;
   if (length === count) return;
   const given = length === undefined ? show(list) : `a list of ${length}`;

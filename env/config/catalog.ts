@@ -116,3 +116,6 @@ export type RuleOverrides = Partial<(typeof BUILT_IN)[keyof typeof BUILT_IN]['ru
 export const CATALOG = new Registry<CatalogEntry>('env id', BUILT_IN);
 
 export const envIds = (): string[] => CATALOG.names;
+
+/** What is trained on and played when no id is given. */
+export const DEFAULT_ID = 'PacMan-Classic-v0';

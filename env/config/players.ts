@@ -6,7 +6,7 @@ import { CATALOG } from './catalog.js';
 import { PARALLEL_OPTIONS, type ParallelOptions } from './options.js';
 import { Setup } from './setup.js';
 
-export const PACMAN_AGENT = 'pacman';
+const PACMAN_AGENT = 'pacman';
 
 export const agentsOf = ({ extent }: Setup): string[] => [
   PACMAN_AGENT,

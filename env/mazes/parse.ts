@@ -4,7 +4,7 @@ import { mazeFromCells } from './cells.js';
 import { countCells } from './checks.js';
 import { checkPlainText, decodeText, splitLines } from './decode.js';
 import { parseJson } from './json.js';
-import { mazeFromState } from './kata.js';
+import { mazeFromState } from './state-map.js';
 import { detectTextFormat, readTextMaze } from './text.js';
 import { unwrapRow } from './drawing.js';
 

@@ -13,7 +13,7 @@ import type { Encoder, ObservationKind } from './encoder.js';
 import type { Journal } from './journal.js';
 import { PlaneLayout, channelsSetting, foodPlane, planeOf, tileOf } from './planes.js';
 
-export class GridEncoder implements Encoder {
+class GridEncoder implements Encoder {
   /** For each game, where its actors are drawn: a count, then that many places. */
   private readonly drawn: Int32Array;
   private readonly marks: Int32Array;

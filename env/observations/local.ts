@@ -42,7 +42,7 @@ function wrap(line: number, length: number): number {
   return inside;
 }
 
-export class LocalEncoder implements Encoder {
+class LocalEncoder implements Encoder {
   /** Each game's cells as they are now, and then 16 walls, which stand for all beyond the edge. */
   private readonly cells: Uint8Array;
   private readonly tiles: number;

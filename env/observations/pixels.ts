@@ -31,7 +31,7 @@ const settingsSchema = record({
 });
 type Settings = z.output<typeof settingsSchema>;
 
-export class PixelEncoder implements Encoder {
+class PixelEncoder implements Encoder {
   private readonly format: PixelFormat;
   private readonly shades: Uint8Array;
   private readonly imageBytes: number;

@@ -15,7 +15,7 @@ import { Cell, type Maze } from '../engine/maze.js';
 import { GHOST_NAMES, type StartState } from '../engine/pacman-state.js';
 import { removeDot, startGame } from '../engine/phases.js';
 import { Field, Ghost, Order, ghostAt } from '../engine/state.js';
-import { mazeFromState } from '../mazes/kata.js';
+import { mazeFromState } from '../mazes/state-map.js';
 
 /** The `mazeId` of a game whose maze came from a state. */
 export const GIVEN_MAZE = -1;

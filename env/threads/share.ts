@@ -41,7 +41,7 @@ export interface ShareAnswer {
   readonly snapshot?: Uint8Array;
 }
 
-export const setUpShare = ({ id, options }: SharedPlan): Setup =>
+const setUpShare = ({ id, options }: SharedPlan): Setup =>
   new Setup(id, options, { ...PARALLEL_OPTIONS, ...THREADED_OPTIONS });
 
 export const THREADED_OPTIONS = { ...VEC_OPTIONS, threads: z.int().min(1).max(256) };

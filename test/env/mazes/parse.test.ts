@@ -1,6 +1,6 @@
 import { Cell } from '../../../env/engine/maze.js';
 import { PacmanGymError } from '../../../env/core/errors.js';
-import { mazeFromState } from '../../../env/mazes/kata.js';
+import { mazeFromState } from '../../../env/mazes/state-map.js';
 import { MAZE_FORMATS, type MazeFormat, parseMaze } from '../../../env/mazes/parse.js';
 import { CELLS_BOARD, KATA_STATE, SAMPLES, UNTIDY_FORMS } from './samples.js';
 
