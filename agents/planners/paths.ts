@@ -29,8 +29,10 @@ function shortestPath({ eyeExits, next }: Board): Metric {
 }
 
 /** Those of `tiles` whose dot or power pellet is still there. */
-export function uneaten(game: Game, tiles: readonly Tile[]): Tile[] {
-  return tiles.filter((tile) => hasDot(game, game.board.dotAt[tile]));
+export function uneaten(game: Game, tiles: Int32Array): Tile[] {
+  const left: Tile[] = [];
+  for (const tile of tiles) if (hasDot(game, game.board.dotAt[tile])) left.push(tile);
+  return left;
 }
 
 /** Pac-Man's steps from each tile to the nearest of `goals`. */

@@ -1,4 +1,4 @@
-import { Mark } from '../../env/engine/board.js';
+import { Mark } from '../../env/engine/board-tables.js';
 import type { Game } from '../../env/engine/game.js';
 import { Field, Ghost, type GhostAt } from '../../env/engine/state.js';
 

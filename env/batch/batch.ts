@@ -14,6 +14,7 @@ import { MAX_GHOSTS } from '../engine/maze.js';
 import { Field, wordsFor } from '../engine/state.js';
 import type { Encoder, ObservationPlan } from '../observations/encoder.js';
 import type { Heap } from '../wasm/heap.js';
+import { BoardRooms } from './board-rooms.js';
 import { CompiledLoop } from './compiled-loop.js';
 import { Dealer } from './dealer.js';
 import { MemoryBudget, estimateBytes, heapFor, planArrays } from './memory.js';
@@ -61,6 +62,7 @@ export class Batch {
   private readonly states: Int32Array;
   private readonly words: number;
   private readonly round: Round;
+  private readonly rooms: BoardRooms | null;
 
   constructor(
     readonly setup: Setup,
@@ -106,6 +108,7 @@ export class Batch {
     const board = setup.lineups[0].board(setup.pool.first);
     for (let slot = 0; slot < count; slot++) this.games.push(this.createGame(board, this.sliceOf(slot)));
     this.loop = new CompiledLoop(heap);
+    this.rooms = heap && setup.hasOwnBoards ? new BoardRooms(setup, count, this.loop, allocate) : null;
     for (let slot = 0; slot < count; slot++) this.useBoard(slot);
   }
 
@@ -142,7 +145,12 @@ export class Batch {
 
   /** Gives a seeded game the variant and maze of its next episode, and leaves it to be started. */
   deal(slot: number, variantId: number, mazeId: number, board?: Board): Game {
-    const game = this.moveTo(slot, variantId, board ?? this.setup.variants[variantId].lineup.board(mazeId));
+    const { lineup } = this.setup.variants[variantId];
+    const game = this.moveTo(
+      slot,
+      variantId,
+      board ?? this.rooms?.next(slot, lineup, mazeId) ?? lineup.board(mazeId),
+    );
     this.dealer.forget(slot);
     game.state[Field.MazeId] = mazeId;
     return game;

@@ -1,4 +1,6 @@
 // What is compiled to WebAssembly: these functions, and all that they may call. See docs/compiler.md.
+import { fillTables } from '../engine/board-tables.js';
+import { drawMaze } from '../mazes/generate.js';
 import { prefetchBoards } from './prefetch.js';
 import { keepFinals, listEnded, paint, paintEnded, playAll, restartEnded, writeMasks } from './step-loop.js';
 
@@ -11,4 +13,6 @@ export const ENTRY_POINTS = {
   paintEnded,
   writeMasks,
   prefetchBoards,
+  drawMaze,
+  fillTables,
 };

@@ -159,7 +159,7 @@ export class Setup {
     return planObservation(variant.options, {
       extent,
       viewer,
-      hasOwnBoards,
+      sharedBoards: hasOwnBoards ? 0 : pool.size * this.lineups.length,
       maxTicks: variant.maxSteps * variant.frameSkip,
       hasStickyActions: variant.isSticky,
       onlyGame: () => (isOneGame ? variant.createGame(variant.lineup.board(pool.first)) : null),

@@ -1,15 +1,16 @@
-import { DIRECTION_NAMES, Direction, allows, countOf, lastOf, opposite, without } from './direction.js';
-import { type Tile, UNREACHABLE, distancesTo, downhill, gridOf } from './grid.js';
-import { Cell, type Maze, type Point, type Start } from './maze.js';
-
-/** What is special about a tile. */
-export const enum Mark {
-  /** The mouth of a tunnel, up to the first junction. */
-  Slow = 1,
-  NoUp = 2,
-  /** Inside the ghost house, or its door. */
-  House = 4,
-}
+import { BoardTables, Fact, Mark, fillTables, tableBytes } from './board-tables.js';
+import { DIRECTION_NAMES, Direction, allows } from './direction.js';
+import {
+  type SearchSpace,
+  TIE_ORDER,
+  type Tile,
+  UNREACHABLE,
+  createSearchSpace,
+  distancesTo,
+  downhill,
+  isCloser,
+} from './grid.js';
+import type { Maze, Point, Start } from './maze.js';
 
 export interface Place {
   readonly tile: Tile;
@@ -21,11 +22,32 @@ export interface GhostPlace extends Place {
   readonly role: number;
 }
 
-/** Each costs four bytes a tile, so a long patrol route on a huge maze must not keep them all. */
+/** Memory that one board after another takes over, and the means to fill it. */
+export interface BoardRoom {
+  readonly tables: BoardTables;
+  fill(tables: BoardTables): void;
+}
+
+/** Each costs four bytes a tile, so a long route on a huge maze must not keep them all. */
 const MAX_CACHED_PATHS = 16;
+
+let boardsMade = 0;
+let sharedSpace: SearchSpace | undefined;
+
+function roomOfItsOwn({ width, height, cells }: Maze, ghosts: number): BoardRoom {
+  if (!sharedSpace || sharedSpace.distances.length < cells.length)
+    sharedSpace = createSearchSpace(cells.length, (length) => new Int32Array(length));
+  const space = sharedSpace;
+  return {
+    tables: new BoardTables(width, height, ghosts, new Uint8Array(tableBytes(cells.length, ghosts))),
+    fill: (tables) => fillTables(tables, space),
+  };
+}
 
 /** A maze as a read-only graph, built once. Walls, walls between cells and tunnels are all just exits. */
 export class Board {
+  /** Tells boards apart, for caches in compiled code. It is never 0. */
+  readonly serial = (boardsMade++ % 2 ** 30) + 1;
   readonly x: Int32Array;
   readonly y: Int32Array;
   /** The neighbour at `tile * 4 + direction`. */
@@ -40,70 +62,73 @@ export class Board {
   /** The number of the dot or power pellet on each tile, or -1. */
   readonly dotAt: Int32Array;
   /** The tile of each dot and power pellet, in reading order. */
-  readonly dotTiles: Tile[] = [];
-  readonly pelletTiles: Tile[] = [];
+  readonly dotTiles: Int32Array;
+  readonly pelletTiles: Int32Array;
   readonly pacman: Place;
   /** A heading is `None` where the maze gives none. */
   readonly ghosts: readonly GhostPlace[];
   readonly fruitTile: Tile;
   /** Whether a tunnel joins the left and right borders, and the top and bottom ones. */
-  wrapsAcross = false;
-  wrapsDown = false;
-  private readonly doors: Tile[] = [];
-  private readonly paths = new Map<Tile, Int32Array>();
+  readonly wrapsAcross: boolean;
+  readonly wrapsDown: boolean;
+  /** For each ghost, the packed distance home from each tile. A huge board has none. */
+  private readonly homeDistances: Uint8Array;
+  private readonly houseCentre: Tile;
+  private paths: Map<Tile, Int32Array> | null = null;
+  private lastingCopy: Board | null;
 
+  /** A board in a `room` is valid only until the next is made there. So are its maze's cells, which may be the room's. */
   constructor(
     readonly maze: Maze,
-    ghosts: readonly Start[],
-    tunnels: boolean,
+    private readonly starts: readonly Start[],
+    private readonly tunnels: boolean,
+    room?: BoardRoom,
   ) {
-    const { cells, landmarks } = maze;
-    ({ x: this.x, y: this.y, next: this.next } = gridOf(maze.width, maze.height));
-    this.pacman = this.placeOf(maze.pacman, Direction.Left);
-    this.ghosts = ghosts.map((start, index) => {
-      const { tile, heading } = this.placeOf(start, Direction.None);
-      return { tile, heading, role: start.role ?? index };
-    });
+    this.pacman = { tile: this.tileAt(maze.pacman.at), heading: headingOf(maze.pacman, Direction.Left) };
+    this.ghosts = starts.map((start, index) => ({
+      tile: this.tileAt(start.at),
+      heading: headingOf(start, Direction.None),
+      role: start.role ?? index,
+    }));
+    this.lastingCopy = room ? null : this;
 
-    // The tables share a buffer, since a generated maze's board lasts one episode and each buffer is slow to collect.
-    // So compiled code cannot read their `length`.
-    const buffer = new ArrayBuffer(8 * cells.length);
-    const table = (index: number): Uint8Array =>
-      new Uint8Array(buffer, (4 + index) * cells.length, cells.length);
-    this.dotAt = new Int32Array(buffer, 0, cells.length).fill(-1);
-    this.marks = table(0);
-    this.exits = table(1);
-    this.ghostExits = table(2);
-    this.eyeExits = table(3);
-    for (let tile = 0; tile < cells.length; tile++) {
-      const cell = cells[tile];
-      if (cell === Cell.Dot || cell === Cell.PowerPellet) this.dotAt[tile] = this.dotTiles.push(tile) - 1;
-      if (cell === Cell.PowerPellet) this.pelletTiles.push(tile);
-      if (cell === Cell.Door) this.doors.push(tile);
-    }
+    const { tables, fill } = room ?? roomOfItsOwn(maze, starts.length);
+    const { facts } = tables;
+    if (tables.cells !== maze.cells) tables.cells.set(maze.cells);
+    if (maze.barriers) tables.barriers.set(maze.barriers);
+    facts[Fact.HasTunnels] = Number(tunnels && maze.wraps);
+    facts[Fact.HasBarriers] = Number(maze.barriers !== undefined);
+    facts[Fact.PacmanTile] = this.pacman.tile;
+    facts[Fact.Ghosts] = starts.length;
+    for (let ghost = 0; ghost < starts.length; ghost++)
+      facts[Fact.GhostTiles + ghost] = this.ghosts[ghost].tile;
+    fill(tables);
 
-    this.findExits(tunnels && maze.wraps);
-    this.closeDoors();
-    this.markHouse();
-    this.markTunnels();
-    for (const point of landmarks?.noUp ?? []) this.marks[this.tileAt(point)] |= Mark.NoUp;
-    this.fruitTile = landmarks?.fruit ? this.tileAt(landmarks.fruit) : this.belowHouse();
+    ({ x: this.x, y: this.y, next: this.next } = tables.grid);
+    ({ exits: this.exits, ghostExits: this.ghostExits, eyeExits: this.eyeExits, marks: this.marks } = tables);
+    ({ dotAt: this.dotAt, homeDistances: this.homeDistances } = tables);
+    this.dotTiles = tables.dotTiles.subarray(0, facts[Fact.Dots]);
+    this.pelletTiles = tables.rareTiles.subarray(0, facts[Fact.Pellets]);
+    this.wrapsAcross = facts[Fact.WrapsAcross] === 1;
+    this.wrapsDown = facts[Fact.WrapsDown] === 1;
+    this.houseCentre = facts[Fact.HouseCentre];
+    const { noUp, fruit } = maze.landmarks ?? {};
+    for (const point of noUp ?? []) this.marks[this.tileAt(point)] |= Mark.NoUp;
+    this.fruitTile = fruit ? this.tileAt(fruit) : facts[Fact.BelowHouse];
   }
 
-  tileAt([x, y]: Point): Tile {
-    return y * this.maze.width + x;
+  /** This board, or an equal one if its memory will be taken over. For whatever outlives the episode. */
+  lasting(): Board {
+    const { maze } = this;
+    return (this.lastingCopy ??= new Board(
+      { ...maze, cells: maze.cells.slice() },
+      this.starts,
+      this.tunnels,
+    ));
   }
 
-  /** Steps from each tile to `goal`, for a walker with these exits. */
-  private distances(goal: Tile, throughDoors: boolean): Int32Array {
-    const key = throughDoors ? goal : ~goal;
-    let distances = this.paths.get(key);
-    if (distances === undefined) {
-      if (this.paths.size >= MAX_CACHED_PATHS + this.ghosts.length) this.paths.clear();
-      distances = distancesTo([goal], throughDoors ? this.eyeExits : this.exits, this.next);
-      this.paths.set(key, distances);
-    }
-    return distances;
+  tileAt(point: Point): Tile {
+    return point[1] * this.maze.width + point[0];
   }
 
   /** Steps from each tile to `goal` on Pac-Man's side of the doors. */
@@ -111,120 +136,41 @@ export class Board {
     return this.distances(goal, false);
   }
 
-  /**
-   * The first step of the shortest path home for a ghost's eyes, and `None` once there.
-   * @host Its paths are worked out on demand, so compiled code calls back to JavaScript for it.
-   */
+  /** The first step of the shortest path home for a ghost's eyes, and `None` once there. */
   wayHome(ghostIndex: number, tile: Tile): Direction {
+    const { homeDistances, next } = this;
+    const row = ghostIndex * this.marks.length;
+    if (homeDistances.length === 0) return this.searchWayHome(ghostIndex, tile);
+    for (const direction of TIE_ORDER) {
+      const ahead = homeDistances[row + next[tile * 4 + direction]];
+      if (allows(this.eyeExits[tile], direction) && isCloser(ahead, homeDistances[row + tile]))
+        return direction;
+    }
+    return Direction.None;
+  }
+
+  /** @host Its paths are worked out on demand. */
+  private searchWayHome(ghostIndex: number, tile: Tile): Direction {
     const start = this.ghosts[ghostIndex].tile;
-    // A ghost that starts outside the house revives in it, where the maze has one within reach.
-    let distances = this.distances(this.marks[start] & Mark.House ? start : this.houseCentre(start), true);
+    const isOwnHome = this.marks[start] & Mark.House || this.houseCentre < 0;
+    let distances = this.distances(isOwnHome ? start : this.houseCentre, true);
     if (distances[tile] === UNREACHABLE) distances = this.distances(start, true);
     return downhill(tile, distances, this.eyeExits, this.next);
   }
 
-  private houseCentre(otherwise: Tile): Tile {
-    for (const { tile } of this.ghosts) if (this.marks[tile] & Mark.House) return tile;
-    for (const door of this.doors) {
-      for (let direction = Direction.Up; direction < Direction.None; direction++) {
-        const tile = this.next[door * 4 + direction];
-        const isInside = this.marks[tile] & Mark.House && this.maze.cells[tile] !== Cell.Door;
-        if (isInside && allows(this.eyeExits[door], direction)) return tile;
-      }
+  /** Steps from each tile to `goal`, for a walker with these exits. */
+  private distances(goal: Tile, throughDoors: boolean): Int32Array {
+    const paths = (this.paths ??= new Map());
+    const key = throughDoors ? goal : ~goal;
+    let distances = paths.get(key);
+    if (distances === undefined) {
+      if (paths.size >= MAX_CACHED_PATHS + this.ghosts.length) paths.clear();
+      distances = distancesTo([goal], throughDoors ? this.eyeExits : this.exits, this.next);
+      paths.set(key, distances);
     }
-    return otherwise;
-  }
-
-  private placeOf({ at, heading }: Start, otherwise: Direction): Place {
-    return { tile: this.tileAt(at), heading: heading ? DIRECTION_NAMES.indexOf(heading) : otherwise };
-  }
-
-  private findExits(wraps: boolean): void {
-    const { cells, barriers, width, height } = this.maze;
-    const { next, x, y, eyeExits: exits } = this;
-    const join = (tile: Tile, direction: Direction): void => {
-      const neighbour = next[tile * 4 + direction];
-      if (cells[neighbour] === Cell.Wall || (barriers && allows(barriers[tile], direction))) return;
-      exits[tile] |= 1 << direction;
-      exits[neighbour] |= 1 << opposite(direction);
-    };
-    // A board one or two tiles across has no room for a tunnel: both ends would be neighbours already.
-    const lastColumn = wraps && width > 2 ? width : width - 1;
-    const lastRow = wraps && height > 2 ? height : height - 1;
-    for (let tile = 0; tile < cells.length; tile++) {
-      if (cells[tile] === Cell.Wall) continue;
-      if (x[tile] < lastColumn) join(tile, Direction.Right);
-      if (y[tile] < lastRow) join(tile, Direction.Down);
-    }
-  }
-
-  private closeDoors(): void {
-    const { exits } = this;
-    exits.set(this.eyeExits);
-    for (const door of this.doors) {
-      exits[door] = 0;
-      for (let direction = Direction.Up; direction < Direction.None; direction++) {
-        const neighbour = this.next[door * 4 + direction];
-        exits[neighbour] = without(exits[neighbour], opposite(direction));
-      }
-    }
-  }
-
-  /** Marks all that lies behind a door from Pac-Man, and leads the ghosts out of it. */
-  private markHouse(): void {
-    const { eyeExits, ghostExits, next } = this;
-    ghostExits.set(this.exits);
-    if (this.doors.length === 0) return;
-    const fromPacman = this.distancesTo(this.pacman.tile);
-    const inside: Tile[] = [];
-    const leadOut = (tile: Tile, direction: Direction): void => {
-      this.marks[tile] |= Mark.House;
-      ghostExits[tile] = 1 << direction;
-      inside.push(tile);
-    };
-    for (const door of this.doors) {
-      const way = downhill(door, fromPacman, eyeExits, next);
-      if (way !== Direction.None) leadOut(door, way);
-    }
-    // The list grows as it is walked: a breadth-first search inwards.
-    for (const tile of inside) {
-      for (let direction = Direction.Up; direction < Direction.None; direction++) {
-        const neighbour = next[tile * 4 + direction];
-        const isNew = fromPacman[neighbour] === UNREACHABLE && !(this.marks[neighbour] & Mark.House);
-        if (isNew && allows(eyeExits[tile], direction)) leadOut(neighbour, opposite(direction));
-      }
-    }
-  }
-
-  private markTunnels(): void {
-    const { width, height } = this.maze;
-    const markFrom = (mouth: Tile, outwards: Direction): void => {
-      if (!allows(this.exits[mouth], outwards)) return;
-      if (outwards === Direction.Left) this.wrapsAcross = true;
-      if (outwards === Direction.Up) this.wrapsDown = true;
-      let heading = opposite(outwards);
-      for (let tile = mouth; countOf(this.exits[tile]) === 2 && !(this.marks[tile] & Mark.Slow);) {
-        this.marks[tile] |= Mark.Slow;
-        heading = lastOf(without(this.exits[tile], opposite(heading)));
-        tile = this.next[tile * 4 + heading];
-      }
-    };
-    for (let y = 0; y < height; y++) {
-      markFrom(y * width, Direction.Left);
-      markFrom(y * width + width - 1, Direction.Right);
-    }
-    for (let x = 0; x < width; x++) {
-      markFrom(x, Direction.Up);
-      markFrom((height - 1) * width + x, Direction.Down);
-    }
-  }
-
-  /** The first open tile straight below the house's door, or else Pac-Man's start. */
-  private belowHouse(): Tile {
-    const { cells, width } = this.maze;
-    for (let tile = this.doors[0] ?? cells.length; tile < cells.length; tile += width) {
-      if (this.distancesTo(this.pacman.tile)[tile] !== UNREACHABLE) return tile;
-    }
-    return this.pacman.tile;
+    return distances;
   }
 }
+
+const headingOf = ({ heading }: Start, otherwise: Direction): Direction =>
+  heading ? DIRECTION_NAMES.indexOf(heading) : otherwise;

@@ -137,12 +137,12 @@ export function tick(game: Game, action: number): Events {
 
 /** A separate game in the same position, with the same future. */
 export function cloneGame(game: Game): Game {
-  return new Game(game.ruleSet, game.rules, game.minds, game.board, game.state.slice());
+  return new Game(game.ruleSet, game.rules, game.minds, game.board.lasting(), game.state.slice());
 }
 
 /** Puts `to`, which was cloned from a game of the same env, in the position of `from`. */
 export function copyGame(from: Game, to: Game): void {
-  if (to.board !== from.board) setBoard(to, from.board);
+  if (to.board !== from.board) setBoard(to, from.board.lasting());
   to.rules = from.rules;
   to.minds = from.minds;
   to.state.set(from.state);

@@ -30,34 +30,86 @@ export function gridOf(width: number, height: number): Grid {
 
 export const UNREACHABLE = 0x3fffffff;
 
-let sharedQueue = new Int32Array(0);
-
-/** Scratch room for one search at a time, with a place for each of `size` tiles. */
-function searchQueue(size: number): Int32Array {
-  if (sharedQueue.length < size) sharedQueue = new Int32Array(size);
-  return sharedQueue;
-}
-
-/** Steps from each tile to the nearest of `goals`, through exits that go both ways. */
-export function distancesTo(goals: ArrayLike<Tile>, exits: Uint8Array, next: Int32Array): Int32Array {
-  const distances = new Int32Array(exits.length).fill(UNREACHABLE);
-  const queue = searchQueue(exits.length);
-  let end = 0;
-  for (; end < goals.length; end++) distances[(queue[end] = goals[end])] = 0;
+/**
+ * A breadth-first search from the first `count` tiles of `queue`, through exits that go both ways. It lowers
+ * `distances`, and returns how many tiles it came to, which are then in the queue. That needs one place to spare.
+ * @outOfLine
+ */
+export function spread(
+  distances: Int32Array,
+  queue: Int32Array,
+  count: number,
+  exits: Uint8Array,
+  next: Int32Array,
+): number {
+  let end = count;
   for (let head = 0; head < end; head++) {
     const tile = queue[head];
+    const farther = (distances[tile] + 1) | 0;
+    // Each neighbour is written to the queue, and counted only if it is new. That needs no jump.
     for (let open = exits[tile]; open !== 0; open &= open - 1) {
-      const neighbour = next[tile * 4 + firstOf(open)];
-      if (distances[neighbour] !== UNREACHABLE) continue;
-      distances[neighbour] = distances[tile] + 1;
-      queue[end++] = neighbour;
+      const neighbour = (queue[end] = next[tile * 4 + firstOf(open)]);
+      const known = distances[neighbour];
+      distances[neighbour] = Math.min(known, farther);
+      end += Number(known > farther);
     }
   }
+  return end;
+}
+
+let sharedQueue = new Int32Array(0);
+
+/** Steps from each tile to the nearest of `goals`. */
+export function distancesTo(goals: ArrayLike<Tile>, exits: Uint8Array, next: Int32Array): Int32Array {
+  const distances = new Int32Array(exits.length).fill(UNREACHABLE);
+  if (sharedQueue.length <= exits.length) sharedQueue = new Int32Array(exits.length + 1);
+  for (let goal = 0; goal < goals.length; goal++) distances[(sharedQueue[goal] = goals[goal])] = 0;
+  spread(distances, sharedQueue, goals.length, exits, next);
   return distances;
 }
 
+/** Room for one search at a time, on boards of up to this many tiles. */
+export interface SearchSpace {
+  /** Every entry is `UNREACHABLE` between searches. */
+  readonly distances: Int32Array;
+  readonly queue: Int32Array;
+}
+
+export const createSearchSpace = (tiles: number, words: (length: number) => Int32Array): SearchSpace => ({
+  distances: words(tiles).fill(UNREACHABLE),
+  queue: words(tiles + 1),
+});
+
+/** A distance in one byte. Up to `Exact` it is itself. Beyond, it only tells which of two neighbours is closer. */
+export const enum Packed {
+  Exact = 63,
+  Unreachable = 255,
+}
+
+export const isCloser = (packed: number, neighbours: number): boolean =>
+  packed !== Packed.Unreachable &&
+  (neighbours === Packed.Unreachable || ((neighbours - packed) & Packed.Exact) === 1);
+
+/** Writes the packed distance to `goal` of each tile from which there is a path, in the row that starts at `out[at]`. */
+export function packDistances(
+  out: Uint8Array,
+  at: number,
+  goal: Tile,
+  exits: Uint8Array,
+  next: Int32Array,
+  { distances, queue }: SearchSpace,
+): void {
+  distances[(queue[0] = goal)] = 0;
+  for (let index = spread(distances, queue, 1, exits, next) - 1; index >= 0; index--) {
+    const tile = queue[index];
+    const distance = distances[tile];
+    out[at + tile] = Math.min(distance, (distance & Packed.Exact) + Packed.Exact + 1);
+    distances[tile] = UNREACHABLE;
+  }
+}
+
 /** The arcade's order of preference between equally good exits. */
-const TIE_ORDER = [Direction.Up, Direction.Left, Direction.Down, Direction.Right];
+export const TIE_ORDER = [Direction.Up, Direction.Left, Direction.Down, Direction.Right];
 
 /** The first step of a shortest path down `distances`: `None` at a goal, or where there is no path. */
 export function downhill(tile: Tile, distances: Int32Array, exits: Uint8Array, next: Int32Array): Direction {

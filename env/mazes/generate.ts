@@ -1,7 +1,9 @@
+import { type Allocate, allocatePlain } from '../core/buffers.js';
+import { PacmanGymError, show } from '../core/errors.js';
 import { scramble } from '../engine/chance.js';
 import { Cell, MAX_MAZE_SIDE, type Maze } from '../engine/maze.js';
-import { PacmanGymError, show } from '../core/errors.js';
-import { type Dice, planStreets, type StreetPlan } from './street-plan.js';
+import { type Rng, randomInt, seedRng } from './rng.js';
+import { Choice, StreetPlan } from './street-plan.js';
 
 export const DEFAULT_GENERATED_SIZE = { width: 28, height: 31 } as const;
 export const GENERATED_SIZE_LIMITS = {
@@ -16,6 +18,9 @@ export interface GeneratedMazeSettings {
   readonly width?: number;
   readonly height?: number;
 }
+
+/** Mazes are asked for in one size, episode after episode. */
+let latest: MazeGenerator | undefined;
 
 /**
  * The maze with this id: symmetric and connected, with no dead end, a house, 4 ghosts and 4 power pellets.
@@ -32,14 +37,10 @@ export function generateMaze({
   checkRange('id', id, 0, MAX_ID);
   checkRange('width', width, min.width, max.width);
   checkRange('height', height, min.height, max.height);
-
-  const pick = createDice(id);
-  const cells = new Uint8Array(width * height);
-  for (;;) {
-    const plan = planStreets(width, height, pick);
-    layStreets(cells.fill(Cell.Wall), width, plan);
-    if (wallParity(cells, width) === id % 2) return furnish(cells, width, height, plan, pick);
-  }
+  if (latest?.width !== width || latest.height !== height)
+    latest = new MazeGenerator(width, height, allocatePlain);
+  drawMaze(latest, id);
+  return latest.describe(latest.cells.slice());
 }
 
 function checkRange(name: string, value: number, min: number, max: number): void {
@@ -50,88 +51,124 @@ function checkRange(name: string, value: number, min: number, max: number): void
   }
 }
 
-/** A scrambled counter. Seeding seedrandom would take longer than making the maze. */
-function createDice(id: number): Dice {
-  const key = scramble(id + 1);
-  let counter = 0;
-  return (count) => {
-    counter = (counter + 0x9e3779b9) | 0;
-    return Math.floor((scramble(scramble(counter) ^ key) >>> 0) * 2 ** -32 * count);
-  };
-}
+/** Room in which to draw mazes of one size, one after another. Drawing allocates nothing, and is compiled. */
+export class MazeGenerator {
+  readonly cells: Uint8Array;
+  private readonly rng: Rng;
+  private readonly plan: StreetPlan;
+  /** The last column of the left half. */
+  private readonly axis: number;
 
-/** Depends only on the tiles of the streets, which is all that has been laid so far. */
-function wallParity(cells: Uint8Array, width: number): number {
-  let hash = 0;
-  for (let row = 0; row < cells.length; row += width) {
-    for (let x = 0; x < width >> 1; x++) hash = (Math.imul(hash, 31) + cells[row + x]) | 0;
+  constructor(
+    readonly width: number,
+    readonly height: number,
+    allocate: Allocate,
+  ) {
+    this.cells = allocate(Uint8Array, width * height);
+    this.rng = allocate(Int32Array, 2);
+    this.plan = new StreetPlan(width, height, this.rng, allocate);
+    this.axis = (width - 1) >> 1;
   }
-  return scramble(hash) & 1;
-}
 
-/** Fills a rectangle of the left half, both corners included, and its mirror image. */
-function fillMirrored(
-  cells: Uint8Array,
-  width: number,
-  cell: Cell,
-  left: number,
-  top: number,
-  right: number,
-  bottom: number,
-): void {
-  for (let y = top; y <= bottom; y++) {
-    for (let x = left; x <= right; x++) cells[y * width + x] = cells[(y + 1) * width - 1 - x] = cell;
+  draw(id: number): void {
+    seedRng(this.rng, id);
+    for (let parity = -1; parity !== (id & 1); parity = this.wallParity()) {
+      this.plan.draw();
+      this.layStreets();
+    }
+    this.furnish();
+    this.mirror();
   }
-}
 
-function layStreets(cells: Uint8Array, width: number, { xs, ys, east, south, tunnelRows }: StreetPlan): void {
-  const axis = (width - 1) >> 1;
-  for (let row = 0, crossing = 0; row < ys.length; row++) {
-    for (let column = 0; column < xs.length; column++, crossing++) {
-      const x = xs[column];
-      const y = ys[row];
-      const nextX = column + 1 < xs.length ? xs[column + 1] : axis;
-      if (east[crossing]) fillMirrored(cells, width, Cell.Dot, x, y, nextX, y);
-      if (south[crossing]) fillMirrored(cells, width, Cell.Dot, x, y, x, ys[row + 1]);
+  /** The maze that was drawn last, whose cells the caller has copied to `cells`. */
+  describe(cells: Uint8Array): Maze {
+    const { width, height, axis } = this;
+    const { ys, choices } = this.plan;
+    const top = ys[choices[Choice.HouseRow]];
+    const middle = ys[choices[Choice.HouseRow] + 1];
+    const spacing = middle - top - 1;
+    return {
+      width,
+      height,
+      cells,
+      wraps: true,
+      pacman: { at: [axis, ys[choices[Choice.PacmanRow]]] },
+      ghosts: [
+        { at: [axis, top] },
+        { at: [axis, middle] },
+        { at: [axis - spacing, middle] },
+        { at: [axis + spacing, middle] },
+      ],
+      landmarks: { fruit: [axis, ys[choices[Choice.HouseRow] + 2]] },
+      warnings: [],
+    };
+  }
+
+  /** Fills a rectangle of the left half, both corners included. */
+  private fill(cell: Cell, left: number, top: number, right: number, bottom: number): void {
+    const { cells, width } = this;
+    for (let y = top; y <= bottom; y++) for (let x = left; x <= right; x++) cells[y * width + x] = cell;
+  }
+
+  private layStreets(): void {
+    const { cells, width } = this;
+    const { xs, ys, choices } = this.plan;
+    const { east, south } = this.plan.blocks;
+    const rows = choices[Choice.Rows];
+    cells.fill(Cell.Wall);
+    for (let row = 0, crossing = 0; row < rows; row++) {
+      const start = ys[row] * width;
+      const end = ys[Math.min(row + 1, rows - 1)] * width;
+      for (let column = 0; column < xs.length; column++, crossing++) {
+        const x = xs[column];
+        const nextX = column + 1 < xs.length ? xs[column + 1] : this.axis;
+        // A wall is 0, so a closed street changes nothing. That needs no jump.
+        for (let tile = start + x; tile <= start + nextX; tile++) cells[tile] |= east[crossing] * Cell.Dot;
+        for (let tile = start + x; tile <= end + x; tile += width) cells[tile] |= south[crossing] * Cell.Dot;
+      }
+    }
+    for (let tunnel = Choice.Tunnels; tunnel < Choice.Size && choices[tunnel] > 0; tunnel++)
+      cells[ys[choices[tunnel]] * width] = Cell.Dot;
+  }
+
+  /** Depends only on the tiles of the streets, which is all that has been laid so far. */
+  private wallParity(): number {
+    const { cells, width } = this;
+    let hash = 0;
+    for (let row = 0; row < cells.length; row += width) {
+      for (let x = 0; x < width >> 1; x++) hash = (Math.imul(hash, 31) + cells[row + x]) | 0;
+    }
+    return scramble(hash) & 1;
+  }
+
+  /** Adds the house and the power pellets. As in the arcade, tunnels and the house's street are bare. */
+  private furnish(): void {
+    const { cells, width, axis, rng } = this;
+    const { xs, ys, choices } = this.plan;
+    const { south } = this.plan.blocks;
+    const left = xs[xs.length - 2];
+    const top = ys[choices[Choice.HouseRow]];
+    const bottom = ys[choices[Choice.HouseRow] + 2];
+    this.fill(Cell.Floor, left, top, axis, bottom);
+    this.fill(Cell.Wall, left + 1, top + 1, axis, bottom - 1);
+    this.fill(Cell.Floor, left + 2, top + 2, axis, bottom - 2);
+    cells[(top + 1) * width + axis] = Cell.Door;
+    cells[ys[choices[Choice.PacmanRow]] * width + axis] = Cell.Floor;
+    for (let tunnel = Choice.Tunnels; tunnel < Choice.Size && choices[tunnel] > 0; tunnel++) {
+      const row = choices[tunnel];
+      const isBoxed = !south[row * xs.length] && !south[(row - 1) * xs.length];
+      this.fill(Cell.Floor, 0, ys[row], isBoxed ? xs[1] - 1 : 0, ys[row]);
+    }
+    cells[ys[randomInt(rng, 2)] * width + 1] = Cell.PowerPellet;
+    cells[ys[choices[Choice.Rows] - 1 - randomInt(rng, 2)] * width + 1] = Cell.PowerPellet;
+  }
+
+  private mirror(): void {
+    const { cells, width } = this;
+    for (let row = 0; row < cells.length; row += width) {
+      for (let x = 0; x < width >> 1; x++) cells[row + width - 1 - x] = cells[row + x];
     }
   }
-  for (const row of tunnelRows) fillMirrored(cells, width, Cell.Dot, 0, ys[row], 0, ys[row]);
 }
 
-/** Adds the house, the power pellets and the actors. As in the arcade, tunnels and the house's street are bare. */
-function furnish(cells: Uint8Array, width: number, height: number, plan: StreetPlan, pick: Dice): Maze {
-  const { xs, ys, south, houseRow, pacmanRow, tunnelRows } = plan;
-  const fill = (cell: Cell, left: number, top: number, right = left, bottom = top): void =>
-    fillMirrored(cells, width, cell, left, top, right, bottom);
-  const axis = (width - 1) >> 1;
-  const left = xs[xs.length - 2];
-  const [top, middle, bottom] = ys.slice(houseRow);
-  fill(Cell.Floor, left, top, axis, bottom);
-  fill(Cell.Wall, left + 1, top + 1, axis, bottom - 1);
-  fill(Cell.Floor, left + 2, top + 2, axis, bottom - 2);
-  fill(Cell.Door, axis, top + 1);
-  fill(Cell.Floor, axis, ys[pacmanRow]);
-  for (const row of tunnelRows) {
-    const isBoxed = !south[row * xs.length] && !south[(row - 1) * xs.length];
-    fill(Cell.Floor, 0, ys[row], isBoxed ? xs[1] - 1 : 0);
-  }
-  fill(Cell.PowerPellet, 1, ys[pick(2)]);
-  fill(Cell.PowerPellet, 1, ys[ys.length - 1 - pick(2)]);
-
-  const spacing = middle - top - 1;
-  return {
-    width,
-    height,
-    cells,
-    wraps: true,
-    pacman: { at: [axis, ys[pacmanRow]] },
-    ghosts: [
-      { at: [axis, top] },
-      { at: [axis, middle] },
-      { at: [axis - spacing, middle] },
-      { at: [axis + spacing, middle] },
-    ],
-    landmarks: { fruit: [axis, bottom] },
-    warnings: [],
-  };
-}
+export const drawMaze = (generator: MazeGenerator, id: number): void => generator.draw(id);

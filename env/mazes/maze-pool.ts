@@ -38,6 +38,8 @@ export interface MazePool {
   /** Every maze of a list, or one example of those that are made as needed. */
   readonly examples: readonly Maze[];
   readonly isGenerated: boolean;
+  /** Whether `maze` gives those of `generateMaze`, so that a batch can draw them in compiled code. */
+  readonly isFromGenerator?: boolean;
   /** The most dots and power pellets of any of its mazes. */
   readonly maxDots: number;
   /** What the text of a list's mazes takes, which the options keep. */
@@ -100,6 +102,7 @@ export function generatedMazes({ split, mazeCount = POOL_SIZE, width, height }: 
     spacing: 2,
     examples: [example],
     isGenerated: true,
+    isFromGenerator: true,
     // Corridors are one tile wide, so every square of four tiles has a wall in it.
     maxDots:
       (example.width - 2) * (example.height - 2) - ((example.width - 2) >> 1) * ((example.height - 2) >> 1),

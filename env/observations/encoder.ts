@@ -16,8 +16,8 @@ export interface ObservationContext {
   /** The most ticks in an episode. */
   readonly maxTicks: number;
   readonly hasStickyActions: boolean;
-  /** Whether each episode has a board of its own. */
-  readonly hasOwnBoards: boolean;
+  /** How many boards the env keeps for its games to share. With 0, each episode has one of its own. */
+  readonly sharedBoards: number;
   readonly viewer: Viewer;
 }
 

@@ -87,7 +87,7 @@ export function sceneOf(game: Game): Scene {
   const { state, board } = game;
   const [x, y] = pacmanPosition(game);
   return {
-    maze: board.maze,
+    maze: board.lasting().maze,
     cells: cellsOf(game),
     pacman: { x, y, heading: DIRECTION_NAMES[state[Field.Heading]], mouthOpen: isMouthOpen(game) },
     ghosts: board.ghosts.map(({ role }, index) => {

@@ -1,5 +1,5 @@
 // How the arcade's ghosts move: their modes, speeds and steering.
-import { Mark } from '../board.js';
+import { Mark } from '../board-tables.js';
 import { happens, pickExit } from '../chance.js';
 import { Direction, type Exits, allows, isSingle, lastOf, onward, opposite, without } from '../direction.js';
 import type { Game } from '../game.js';

@@ -1,5 +1,5 @@
 // Who waits in the ghost house, and when each is let out.
-import { Mark } from '../board.js';
+import { Mark } from '../board-tables.js';
 import type { Game } from '../game.js';
 import { Field, Ghost, type GhostAt, Order, indexOf } from '../state.js';
 import { ARCADE_DOTS, levelOf } from './classic-levels.js';

@@ -1,5 +1,5 @@
 // A game for one or two players, in which each ghost keeps its own clock.
-import { Mark } from '../board.js';
+import { Mark } from '../board-tables.js';
 import { Direction, type Exits, allows } from '../direction.js';
 import { type Game, GhostMotion, type RuleSet, type Rules } from '../game.js';
 import {

@@ -1,5 +1,6 @@
 // A small course with one ghost, which walks a preset loop whatever Pac-Man does.
-import { type Board, Mark } from '../board.js';
+import { Mark } from '../board-tables.js';
+import type { Board } from '../board.js';
 import { Direction, type Exits, allows, lastOf } from '../direction.js';
 import { type Digit, type Game, GhostMotion, type RuleSet, type Rules, ghostsOf } from '../game.js';
 import { askMind, choose, hasStepDue, playGhosts, stepGhost, touch } from '../ghosts.js';

@@ -3,42 +3,76 @@ import type { Allocate } from '../../core/buffers.js';
 import type { Board } from '../../engine/board.js';
 import { firstOf } from '../../engine/direction.js';
 import type { Tile } from '../../engine/grid.js';
-import { Corridors, type Leg, laneOf, stepsLeft } from './corridors.js';
 import { Far } from '../scales.js';
-import { TravelTimes } from './travel-times.js';
+import { type Corridors, type Leg, laneOf, stepsLeft, stepsOf, traceCorridors } from './corridors.js';
+import type { Scratch } from './scratch.js';
+import { fillTravelTimes, rowBytesFor } from './travel-times.js';
 
-export class Atlas {
-  readonly corridors: Corridors;
-  readonly travel: TravelTimes;
-  /** The distances to dots on a full board, kept if other games will start on it. */
+export const enum Known {
+  /** Of the board that the atlas describes. */
+  Serial,
+  Junctions,
+  /** Of a row of `times`. It is 0 where there are no rows, and a `LaneSearch` stands in for them. */
+  RowBytes,
+  /** The steps of the longest lane, up to `Far.Steps`. */
+  LongestLane,
+  HasFullDots,
+  Size,
+}
+
+/** It has room for any board of up to `tileCount` tiles, so that the next can take it over. */
+export class Atlas implements Corridors {
+  readonly known: Int32Array;
+  readonly legs: Int32Array;
+  readonly returns: Int32Array;
+  readonly runs: Int32Array;
+  readonly tiles: Int32Array;
+  /** The travel times, if they fit. */
+  readonly times: Uint8Array;
+  /** The distances to dots on a full board. */
   readonly fullDots: Uint16Array;
-  readonly hasFullDots: Uint8Array;
 
-  constructor(
-    readonly board: Board,
-    maxTableJunctions: number,
-    allocate: Allocate,
-  ) {
-    this.fullDots = allocate(Uint16Array, board.exits.length);
-    this.hasFullDots = allocate(Uint8Array, 1);
-    this.corridors = new Corridors(board, allocate);
-    this.travel = new TravelTimes(this.corridors, maxTableJunctions, allocate);
+  constructor(tileCount: number, tableBytes: number, allocate: Allocate) {
+    // Only the start of `returns` and of `runs` is used, so each shares a page of memory with what is before it.
+    this.legs = allocate(Int32Array, 4 * tileCount);
+    this.returns = allocate(Int32Array, 4 * tileCount);
+    this.tiles = allocate(Int32Array, tileCount);
+    this.fullDots = allocate(Uint16Array, tileCount);
+    this.times = allocate(Uint8Array, tableBytes);
+    this.known = allocate(Int32Array, Known.Size);
+    this.runs = allocate(Int32Array, 4 * tileCount);
+  }
+
+  /** @outOfLine */
+  describe(board: Board, scratch: Scratch): void {
+    const { known, runs, times } = this;
+    const junctions = traceCorridors(board, this, scratch);
+    const hasGoals = board.ghosts.length + board.pelletTiles.length > 0;
+    const hasTable = hasGoals && 4 * junctions * rowBytesFor(junctions) <= times.length;
+    if (hasTable) fillTravelTimes(times, runs, junctions);
+    let longest = 0;
+    for (let lane = 0; lane < 4 * junctions; lane++) longest = Math.max(longest, stepsOf(runs[lane]));
+    known[Known.Serial] = board.serial;
+    known[Known.Junctions] = junctions;
+    known[Known.RowBytes] = hasTable ? rowBytesFor(junctions) : 0;
+    known[Known.LongestLane] = longest;
+    known[Known.HasFullDots] = 0;
   }
 
   /** The steps from the start of a leg's lane to the leg. */
   stepsInto(leg: Leg): number {
-    return stepsLeft(this.corridors.returns[laneOf(leg)]) - stepsLeft(leg);
+    return stepsLeft(this.returns[laneOf(leg)]) - stepsLeft(leg);
   }
 
   /** The path distance to `goal` by way of `leg`. With no table, it sees only a goal in the leg's own lane. */
-  stepsTo(goal: Tile, leg: Leg): number {
-    const { times, rowBytes, hasTable } = this.travel;
+  stepsTo({ exits }: Board, goal: Tile, leg: Leg): number {
+    const rowBytes = this.known[Known.RowBytes];
     let nearest: number = Far.Steps;
-    for (let open = this.board.exits[goal]; open !== 0; open &= open - 1) {
-      const goalLeg = this.corridors.legs[goal * 4 + firstOf(open)];
+    for (let open = exits[goal]; open !== 0; open &= open - 1) {
+      const goalLeg = this.legs[goal * 4 + firstOf(open)];
       const lane = laneOf(goalLeg);
       if (lane === laneOf(leg) && goalLeg < leg) return leg - goalLeg;
-      const between = hasTable ? times[laneOf(leg) * rowBytes + (lane >> 2)] : Far.Steps;
+      const between = rowBytes > 0 ? this.times[laneOf(leg) * rowBytes + (lane >> 2)] : Far.Steps;
       nearest = Math.min(nearest, stepsLeft(leg) + between + this.stepsInto(goalLeg));
     }
     return nearest;

@@ -23,10 +23,12 @@ export function measureDots(game: Game, distances: Uint16Array, { queue }: Scrat
   }
   for (let head = 0; head < end; head++) {
     const tile = queue[head];
+    const farther = distances[tile] + 1;
     for (let open = exits[tile]; open !== 0; open &= open - 1) {
-      const neighbour = next[tile * 4 + firstOf(open)];
-      if (distances[neighbour] > distances[tile] + 1)
-        distances[(queue[end++] = neighbour)] = distances[tile] + 1;
+      const neighbour = (queue[end] = next[tile * 4 + firstOf(open)]);
+      const known = distances[neighbour];
+      distances[neighbour] = Math.min(known, farther);
+      end += Number(known > farther);
     }
   }
 }

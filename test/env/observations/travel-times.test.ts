@@ -3,9 +3,10 @@ import { Board } from '../../../env/engine/board.js';
 import { createRandom, makeVec } from '../../../env/index.js';
 import { generateMaze } from '../../../env/mazes/generate.js';
 import { parseMaze } from '../../../env/mazes/parse.js';
-import { Atlas } from '../../../env/observations/features/atlas.js';
+import { Atlas, Known } from '../../../env/observations/features/atlas.js';
 import { laneOf, stepsLeft } from '../../../env/observations/features/corridors.js';
 import { LaneSearch } from '../../../env/observations/features/lane-search.js';
+import { Scratch } from '../../../env/observations/features/scratch.js';
 
 const WAYS = [0, 1, 2, 3];
 const FAR = 63;
@@ -46,9 +47,11 @@ describe.each([
   ['a ring with no fork', parseMaze(ring(9, '.'))],
   ['a corridor too long for one lane', parseMaze(ring(700, '%'))],
 ])('on %s, times to the junctions agree with a plain search', (_, maze) => {
-  const board = new Board(maze, [], true);
-  const atlas = new Atlas(board, Infinity, allocatePlain);
-  const { legs, tiles } = atlas.corridors;
+  const board = new Board(maze, [maze.pacman], true);
+  const atlas = new Atlas(maze.cells.length, 1 << 20, allocatePlain);
+  atlas.describe(board, new Scratch(maze.cells.length, allocatePlain));
+  const { legs, times, known } = atlas;
+  const tiles = atlas.tiles.subarray(0, known[Known.Junctions]);
   const edges = [...maze.cells.keys()].flatMap((tile) => waysOf(board, tile).map((way) => tile * 4 + way));
   const wrongEdges = (timesFrom) =>
     edges.filter((edge) => {
@@ -61,8 +64,7 @@ describe.each([
     });
 
   test('in the table', () => {
-    const { times, rowBytes } = atlas.travel;
-    atlas.travel.prepare();
+    const rowBytes = known[Known.RowBytes];
     expect(wrongEdges((lane) => (junction) => times[lane * rowBytes + junction])).toEqual([]);
   });
 
@@ -70,8 +72,8 @@ describe.each([
     const search = new LaneSearch(maze.cells.length, allocatePlain);
     const timesFrom = (lane, edge) => {
       search.start((edge * 31) % maze.cells.length);
-      search.reach(atlas, lane, 0);
-      return (junction) => search.earliest(atlas, junction, board.exits[tiles[junction]]);
+      search.reach(board, atlas, lane, 0);
+      return (junction) => search.earliest(board, atlas, junction, board.exits[tiles[junction]]);
     };
     expect(wrongEdges(timesFrom)).toEqual([]);
   });
