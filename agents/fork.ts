@@ -3,7 +3,8 @@ import { cloneGame, type Game, tick } from '../env/engine/game.js';
 import { openDirections } from '../env/engine/phases.js';
 import { Field, Outcome } from '../env/engine/state.js';
 import { PacmanGymError } from '../env/core/errors.js';
-import { OUTCOME_NAMES, type OutcomeName, type PacManState, stateOf } from '../env/engine/pacman-state.js';
+import { guardedStateOf } from '../env/core/merged-state.js';
+import { OUTCOME_NAMES, type OutcomeName, type PacManState } from '../env/engine/pacman-state.js';
 import { ACTIONS } from './actions.js';
 import type { Fork, Turn } from './agent.js';
 
@@ -42,7 +43,7 @@ export class GameFork implements Fork {
   }
 
   state(): PacManState {
-    return stateOf(this.game);
+    return guardedStateOf(this.game);
   }
 
   clone(): Fork {

@@ -1,3 +1,4 @@
+import { MERGED } from '../../env/core/merged-state.js';
 import { Mark } from '../../env/engine/board-tables.js';
 import type { Game } from '../../env/engine/game.js';
 import { Field, Ghost, type GhostAt } from '../../env/engine/state.js';
@@ -29,7 +30,7 @@ export class StateTable {
     this.#states = new Int32Array((this.#buckets.length / 2) * game.state.length);
   }
 
-  /** The state with this number. Its bookkeeping is all 0. */
+  /** The state with this number. Its bookkeeping is all 0, and it is marked as merged. */
   at(index: number): Int32Array {
     const words = this.#key.length;
     return this.#states.subarray(index * words, (index + 1) * words);
@@ -56,6 +57,7 @@ export class StateTable {
     const key = this.#key;
     key.set(state);
     for (const field of this.#ignored) key[field] = 0;
+    key[Field.Steps] = MERGED;
     const last = this.#buckets.length - 1;
     let bucket = hashState(key) & last;
     while (this.#buckets[bucket] !== EMPTY && !this.#isKey(this.#buckets[bucket]))
@@ -82,7 +84,7 @@ export class StateTable {
 
 /** The fields that have no bearing on what happens next. */
 function bookkeepingOf({ ruleSet, rules, board, ghostsEnd }: Game): number[] {
-  const fields: number[] = [Field.Tick, Field.Steps, Field.LastAction, Field.Meetings];
+  const fields: number[] = [Field.Tick, Field.LastAction, Field.Meetings];
   fields.push(Field.RandomLow, Field.RandomHigh, Field.KeyLow, Field.KeyHigh);
   if (!ruleSet.readsScore) fields.push(Field.Score);
   if (!board.marks.some((marks) => marks & Mark.House)) fields.push(Field.HouseDots, Field.HouseWait);

@@ -1,6 +1,7 @@
 // Ghost minds by name: the built-in ones, and users' own.
 import { z } from 'zod';
 import { PacmanGymError, show } from '../core/errors.js';
+import { guardedStateOf, hideMergedScore } from '../core/merged-state.js';
 import { Registry } from '../core/registry.js';
 import { validate } from '../core/validate.js';
 import { pick } from '../engine/chance.js';
@@ -8,7 +9,7 @@ import { DIRECTION_NAMES, type DirectionName, allows } from '../engine/direction
 import type { GhostMind, RuleSet } from '../engine/game.js';
 import { UNREACHABLE } from '../engine/grid.js';
 import { MINDS } from '../engine/minds.js';
-import { type GhostMode, type PacManState, stateOf } from '../engine/pacman-state.js';
+import type { GhostMode, PacManState } from '../engine/pacman-state.js';
 import { Field, Ghost, MODE_NAMES, indexOf } from '../engine/state.js';
 
 /** What a mind knows when its ghost has two or more ways to go. */
@@ -52,7 +53,7 @@ export function registerGhostMind(name: string, decide: (view: GhostView) => Dir
         return steps === UNREACHABLE ? Infinity : steps;
       },
       pick: (items) => items[pick(game, items.length)],
-      state: () => stateOf(game),
+      state: () => hideMergedScore(game, guardedStateOf(game), 'points'),
     });
     if (choices.includes(choice)) return DIRECTION_NAMES.indexOf(choice);
     throw new PacmanGymError(

@@ -1,5 +1,6 @@
 // What a user's own observation may read of a game.
 import { unknownName } from '../core/errors.js';
+import { hideMergedScore } from '../core/merged-state.js';
 import { DIRECTION_NAMES, type DirectionName, allows } from '../engine/direction.js';
 import { type Game, ghostsOf } from '../engine/game.js';
 import { type Tile, UNREACHABLE } from '../engine/grid.js';
@@ -62,7 +63,7 @@ export function viewOf(game: Game, viewer: Viewer): GameView {
     const { heading, mode, frightTicks } = ghostDetails(game, ghost);
     return { ...placeOf(state[ghost + Ghost.Tile]), heading, mode, frightTicks };
   });
-  return {
+  const view: GameView = {
     width,
     height,
     pacman,
@@ -83,4 +84,5 @@ export function viewOf(game: Game, viewer: Viewer): GameView {
       return steps === UNREACHABLE ? Infinity : steps;
     },
   };
+  return hideMergedScore(game, view, 'score');
 }

@@ -4,7 +4,7 @@ import { evaluate } from '../../../agents/evaluate.js';
 import { makeFor, playEpisode } from '../../../agents/play.js';
 import { solve } from '../../../agents/solve/solve.js';
 import { train } from '../../../agents/training/train.js';
-import { make } from '../../../env/index.js';
+import { make, registerGhostMind, registerObservation } from '../../../env/index.js';
 
 const BERKELEY = 'PacMan-Berkeley-v0';
 const { optimalValue } = JSON.parse(readFileSync('test/fixtures/berkeley/values.json', 'utf8'));
@@ -131,4 +131,38 @@ test('a table is measured only on the walls and dots that it learned', async () 
   const elsewhere = make(BERKELEY, { ...options, observation: 'discrete' });
   await expect(playEpisode(agent, elsewhere).next()).rejects.toThrow('on another maze');
   expect(await valueOn('% P .%')).toBe(-1 + 0.5 * 509);
+});
+
+describe("a user's code that reads what the solver merges", () => {
+  function solveWithMind(read) {
+    registerGhostMind('reader', ({ choices, state }) => choices[read(state()) % choices.length]);
+    return solve(BERKELEY, { options: { ...ring, ghostMinds: 'reader' } });
+  }
+
+  test.each([
+    ['tick', (state) => state.details.tick],
+    ['mouthOpen', (state) => Number(state.details.mouthOpen)],
+    ['ghostCount', (state) => state.ghostCount.total],
+    ['points', (state) => Math.abs(state.points)],
+  ])('is refused: a mind that reads %s', (name, read) => {
+    expect(() => solveWithMind(read)).toThrow(`reads "${name}"`);
+    const env = make(BERKELEY, { ...ring, ghostMinds: 'reader' });
+    env.reset({ seed: 0 });
+    expect(env.step(0).terminated).toBe(false);
+  });
+
+  test('is refused: an observation of the score, and an agent that reads the clock', async () => {
+    const { exactValue } = solve(BERKELEY, { options: ring });
+    const encode = (game, out) => void (out[0] = Number(game.score > 0));
+    registerObservation('ahead', { space: { type: 'discrete', n: 2 }, encode });
+    const observer = { name: 'observer', envOptions: { observation: 'ahead' }, act: () => 0 };
+    await expect(exactValue(observer)).rejects.toThrow('reads "score"');
+    const timer = { name: 'timer', act: ({ fork }) => fork().state().details.tick % 5 };
+    await expect(exactValue(timer)).rejects.toThrow('reads "tick"');
+  });
+
+  test('a mind that reads the rest of the state has its exact value', async () => {
+    const { value, agent } = solveWithMind((state) => state.pacman[0]);
+    expect((await sampleValue(agent, BERKELEY, {}, 0.99, 2)).mean).toBeCloseTo(value, 6);
+  });
 });
