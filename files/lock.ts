@@ -1,8 +1,19 @@
 // The operating system holds this lock, so it ends with its process, however that dies.
-import { closeSync, fstatSync, mkdirSync, openSync, readdirSync, rmdirSync, rmSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import {
+  closeSync,
+  fstatSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  rmdirSync,
+  rmSync,
+  statSync,
+} from 'node:fs';
+import { hostname } from 'node:os';
+import { dirname, join } from 'node:path';
 import { PacmanGymError } from '../env/core/errors.js';
-import { cannotWrite } from './write.js';
+import { appendAtomically, cannotWrite } from './write.js';
 
 /** Does `work` as the only run in a folder. A folder that is made for it, and stays empty, is removed. */
 export async function withFolderLock<Result>(folder: string, work: () => Promise<Result>): Promise<Result> {
@@ -39,9 +50,30 @@ async function tryLock(descriptor: number, path: string): Promise<boolean> {
     );
   } catch {
     // Some network disks have no locks, and the library has no binary for Alpine. People train there all the same.
-    process.emitWarning(
-      `This system cannot lock ${path}, so take care to start only one run in that folder.`,
-    );
-    return true;
+    return claim(path);
+  }
+}
+
+/** Adds this process to the file's list, and says whether all those before it have ended. */
+function claim(path: string): boolean {
+  const own = [hostname(), process.pid, performance.timeOrigin].join(' ');
+  appendAtomically(path, `${own}\n`);
+  const claims = readFileSync(path, 'utf8').split('\n');
+  return !claims.slice(0, claims.lastIndexOf(own)).some((earlier) => {
+    const [host, pid] = earlier.split(' ');
+    if (host !== hostname()) {
+      process.emitWarning(`A run on ${host} has used ${dirname(path)}. Make sure that it has ended.`);
+      return false;
+    }
+    // A container that starts again gives its process the same id.
+    return Number(pid) === process.pid ? earlier === own : isAlive(Number(pid));
+  });
+}
+
+function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'EPERM';
   }
 }
