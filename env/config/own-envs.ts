@@ -24,7 +24,7 @@ const DEFINITION = record({
 const ID = /^[A-Za-z][\w.-]{0,90}-v\d{1,6}$/;
 
 /** Each on a built-in base, so that they can be registered again in any order. */
-export const OWN_ENVS = new Map<string, EnvDefinition>();
+export const OWN_ENVS = new Map<string, Required<EnvDefinition>>();
 
 /** Adds an id that works wherever the built-in ones do. Its options are checked now. */
 export function registerEnv(id: string, definition: EnvDefinition): void {
@@ -40,6 +40,12 @@ export function registerEnv(id: string, definition: EnvDefinition): void {
   } = validate(DEFINITION, definition, 'registerEnv field');
   const setup = new Setup(base, options);
   setup.planObservation(PACMAN);
-  CATALOG.add(id, { ...CATALOG.get(base), summary, presets: setup.options });
-  OWN_ENVS.set(id, { base: OWN_ENVS.get(base)?.base ?? base, options: setup.options, summary });
+  addCheckedEnv(id, { base: OWN_ENVS.get(base)?.base ?? base, options: setup.options, summary });
+}
+
+/** Adds an entry of `OWN_ENVS`. It may name an observation or a mind that this thread lacks, and never needs. */
+export function addCheckedEnv(id: string, definition: Required<EnvDefinition>): void {
+  const { base, options, summary } = definition;
+  CATALOG.add(id, { ...CATALOG.get(base), summary, presets: options });
+  OWN_ENVS.set(id, definition);
 }

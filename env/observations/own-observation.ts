@@ -1,6 +1,5 @@
 // An observation from a user's space and encoder.
 import { z } from 'zod';
-import { allocateObservations, allocatePlain } from '../core/buffers.js';
 import { PacmanGymError, show } from '../core/errors.js';
 import { type ObservationArray, type Space, sizeOf } from '../core/spaces.js';
 import { record, validate } from '../core/validate.js';
@@ -68,8 +67,9 @@ export function ownObservation(name: string, definition: ObservationDefinition):
       cacheBytes: () => 0,
       fitsAnyBoard: typeof given !== 'function',
       createEncoder(out) {
-        // The user's code never sees the memory that other games share.
-        const one = allocateObservations(space, 1, allocatePlain);
+        // The user's code never sees the memory that other games share. Bytes would wrap round, and hide a 300.
+        const one =
+          space.type === 'box' && space.dtype === 'float32' ? new Float32Array(size) : new Int32Array(size);
         return {
           drawBoard() {},
           eraseDot() {},

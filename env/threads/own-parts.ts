@@ -5,14 +5,14 @@ import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { GHOST_MINDS } from '../config/ghost-minds.js';
 import type { EnvOptions } from '../config/options.js';
-import { type EnvDefinition, OWN_ENVS, registerEnv } from '../config/own-envs.js';
+import { type EnvDefinition, OWN_ENVS, addCheckedEnv } from '../config/own-envs.js';
 import { PacmanGymError } from '../core/errors.js';
 import { OBSERVATIONS } from '../observations/index.js';
 
 /** Plain data from which a worker registers what this thread has. */
 export interface OwnParts {
   readonly modules: readonly string[];
-  readonly envs: readonly [id: string, definition: EnvDefinition][];
+  readonly envs: readonly [id: string, definition: Required<EnvDefinition>][];
 }
 
 const modules = new Set<string>();
@@ -43,13 +43,16 @@ export const ownParts = (): OwnParts => ({ modules: [...modules], envs: [...OWN_
 
 export async function loadOwnParts(parts: OwnParts): Promise<void> {
   for (const url of parts.modules) await importParts(url);
-  for (const [id, definition] of parts.envs) registerEnv(id, definition);
+  for (const [id, definition] of parts.envs) addCheckedEnv(id, definition);
 }
 
 /** The name of a user's own observation or mind that these options need and no worker could load, if there is one. */
-export function missingInWorkers({ observation, ghostMinds }: EnvOptions): string | undefined {
+export function missingInWorkers({ observation, ghostMinds, variants = [] }: EnvOptions): string | undefined {
   if (modules.size > 0) return undefined;
   const type = typeof observation === 'object' ? observation.type : observation;
   if (type !== undefined && !OBSERVATIONS.isBuiltIn(type)) return type;
-  return [ghostMinds ?? []].flat().find((name) => !GHOST_MINDS.isBuiltIn(name));
+  const minds = [ghostMinds, ...variants.map((variant) => variant.ghostMinds)].flatMap(
+    (names) => names ?? [],
+  );
+  return minds.find((name) => !GHOST_MINDS.isBuiltIn(name));
 }

@@ -50,8 +50,8 @@ export class ThreadedRunner implements Runner {
     count: number,
   ) {
     const { id, options } = setup;
-    for (const variant of setup.variants) checkWorkersCanLoad(variant.options);
     const threads = Math.min((options as ThreadOptions).threads ?? availableParallelism(), count);
+    if (threads > 1) checkWorkersCanLoad(options);
     const plans = viewersOf(setup).map((viewer) => setup.planObservation(viewer));
     const share = Math.ceil(count / threads);
     const shareBytes = estimateBytes(setup, plans, share);

@@ -88,3 +88,9 @@ test.each([
 ])('a bad definition of %s is refused', (name, definition, message) => {
   expect(refusal(() => registerObservation(name, definition))).toMatch(message);
 });
+
+test.each([300, -1])('%d is refused in a space of bytes, and does not wrap round', (value) => {
+  const space = { type: 'box', shape: [1], dtype: 'uint8', low: 0, high: 255 };
+  registerObservation('byte', { space, encode: (_, out) => void (out[0] = value) });
+  expect(refusal(() => make('PacMan-Small-v0', { observation: 'byte' }).reset())).toContain(`wrote ${value}`);
+});

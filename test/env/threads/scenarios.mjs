@@ -96,7 +96,16 @@ const scenarios = {
     assert.throws(() => makeThreadedVec(SMALL, 4, { threads: 0 }), /threads/);
     assert.throws(() => makeThreadedVec(SMALL, 4, { threads: 4, memoryLimit: 1e6 }), /memoryLimit/);
     registerGhostMind('first', ({ choices }) => choices[0]);
-    assert.throws(() => makeThreadedVec(SMALL, 4, { ghostMinds: 'first' }), /own "first".*importParts/);
+    assert.throws(
+      () => makeThreadedVec(SMALL, 4, { ghostMinds: 'first', threads: 2 }),
+      /own "first".*importParts/,
+    );
+    const variants = [{}, { ghostMinds: 'first' }];
+    assert.throws(() => makeThreadedVec(SMALL, 4, { variants, threads: 2 }), /own "first".*importParts/);
+    // A part that workers lack is no matter to a batch that does not use it, or that has no workers.
+    registerEnv('First-v0', { base: SMALL, options: { ghostMinds: 'first' } });
+    scenarios.same({ id: SMALL, count: 4, threads: 2, options: {} });
+    scenarios.same({ id: 'First-v0', count: 4, threads: 1, options: {} });
   },
 
   // Run with die.cjs preloaded.
