@@ -1,5 +1,5 @@
 import { CATALOG, DEFAULT_ID } from '../env/config/catalog.js';
-import type { EnvOptions } from '../env/config/options.js';
+import { type EnvOptions, overrideOptions, without } from '../env/config/options.js';
 import { PacmanGymError } from '../env/core/errors.js';
 import { poolOf, withHeldOutPool, withPresets } from '../evaluation/pool.js';
 import type { Agent } from './agent.js';
@@ -26,23 +26,23 @@ export function chooseGame(agents: readonly Trained[], id?: string, asked: EnvOp
 
 /** What an agent's training has to say about a game. Its `mazeCount` holds only for the mazes that it trained on. */
 function inheritedOptions(id: string, trained: EnvOptions, asked: EnvOptions): EnvOptions {
-  const { pool, ownOptions = {} } = CATALOG.get(id);
   const dropped: string[] = ['split'];
   if (asked.split !== 'train' || trained.split === 'test') dropped.push('mazeCount');
-  if (pool && asked.maze !== undefined) dropped.push(...Object.keys(ownOptions));
-  return without(withoutView(trained), dropped);
+  return without(withoutView(withoutReplacedPool(id, trained, asked)), dropped);
 }
 
-const without = (options: EnvOptions, keys: readonly string[]): EnvOptions =>
-  Object.fromEntries(Object.entries(options).filter(([key]) => !keys.includes(key)));
+/** A maze that is asked for takes the place of a pool of generated ones, and of its options. */
+export function withoutReplacedPool(id: string, trained: EnvOptions, asked: EnvOptions): EnvOptions {
+  const { pool, ownOptions = {} } = CATALOG.get(id);
+  return pool && asked.maze !== undefined ? without(trained, Object.keys(ownOptions)) : trained;
+}
 
 export const withoutView = (options: EnvOptions): EnvOptions =>
   without(options, ['observation', 'frameStack']);
 
 /** `rules` are merged, and any other option is replaced. */
 export function withOptions({ id, options }: GameChoice, asked: EnvOptions = {}): GameChoice {
-  const rules = options.rules && asked.rules && { rules: { ...options.rules, ...asked.rules } };
-  return { id, options: { ...options, ...asked, ...rules } };
+  return { id, options: overrideOptions(without(options, asked.rewards ? ['rewards'] : []), asked) };
 }
 
 function checkTestPoolIsUnseen({ envId, envOptions = {} }: Trained): void {

@@ -1,3 +1,5 @@
+import stringifySorted from 'safe-stable-stringify';
+import { without } from '../env/config/options.js';
 import { OWN_ENVS } from '../env/config/own-envs.js';
 import { PacmanGymError, show } from '../env/core/errors.js';
 import { describeEnv, type EnvOptions } from '../env/index.js';
@@ -98,7 +100,7 @@ export function checkSameGames(first: Games, second: Games): void {
   }
 }
 
-const isSame = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
+const isSame = (a: unknown, b: unknown): boolean => stringifySorted(a) === stringifySorted(b);
 
 /** One maze has many spellings: its name, or its text with any line ends. */
 function drawingsOf(maze: unknown): object[] {
@@ -110,9 +112,10 @@ function drawingsOf(maze: unknown): object[] {
 function gameOptions({ envId, options }: Games): Map<string, unknown> {
   // The options of a user's id hold what it was registered with at the time, which may since have changed.
   const { defaults } = describeEnv(OWN_ENVS.get(envId)?.base ?? envId);
-  const { rules, ...others } = { ...defaults, ...options };
+  const { rules, variants, ...others } = without({ ...defaults, ...options }, VIEW_OPTIONS);
   return new Map<string, unknown>([
-    ...Object.entries(others).filter(([key]) => !VIEW_OPTIONS.includes(key)),
+    ...Object.entries(others),
+    ['variants', variants?.map((variant) => without(variant, VIEW_OPTIONS))],
     ...Object.entries({ ...defaults.rules, ...rules }).map(
       ([key, value]) => [`rules.${key}`, value] as const,
     ),

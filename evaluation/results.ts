@@ -82,7 +82,10 @@ const storedSchema = z.object({
   version: z.literal([1, VERSION]),
   name: z.string(),
   envId: z.string(),
-  options: z.looseObject({ split: POOL_OPTIONS.split.optional() }),
+  options: z.looseObject({
+    split: POOL_OPTIONS.split.optional(),
+    variants: z.array(z.looseObject({})).optional(),
+  }),
   seed: z.union([count, z.string()]),
   runs: z
     .array(z.object({ name: z.string() }))
@@ -97,6 +100,7 @@ const storedSchema = z.object({
         cleared: z.boolean(),
         truncated: z.boolean(),
         mazeId: z.int(),
+        variantId: count.optional(),
         deaths: z.array(z.object({ ghost: count, x: count, y: count })),
       }),
     )

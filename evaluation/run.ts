@@ -253,6 +253,7 @@ export class EvaluationRun {
       cleared: infos.cleared[slot] === 1,
       truncated: truncated[slot] === 1,
       mazeId: infos.mazeId[slot],
+      ...(infos.variantId && { variantId: infos.variantId[slot] }),
       deaths,
     };
     // A tie goes to the earlier episode of the list, whichever ended first.

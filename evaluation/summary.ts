@@ -27,6 +27,8 @@ export interface Episode {
   /** It was stopped at `maxSteps`. */
   truncated: boolean;
   mazeId: number;
+  /** Only in a game with variants. */
+  variantId?: number;
   deaths: Death[];
 }
 

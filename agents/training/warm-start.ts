@@ -1,10 +1,9 @@
 // `from`: a run that starts with a saved agent's weights.
-import { CATALOG } from '../../env/config/catalog.js';
-import { mergeOptions } from '../../env/config/options.js';
+import { overrideOptions } from '../../env/config/options.js';
 import { PacmanGymError, show } from '../../env/core/errors.js';
-import { type EnvOptions, make } from '../../env/index.js';
+import { make } from '../../env/index.js';
 import { checkFit, findMismatch } from '../check-fit.js';
-import { withViewOf } from '../game-choice.js';
+import { withoutReplacedPool, withViewOf } from '../game-choice.js';
 import type { AgentFile } from './agent-file.js';
 import { makePlan, type Plan, type PlanOptions } from './plan.js';
 
@@ -17,8 +16,8 @@ export function planWarmStart(name: string, file: AgentFile, options: PlanOption
   if (algo !== file.algo)
     refuse(`its weights are ${file.algo}'s, which ${algo} cannot use. Leave the algorithm out.`);
 
-  const inherited = env === file.envId ? gameOptionsOf(file, asked) : {};
-  const game = withViewOf(file, { id: env, options: mergeOptions(inherited, asked) });
+  const inherited = env === file.envId ? withoutReplacedPool(env, file.envOptions, asked) : {};
+  const game = withViewOf(file, { id: env, options: overrideOptions(inherited, asked) });
   const space = make(env, game.options).observationSpace;
   if (algo !== 'linear-q') {
     // Linear Q reads the game itself. State numbers have a check of their own, which knows their maze too.
@@ -29,11 +28,4 @@ export function planWarmStart(name: string, file: AgentFile, options: PlanOption
 
   const hyperparameters = { ...(file.training.hyperparameters as object), ...options.hyperparameters };
   return { ...makePlan({ ...options, algo, env, envOptions: game.options, hyperparameters }), from: name };
-}
-
-/** A maze that is asked for takes the place of a pool of generated ones, and of its options. */
-function gameOptionsOf({ envId, envOptions }: AgentFile, asked: EnvOptions): EnvOptions {
-  const { pool, ownOptions = {} } = CATALOG.get(envId);
-  const dropped = pool && asked.maze !== undefined ? Object.keys(ownOptions) : [];
-  return Object.fromEntries(Object.entries(envOptions).filter(([name]) => !dropped.includes(name)));
 }

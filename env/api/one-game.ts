@@ -59,9 +59,13 @@ export abstract class OneGame<First> {
   reset(options: ResetOptions = {}): First {
     checkKeys(options, 'reset', ['seed', 'state', 'mazeId', 'variantId']);
     const { seed = null, ...start } = options;
+    // A snapshot from a batch may have brought a choice of this episode, which its replay must make too.
+    const chosen = this.batch.dealer.choiceOf(0);
     this.runner.change({ kind: 'reset', slots: [0], seeds: [seed], start });
     const name = seed == null || String(seed).length > LONGEST_KEPT_SEED ? this.episodeSeed() : String(seed);
-    this.record({ seed: name, ...start, state: this.runner.startState });
+    const state = this.runner.startState;
+    const mazeId = state ? undefined : (start.mazeId ?? chosen?.mazeId ?? undefined);
+    this.record({ seed: name, mazeId, variantId: start.variantId ?? chosen?.variantId ?? undefined, state });
     return this.first();
   }
 

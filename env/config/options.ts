@@ -30,7 +30,7 @@ export interface EnvOptions extends ObservationOptions, MazeOptions, IdOptions {
 /** The options in which the games of one env may differ. `ghostRewards` needs ghosts that are agents. */
 export type VariantOptions = Omit<
   ParallelOptions,
-  keyof MazeOptions | 'variants' | 'memoryLimit' | 'players'
+  keyof MazeOptions | keyof ObservationOptions | 'variants' | 'memoryLimit' | 'players'
 >;
 
 export type AutoresetMode = 'next-step' | 'same-step' | 'disabled';
@@ -93,3 +93,14 @@ export function mergeOptions<Options extends object>(base: Options, changes: Opt
   }
   return merged as Options;
 }
+
+/** The same for options that come with an id or an agent. What is `asked` goes over their variants too, which would undo it. */
+export function overrideOptions(inherited: EnvOptions, asked: EnvOptions): EnvOptions {
+  const variants = inherited.variants?.map((variant) =>
+    mergeOptions(variant, Object.fromEntries(Object.entries(asked).filter(([name]) => name in variant))),
+  );
+  return mergeOptions(mergeOptions(inherited, { variants }), asked);
+}
+
+export const without = (options: EnvOptions, names: readonly string[]): EnvOptions =>
+  Object.fromEntries(Object.entries(options).filter(([name]) => !names.includes(name)));

@@ -27,6 +27,13 @@ export function placeOfAgent(players: readonly string[], agent: string): number 
   return players.indexOf(agent) + (players[0] === PACMAN_AGENT ? 0 : 1);
 }
 
+/** For options that have yet to be checked. */
+function withoutMinds<Options extends ParallelOptions | undefined>(options: Options): Options {
+  if (!options?.ghostMinds && !options?.variants) return options;
+  const variants = Array.isArray(options.variants) ? options.variants.map(withoutMinds) : undefined;
+  return { ...options, ghostMinds: undefined, variants };
+}
+
 /** Fills in `players`. A second player's ghost, where the rules have one, is there unless `players` or `rules` leaves it out. */
 export function setUpParallel(id: string, given?: ParallelOptions, moreOptions: z.ZodRawShape = {}): Setup {
   const setUp = (options: unknown): Setup => new Setup(id, options, { ...PARALLEL_OPTIONS, ...moreOptions });
@@ -34,9 +41,7 @@ export function setUpParallel(id: string, given?: ParallelOptions, moreOptions: 
   let options = given;
   if (twoPlayerRules) {
     // A list of minds can be checked only once the ghosts are known.
-    const alone = setUp(
-      given?.ghostMinds || given?.variants ? { ...given, ghostMinds: undefined, variants: undefined } : given,
-    );
+    const alone = setUp(withoutMinds(given));
     const wantsSecond = alone.options.players?.includes(`ghost_${alone.extent.ghosts}`) ?? true;
     if (wantsSecond) options = { ...given, rules: { ...twoPlayerRules, ...alone.options.rules } };
   }

@@ -13,7 +13,14 @@ import type { ObservationPlan, Viewer } from '../observations/encoder.js';
 import { planObservation } from '../observations/index.js';
 import { CATALOG, type CatalogEntry } from './catalog.js';
 import type { Lineup } from './lineup.js';
-import { COMMON_OPTIONS, type EnvOptions, type ParallelOptions, mergeOptions } from './options.js';
+import {
+  COMMON_OPTIONS,
+  type EnvOptions,
+  type ParallelOptions,
+  mergeOptions,
+  overrideOptions,
+  without,
+} from './options.js';
 import { Variant } from './variant.js';
 
 /** A copy, so that the caller's later edits change nothing here. */
@@ -34,8 +41,7 @@ function withPresets(entry: CatalogEntry, given: EnvOptions): EnvOptions {
   }
   // The caller's way of choosing mazes takes the place of the id's.
   const replaced = given.maze !== undefined ? poolOptions : poolOption ? ['maze'] : [];
-  const presets = Object.entries(entry.presets ?? {}).filter(([name]) => !replaced.includes(name));
-  return mergeOptions<EnvOptions>(Object.fromEntries(presets), given);
+  return overrideOptions(without(entry.presets ?? {}, replaced), given);
 }
 
 /** Says which variant a mistake is in. */
@@ -60,9 +66,8 @@ const BATCH_OPTIONS = [
   'threads',
 ];
 
-function checkVariant(shape: z.ZodRawShape, given: unknown): EnvOptions {
-  const options = validate(record(shape).partial(), given, 'option');
-  const shared = BATCH_OPTIONS.find((name) => options[name] !== undefined);
+function checkVariant(options: EnvOptions, sharedOptions = BATCH_OPTIONS): EnvOptions {
+  const shared = sharedOptions.find((name) => Reflect.get(options, name) !== undefined);
   if (shared === undefined) return options;
   const fix = shared === 'maze' ? ', as a list for several' : '';
   throw new PacmanGymError(`${shared} cannot differ between variants. Give it beside variants${fix}.`);
@@ -90,7 +95,8 @@ export class Setup {
   ) {
     const entry = CATALOG.get(id);
     const shape: z.ZodRawShape = { ...COMMON_OPTIONS, ...entry.ownOptions, ...moreOptions };
-    const options = withPresets(entry, validate(record(shape).partial(), given, 'option'));
+    const schema = record(shape).partial();
+    const options = withPresets(entry, validate(schema, given, 'option'));
     const full = { ...entry.defaults, ...options };
     this.ruleSet = entry.ruleSet;
     this.pool =
@@ -100,7 +106,7 @@ export class Setup {
     const variantOf = (own: EnvOptions): Variant =>
       new Variant(entry, mergeOptions(options, own), this.pool, lineups);
     this.variants = options.variants?.map((own, index) =>
-      inVariant(index, () => variantOf(checkVariant(shape, own))),
+      inVariant(index, () => variantOf(checkVariant(validate(schema, own, 'option')))),
     ) ?? [variantOf({})];
     this.options = copyOptions(options);
     this.lineups = [...lineups.values()];
@@ -127,21 +133,11 @@ export class Setup {
 
   /** Each variant must observe just what an env of its own would, so their spaces must be the same. */
   planObservation(viewer: Viewer): ObservationPlan {
-    const [first, ...others] = this.variants;
-    const plan = this.planFor(first, this.extent, viewer);
-    if (others.length === 0) return plan;
-    const spaces = this.variants.map((variant, index) =>
-      inVariant(index, () => this.planFor(variant, variant.lineup.extent, viewer).space),
+    if (this.variants.length > 1) this.checkSpacesAgree(viewer);
+    this.options.variants?.forEach((own, index) =>
+      inVariant(index, () => checkVariant(own, ['observation', 'frameStack'])),
     );
-    const clash = spaces.findIndex((space) => JSON.stringify(space) !== JSON.stringify(spaces[0]));
-    if (clash < 0) return plan;
-    const shapeOf = (space: Space): string =>
-      space.type === 'box' ? `[${space.shape.join(', ')}]` : `${space.n} numbers`;
-    throw new PacmanGymError(
-      `variants[0] and variants[${clash}] cannot share an env, since their observations differ: ` +
-        `${shapeOf(spaces[0])} and ${shapeOf(spaces[clash])}. Give all variants one observation. ` +
-        'If their numbers of ghosts differ, use "features", "grid", "local" or "pixels".',
-    );
+    return this.planFor(this.variants[0], this.extent, viewer);
   }
 
   checkVariantId(id: unknown): void {
@@ -150,6 +146,21 @@ export class Setup {
     if (Number.isInteger(id) && (id as number) >= 0 && (id as number) < this.variants.length) return;
     throw new PacmanGymError(
       `variantId ${show(id)} is not one of this env's variants. Use an integer from 0 to ${this.variants.length - 1}.`,
+    );
+  }
+
+  private checkSpacesAgree(viewer: Viewer): void {
+    const spaces = this.variants.map((variant, index) =>
+      inVariant(index, () => this.planFor(variant, variant.lineup.extent, viewer).space),
+    );
+    const clash = spaces.findIndex((space) => JSON.stringify(space) !== JSON.stringify(spaces[0]));
+    if (clash < 0) return;
+    const shapeOf = (space: Space): string =>
+      space.type === 'box' ? `[${space.shape.join(', ')}]` : `${space.n} numbers`;
+    throw new PacmanGymError(
+      `variants[0] and variants[${clash}] cannot share an env, since their observations differ: ` +
+        `${shapeOf(spaces[0])} and ${shapeOf(spaces[clash])}. Give one observation, beside variants. ` +
+        'If their numbers of ghosts differ, use "features", "grid", "local" or "pixels".',
     );
   }
 

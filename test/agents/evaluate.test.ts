@@ -131,3 +131,9 @@ test('importing the agents loads neither TF.js nor ONNX Runtime', () => {
   expect(loaded).toContain('seedrandom');
   expect(loaded).not.toMatch(/tensorflow|onnxruntime|zeromq/);
 });
+
+test('an option that is asked for goes over the variants that an agent was trained on', async () => {
+  const envOptions = { variants: [{ maxSteps: 9 }, { maxSteps: 7 }] };
+  const agent = { name: 'still', envId: 'PacMan-Small-v0', envOptions, act: () => 0 };
+  expect((await evaluate(agent, undefined, { episodes: 4, options: { maxSteps: 3 } })).meanSteps).toBe(3);
+});

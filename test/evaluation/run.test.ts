@@ -167,3 +167,21 @@ describe('limits', () => {
     expect(start({ episodes: 1000, options: { rules: { lives: 1000 } } })).toThrow('of memory');
   });
 });
+
+describe('variants', () => {
+  const variants = [{ numGhosts: 1, maxSteps: 5 }, { maxSteps: 9 }];
+  const playOn = (variants) => play({ options: { variants } });
+
+  test('saved results say which one each episode played', () => {
+    const { episodes } = parseResults(JSON.stringify(playOn(variants)));
+    expect(new Set(episodes.map(({ variantId, steps }) => `${variantId}: ${steps}`))).toEqual(
+      new Set(['0: 5', '1: 9']),
+    );
+  });
+
+  test('are compared whatever the order of their keys and their rewards, but not with others', () => {
+    const compare = (others) => compareResults(playOn(variants), playOn(others));
+    expect(compare([{ maxSteps: 5, numGhosts: 1, rewards: 'score' }, variants[1]]).ties).toBe(12);
+    expect(() => compare(variants.toReversed())).toThrow(/the option "variants"/);
+  });
+});

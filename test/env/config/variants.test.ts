@@ -1,4 +1,4 @@
-import { make, makeParallel, makeVec, recordReplay, verifyReplay } from '../../../env/index.js';
+import { make, makeParallel, makeVec, recordReplay, registerEnv, verifyReplay } from '../../../env/index.js';
 import { asText, hasEnded, idOf, randomActions, refusal, rollout } from '../helpers.js';
 
 const SMALL = idOf('Small');
@@ -167,4 +167,34 @@ test.each([
   [{ variants: [{}, {}], observation: 'discrete' }, /variant changes between episodes/],
 ])('%j is refused', (options, message) => {
   expect(refusal(() => makeVec(SMALL, 2, options))).toMatch(message);
+});
+
+test.each([{ observation: 'grid' }, { frameStack: 2 }])('a variant may not set %j, even alone', (variant) => {
+  expect(refusal(() => make(SMALL, { variants: [variant] }))).toMatch(/variants\[0\].*beside variants/);
+});
+
+test("an option that is given goes over an id's variants", () => {
+  const variants = [{ numGhosts: 1, rules: { lives: 1, ghostSpeed: 0.5 } }, { frameSkip: 2 }];
+  registerEnv('Varied-v0', { base: SMALL, options: { variants } });
+  const env = make('Varied-v0', { numGhosts: 2, rules: { lives: 5 } });
+  expect(env.reset({ variantId: 0 }).info.lives).toBe(5);
+  expect(env.options.variants).toEqual([{ numGhosts: 2, rules: { lives: 5, ghostSpeed: 0.5 } }, variants[1]]);
+});
+
+test("the second player's ghost comes after the variants' ghosts", () => {
+  const players = ['pacman', 'ghost_2'];
+  const variants = [{ numGhosts: 2, ghostMinds: ['random', 'random', 'random'] }];
+  expect(makeParallel(idOf('Duel'), { players, variants }).agents).toEqual(players);
+});
+
+test('a replay holds the choice of its episode that came with a snapshot', () => {
+  const envs = batchOf(1);
+  const { infos } = envs.reset({ seed: 0 });
+  const choice = { variantId: (infos.variantId[0] + 1) % 3, mazeId: 1 - infos.mazeId[0] };
+  envs.setNextEpisodes({ variantIds: [choice.variantId], mazeIds: [choice.mazeId] });
+  const env = make(SMALL, envs.options);
+  env.restore(envs.snapshot(0));
+  expect(env.reset({ seed: 0 }).info).toMatchObject(choice);
+  env.step(2);
+  expect(verifyReplay(env.replay()).steps).toBe(1);
 });
