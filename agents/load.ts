@@ -1,8 +1,8 @@
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, dirname, extname, join, resolve } from 'node:path';
 import { PacmanGymError, show, suggest } from '../env/core/errors.js';
-import { decodeText } from '../env/mazes/decode.js';
+import { readText } from '../files/read.js';
 import { importAgent, isModulePath } from './agent-module.js';
 import type { Agent } from './agent.js';
 import { BUILT_IN_AGENTS, builtInAgent } from './built-in.js';
@@ -80,8 +80,9 @@ function findAgent(nameOrPath: string): string {
 }
 
 function openAgentFile(path: string): AgentFile {
+  const text = readText(path);
   try {
-    return parseAgentFile(decodeText(readFileSync(path)));
+    return parseAgentFile(text);
   } catch (error) {
     return cannotLoad(path, error);
   }

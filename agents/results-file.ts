@@ -1,7 +1,7 @@
-import { mkdir, readFile } from 'node:fs/promises';
+import { mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { PacmanGymError } from '../env/core/errors.js';
-import { decodeText } from '../env/mazes/decode.js';
+import { readText } from '../files/read.js';
 import { parseResults, type Results } from '../evaluation/index.js';
 import { writeAtomically } from '../files/write.js';
 
@@ -13,7 +13,7 @@ export async function saveResults(results: Results, path: string): Promise<void>
 
 /** Reads what `saveResults`, `pacman-gym eval --save` or Python's `save` wrote. */
 export async function loadResults(path: string): Promise<Results> {
-  const text = decodeText(await readFile(path));
+  const text = readText(path);
   try {
     return parseResults(text);
   } catch (error) {

@@ -1,8 +1,8 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { PacmanGymError, suggest } from '../env/core/errors.js';
 import { BUILT_IN_MAZES } from '../env/mazes/built-in.js';
-import { decodeText } from '../env/mazes/decode.js';
+import { readText } from '../files/read.js';
 import { checkSourceLength } from '../env/mazes/parse.js';
 
 /** A maze file as the `maze` option takes it, whichever encoding it was saved in. */
@@ -11,7 +11,7 @@ export function readMazeFile(path: string): { text: string } {
   if (!stats) throw missing(path);
   if (stats.isDirectory()) throw new PacmanGymError(`${path} is a folder. Name a maze file in it.`);
   checkSourceLength(stats.size);
-  return { text: decodeText(readFileSync(path)) };
+  return { text: readText(path) };
 }
 
 function missing(path: string): PacmanGymError {

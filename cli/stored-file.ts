@@ -1,12 +1,9 @@
-import { readFileSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { kindOfFile } from '../env/core/stored.js';
-import { decodeText } from '../env/mazes/decode.js';
-
-/** A string cannot hold much more, so a larger file is none of ours: a model, perhaps. */
-const MAX_BYTES = 500 * 2 ** 20;
+import { MAX_TEXT_BYTES, readText } from '../files/read.js';
 
 /** Which of our JSON files an argument names, if any. */
 export function kindOfFileAt(path: string): ReturnType<typeof kindOfFile> {
   const file = statSync(path, { throwIfNoEntry: false });
-  return file?.isFile() && file.size <= MAX_BYTES ? kindOfFile(decodeText(readFileSync(path))) : undefined;
+  return file?.isFile() && file.size <= MAX_TEXT_BYTES ? kindOfFile(readText(path)) : undefined;
 }

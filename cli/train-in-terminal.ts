@@ -1,10 +1,13 @@
 import { readdirSync, rmdirSync } from 'node:fs';
+import { relative } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { checkTrainingOptions } from '../agents/training/options.js';
 import type { RunStatus } from '../agents/training/run.js';
 import { createNewFolder, findLatestRun } from '../agents/training/run-folder.js';
 import { TRAIN_OPTIONS, type TrainOptions, type TrainResult } from '../agents/training/run-options.js';
 import { newStart } from '../agents/training/run-start.js';
 import { trainWith } from '../agents/training/train.js';
+import { ownParts } from '../env/threads/own-parts.js';
 import { printable } from './output.js';
 import { showProgress } from './progress.js';
 
@@ -63,6 +66,7 @@ function announce({ plan, backend, threads, out, metrics }: RunStatus): string {
 /** Where the run is, and the commands that a user is likely to want next. */
 export function describeNextSteps({ out, interrupted, runs }: TrainResult & { out: string }): string {
   const first = runs?.[0].out ?? out;
+  const imports = ownParts().modules.map((url) => `--import ${quote(relative('.', fileURLToPath(url)))} `);
   const commands = [
     ...(interrupted ? [`train --out ${quote(out)} --resume`] : []),
     `watch ${quote(first)}`,
@@ -72,7 +76,7 @@ export function describeNextSteps({ out, interrupted, runs }: TrainResult & { ou
     runs && interrupted
       ? `Saved in ${out}. Next:`
       : `Saved in ${out}, with its learning curve as curve.svg. Next:`,
-    ...commands.map((command) => `  npx --no-install pacman-gym ${command}`),
+    ...commands.map((command) => `  npx --no-install pacman-gym ${imports.join('')}${command}`),
   ].join('\n');
 }
 

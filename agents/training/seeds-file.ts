@@ -1,10 +1,10 @@
 // seeds.json marks a folder that `--seeds` made, and lists the runs in it.
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { PacmanGymError } from '../../env/core/errors.js';
 import { fieldsOf, refuseNewer } from '../../env/core/stored.js';
-import { decodeText } from '../../env/mazes/decode.js';
+import { readText } from '../../files/read.js';
 import { RUN_FILES } from './run-folder.js';
 
 const FORMAT = 'pacman-gym-seeds';
@@ -27,7 +27,7 @@ export function formatSeedsFile(file: SeedsFile): string {
 export function readSeedsFile(folder: string): SeedsFile {
   const path = join(folder, RUN_FILES.seeds);
   const damaged = (): string => `${path} is damaged, or is not ours. Restore a copy, or move it away.`;
-  const { format, version, ...fields } = fieldsOf(decodeText(readFileSync(path)), damaged);
+  const { format, version, ...fields } = fieldsOf(readText(path), damaged);
   if (format === FORMAT) refuseNewer(path, version, VERSION);
   const { data } = SEEDS_FILE.safeParse(fields);
   if (format !== FORMAT || !data) throw new PacmanGymError(damaged());

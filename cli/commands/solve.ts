@@ -1,11 +1,10 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command } from 'commander';
 import type { Agent } from '../../agents/agent.js';
 import { chooseGame } from '../../agents/game-choice.js';
-import { loadAgent } from '../../agents/load.js';
+import { loadAgent, openTrainedAgent } from '../../agents/load.js';
 import { solve, SOLVE_DEFAULTS } from '../../agents/solve/solve.js';
-import { parseAgentFile } from '../../agents/training/agent-file.js';
 import { RUN_FILES } from '../../agents/training/run-folder.js';
 import { PacmanGymError } from '../../env/core/errors.js';
 import { uniqueNames } from '../../evaluation/unique-names.js';
@@ -74,7 +73,7 @@ export const command = addEnvFlags(new Command('solve'))
 function noteOtherDiscount(source: string, discount: number): void {
   const path = source.endsWith('.json') ? source : join(source, RUN_FILES.agent);
   if (!existsSync(path)) return;
-  const { hyperparameters } = parseAgentFile(readFileSync(path, 'utf8')).training;
+  const { hyperparameters } = openTrainedAgent(path).training;
   const own = (hyperparameters as { discount?: unknown } | undefined)?.discount;
   if (typeof own !== 'number' || own === discount) return;
   console.error(

@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
 import { loadAgent } from '../../agents/load.js';
 import { makeFor, playEpisode } from '../../agents/play.js';
@@ -7,7 +6,7 @@ import { evaluationSeed } from '../../evaluation/index.js';
 import { poolOf } from '../../evaluation/pool.js';
 import { POOL_NAMES } from '../../evaluation/tables.js';
 import { type Env, type ParallelEnv, playReplay } from '../../env/index.js';
-import { decodeText } from '../../env/mazes/decode.js';
+import { readText } from '../../files/read.js';
 import { statusOf } from '../../env/render/ansi.js';
 import { GifRecorder, MAX_FRAMES_PER_SECOND } from '../../env/render/gif.js';
 import { writeAtomically } from '../../files/write.js';
@@ -78,7 +77,7 @@ function readReplay(path: string): string | undefined {
       `${path} holds an evaluation's results. To see one of its games, name the agent, with --seed and --episode.`,
     );
   }
-  return kind === 'replay' ? decodeText(readFileSync(path)) : undefined;
+  return kind === 'replay' ? readText(path) : undefined;
 }
 
 async function* agentEpisode(source: string, flags: Flags): Episode {

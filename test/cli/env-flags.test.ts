@@ -1,6 +1,8 @@
-import { writeFileSync } from 'node:fs';
+import { truncateSync, writeFileSync } from 'node:fs';
 import { Command } from 'commander';
+import { loadAgent } from '../../agents/load.js';
 import { addEnvFlags, envFromFlags } from '../../cli/env-flags.js';
+import { kindOfFileAt } from '../../cli/stored-file.js';
 import { CATALOG } from '../../env/config/catalog.js';
 import { COMMON_OPTIONS } from '../../env/config/options.js';
 import { useTemporaryFolder } from '../agents/temporary-folder.js';
@@ -85,4 +87,17 @@ test.each([
   [['--set', '__proto__.x=1'], /key=value/],
 ])('%j is refused', (args, message) => {
   expect(refusal(() => read(...args))).toMatch(message);
+});
+
+test('too many mazes are refused before any is read', () => {
+  const flags = Array.from({ length: 4097 }, () => '--maze=missing.lay');
+  expect(refusal(() => read(...flags))).toMatch(/4097 mazes.*at most 4096/);
+});
+
+test('a file too large for a string is not read', () => {
+  writeFileSync(path('huge'), '');
+  truncateSync(path('huge'), 2 ** 32); // sparse, so it takes no room
+  expect(refusal(() => read('--maze', path('huge')))).toMatch(/past the size limit/);
+  expect(kindOfFileAt(path('huge'))).toBeUndefined();
+  return expect(loadAgent(path('huge'))).rejects.toThrow(/Cannot read .*huge.*too large/);
 });

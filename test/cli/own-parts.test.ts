@@ -65,3 +65,8 @@ test.each([
   expect(stderr).toMatch(/^error: .*Unknown env id "Hall-v0".*--import FILE/);
   expect(status).toBe(1);
 });
+
+test('the commands that train suggests load them too', () => {
+  const { stdout } = run('train', '--algo', 'q', '--env', 'Hall-v0', '--episodes', '1', '--out', 'next');
+  expect(stdout).toContain('pacman-gym --import parts.mjs watch next');
+});

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { useTemporaryFolder } from '../agents/temporary-folder.js';
 
@@ -15,6 +15,8 @@ beforeAll(() => {
   const train = 'train --algo q --env PacMan-Berkeley-v0 --maze hall.lay --episodes 100';
   run(`${train} --out a/run`);
   run(`${train} --out b/run --hyper discount=0.5`);
+  // As an editor on Windows may save it.
+  writeFileSync(path('b/run/agent.json'), `\uFEFF${readFileSync(path('b/run/agent.json'))}`);
 });
 
 test('runs are measured on their own maze, and namesakes go by their paths', () => {
