@@ -28,7 +28,6 @@ test.each(ALGORITHM_NAMES)(
       algo,
       env: 'PacMan-Tiny-v0',
       steps: 3000,
-      backend: 'wasm',
       out: path(algo),
     });
     copyFileSync(path(algo, 'agent.json'), path(`my ${algo}.json`));
