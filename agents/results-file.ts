@@ -3,11 +3,13 @@ import { dirname } from 'node:path';
 import { PacmanGymError } from '../env/core/errors.js';
 import { readText } from '../files/read.js';
 import { parseResults, type Results } from '../evaluation/index.js';
-import { writeAtomically } from '../files/write.js';
+import { cannotWrite, writeAtomically } from '../files/write.js';
 
 /** Writes the file that `pacman-gym eval` compares with other agents. */
 export async function saveResults(results: Results, path: string): Promise<void> {
-  await mkdir(dirname(path), { recursive: true });
+  await mkdir(dirname(path), { recursive: true }).catch((error: unknown) => {
+    throw cannotWrite(path, error);
+  });
   writeAtomically(path, `${JSON.stringify(results)}\n`);
 }
 

@@ -93,7 +93,7 @@ export function* playReplay(source: Replay | string): Generator<PlaybackStep> {
   const diverged = (step: number, how: string): PacmanGymError =>
     new PacmanGymError(
       `The replay diverged at step ${step} of ${actions.length}: ${how}. ` +
-        'It was edited, or made with other ghost minds of the same names.',
+        'It was edited, or made with another id or ghost mind of the same name.',
     );
   let isOver = false;
   let ghostDigit = 0;

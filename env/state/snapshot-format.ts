@@ -21,6 +21,7 @@ const HEADER = z.object({
   stackBytes: z.int().min(0),
   /** In place of `game`, a hash for each variant. */
   variants: z.array(z.number()).optional(),
+  settings: z.array(z.number()).optional(),
   variantIds: z.array(z.int().min(0)).optional(),
   /** A game's index, and the variant and maze that were asked for its next episode. */
   next: z.array(z.tuple([z.int(), z.int().nullable(), z.int().nullable()])).default([]),
@@ -47,6 +48,8 @@ export interface Snapshot {
   readonly envId: string;
   /** For each variant, a hash of its rules and mazes. A game's must match one of the env's. */
   readonly variants: readonly number[];
+  /** For each variant, a hash of its steps and rewards, which tells apart those with the same rules. */
+  readonly settings?: readonly number[];
   /** A hash of the stacked observations' shapes. The stacks are used only if it matches. */
   readonly view: number;
   readonly games: readonly SavedGame[];
@@ -58,7 +61,7 @@ export function concatenate(parts: readonly Uint8Array[]): Uint8Array {
   return bytes;
 }
 
-export function encodeSnapshot({ envId, variants, view, games }: Snapshot): Uint8Array {
+export function encodeSnapshot({ envId, variants, settings, view, games }: Snapshot): Uint8Array {
   const next = games.flatMap((game, index) =>
     game.next ? [[index, game.next.variantId, game.next.mazeId]] : [],
   );
@@ -74,7 +77,7 @@ export function encodeSnapshot({ envId, variants, view, games }: Snapshot): Uint
       stackBytes: games[0].stacks.length,
       mazes,
       games: games.map(({ status, state, given }) => [status, state.length / 4, places.get(given) ?? -1]),
-      ...(!isPlain && { variants, variantIds: games.map(({ variantId }) => variantId), next }),
+      ...(!isPlain && { variants, settings, variantIds: games.map(({ variantId }) => variantId), next }),
     }),
   );
   const body = games.flatMap(({ state, stacks }) => [state, stacks]);

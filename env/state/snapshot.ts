@@ -75,6 +75,19 @@ const stacksOf = (batch: Batch, slot: number): Uint8Array =>
 const hashVariants = ({ variants, pool }: Setup): number[] =>
   variants.map((variant) => hashGame(variant, pool));
 
+const settingsHashes = new WeakMap<Setup, number[]>();
+
+function hashSettings(setup: Setup): number[] {
+  const hashes =
+    settingsHashes.get(setup) ??
+    setup.variants.map((variant) => {
+      const steps = [variant.frameSkip, variant.stickyActions, variant.terminalOnLifeLoss, variant.maxSteps];
+      return CRC32.str(JSON.stringify([steps, variant.rewardsScore, variant.weights, variant.ghostWeights]));
+    });
+  settingsHashes.set(setup, hashes);
+  return hashes;
+}
+
 export function takeSnapshot(batch: Batch, slots: readonly number[]): Uint8Array {
   const { setup } = batch;
   const games = slots.map((slot): SavedGame => ({
@@ -86,16 +99,27 @@ export function takeSnapshot(batch: Batch, slots: readonly number[]): Uint8Array
     next: batch.dealer.choiceOf(slot),
   }));
   const view = games[0].stacks.length && hashView(batch);
-  return encodeSnapshot({ envId: setup.id, variants: hashVariants(setup), view, games });
+  return encodeSnapshot({
+    envId: setup.id,
+    variants: hashVariants(setup),
+    settings: hashSettings(setup),
+    view,
+    games,
+  });
 }
 
 /** The snapshot's games, with the ids that their variants have in this env. */
-function withOwnVariantIds({ envId, variants, games }: Snapshot, setup: Setup): SavedGame[] {
+function withOwnVariantIds({ envId, variants, settings, games }: Snapshot, setup: Setup): SavedGame[] {
   const own = hashVariants(setup);
+  const ownSettings = hashSettings(setup);
   const ownIdOf = (id: number): number => {
-    // Variants that differ only in their rewards have one hash.
-    const found = id < own.length && own[id] === variants[id] ? id : own.indexOf(variants[id]);
-    if (found >= 0) return found;
+    // Any variant with the same rules will do. The best has the same settings, and then the same place.
+    const isAlike = (at: number): boolean => at < own.length && own[at] === variants[id];
+    const isSame = (at: number): boolean => isAlike(at) && ownSettings[at] === settings?.[id];
+    if (isSame(id)) return id;
+    const places = [id, ...own.keys()];
+    const found = places.find(isSame) ?? places.find(isAlike);
+    if (found !== undefined) return found;
     const source = envId === setup.id ? 'other rules, ghosts or mazes' : show(envId);
     throw new PacmanGymError(
       `The snapshot is of ${source}. Restore it in an env made with the same id and options.`,

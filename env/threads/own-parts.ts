@@ -1,6 +1,6 @@
 // Users' own ids, observations and ghost minds, for worker threads. Code cannot be sent to a thread, so each
 // worker imports the modules that register it.
-import { existsSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { GHOST_MINDS } from '../config/ghost-minds.js';
@@ -16,13 +16,16 @@ export interface OwnParts {
 }
 
 const modules = new Set<string>();
+const REGISTRIES = [OBSERVATIONS, GHOST_MINDS];
+/** The parts that there were once a module had run. One that was registered later is this thread's alone. */
+const imported = new Set<unknown>();
 
 /** Runs a user's file. An error in its code keeps its stack trace, which points into that file. */
 export async function importFile(
   file: string | URL,
 ): Promise<{ url: string; exports: Record<string, unknown> }> {
   const url = String(file).startsWith('file:') ? new URL(file) : pathToFileURL(resolve(String(file)));
-  if (!existsSync(url))
+  if (statSync(url, { throwIfNoEntry: false })?.isFile() !== true)
     throw new PacmanGymError(`There is no file ${String(file)} to import. Check its path.`);
   try {
     return { url: url.href, exports: (await import(url.href)) as Record<string, unknown> };
@@ -37,6 +40,7 @@ export async function importFile(
 /** Runs a module that registers ids, observations or ghost minds: here, and in each worker thread that starts later. */
 export async function importParts(file: string | URL): Promise<void> {
   modules.add((await importFile(file)).url);
+  for (const registry of REGISTRIES) for (const name of registry.names) imported.add(registry.get(name));
 }
 
 export const ownParts = (): OwnParts => ({ modules: [...modules], envs: [...OWN_ENVS] });
@@ -48,11 +52,12 @@ export async function loadOwnParts(parts: OwnParts): Promise<void> {
 
 /** The name of a user's own observation or mind that these options need and no worker could load, if there is one. */
 export function missingInWorkers({ observation, ghostMinds, variants = [] }: EnvOptions): string | undefined {
-  if (modules.size > 0) return undefined;
+  const isMissing = (registry: (typeof REGISTRIES)[number], name: string): boolean =>
+    !registry.isBuiltIn(name) && !imported.has(registry.get(name));
   const type = typeof observation === 'object' ? observation.type : observation;
-  if (type !== undefined && !OBSERVATIONS.isBuiltIn(type)) return type;
+  if (type !== undefined && isMissing(OBSERVATIONS, type)) return type;
   const minds = [ghostMinds, ...variants.map((variant) => variant.ghostMinds)].flatMap(
     (names) => names ?? [],
   );
-  return minds.find((name) => !GHOST_MINDS.isBuiltIn(name));
+  return minds.find((name) => isMissing(GHOST_MINDS, name));
 }

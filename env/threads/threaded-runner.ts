@@ -51,8 +51,8 @@ export class ThreadedRunner implements Runner {
   ) {
     const { id, options } = setup;
     const threads = Math.min((options as ThreadOptions).threads ?? availableParallelism(), count);
-    if (threads > 1) checkWorkersCanLoad(options);
     const plans = viewersOf(setup).map((viewer) => setup.planObservation(viewer));
+    if (threads > 1) checkWorkersCanLoad(options);
     const share = Math.ceil(count / threads);
     const shareBytes = estimateBytes(setup, plans, share);
     this.answers = new Array<ShareAnswer>(threads).fill({ memoryBytes: shareBytes, isCompiled: false });

@@ -4,6 +4,7 @@ import { buildSync } from 'esbuild';
 import { builtInAgent } from '../../agents/built-in.js';
 import { evaluate } from '../../agents/evaluate.js';
 import { makeFor, playEpisode } from '../../agents/play.js';
+import { loadResults, saveResults } from '../../agents/results-file.js';
 import { evaluationSeed } from '../../evaluation/index.js';
 import { make } from '../../env/index.js';
 
@@ -136,4 +137,11 @@ test('an option that is asked for goes over the variants that an agent was train
   const envOptions = { variants: [{ maxSteps: 9 }, { maxSteps: 7 }] };
   const agent = { name: 'still', envId: 'PacMan-Small-v0', envOptions, act: () => 0 };
   expect((await evaluate(agent, undefined, { episodes: 4, options: { maxSteps: 3 } })).meanSteps).toBe(3);
+});
+
+test('results that cannot be saved or read are an error that names the file', async () => {
+  const results = await evaluate({ name: 'still', act: () => 0 }, 'PacMan-Tiny-v0', { episodes: 1 });
+  const path = `${__filename}/results.json`;
+  await expect(saveResults(results, path)).rejects.toThrow(`Cannot write ${path}`);
+  await expect(loadResults(path)).rejects.toThrow(`Cannot read ${path}`);
 });

@@ -198,3 +198,12 @@ test('a replay holds the choice of its episode that came with a snapshot', () =>
   env.step(2);
   expect(verifyReplay(env.replay()).steps).toBe(1);
 });
+
+test('a snapshot finds its variant in another order, among those with the same rules', () => {
+  const variants = [{ frameSkip: 4 }, { rewards: { dot: 2 } }, {}];
+  const [env, other] = [variants, variants.toReversed()].map((variants) => make(SMALL, { variants }));
+  for (const variantId of [0, 1, 2]) {
+    env.reset({ variantId });
+    expect(other.restore(env.snapshot()).info.variantId).toBe(2 - variantId);
+  }
+});

@@ -2,10 +2,12 @@
 import assert from 'node:assert/strict';
 import {
   createRandom,
+  describeEnv,
   makeParallelVec,
   makeVec,
   registerEnv,
   registerGhostMind,
+  registerObservation,
 } from '../../../dist/env/index.js';
 import { importParts, makeThreadedParallelVec, makeThreadedVec } from '../../../dist/env/threads/index.js';
 
@@ -71,6 +73,12 @@ const scenarios = {
     await importParts('dist/examples/own-parts.js');
     registerEnv('Short-v0', { base: 'Chase-v0', options: { maxSteps: 30 } });
     scenarios.same({ id: 'Short-v0', count: 40, threads: 2, options: { autoresetMode: 'same-step' } });
+
+    // Workers would go on with the module's own, and their games would differ from this thread's.
+    const { observation } = describeEnv('Short-v0').defaults;
+    registerObservation(observation, { space: { type: 'discrete', n: 1 }, encode() {} });
+    assert.throws(() => makeThreadedVec('Short-v0', 4, { threads: 2 }), /Worker threads cannot load/);
+    await assert.rejects(importParts('dist'), /There is no file dist/);
   },
 
   mistakes() {
