@@ -18,7 +18,6 @@ import { BoardRooms } from './board-rooms.js';
 import { CompiledLoop } from './compiled-loop.js';
 import { Dealer } from './dealer.js';
 import { MemoryBudget, estimateBytes, heapFor, planArrays } from './memory.js';
-import { GAMES_AT_ONCE } from './prefetch.js';
 import { type Round, Status } from './round.js';
 import { clearOutcome, showAfresh } from './step-loop.js';
 
@@ -35,6 +34,8 @@ export interface Share {
   readonly status: Uint8Array;
   readonly agents: readonly AgentArrays[];
 }
+
+const NO_VIEW = { encoders: [] };
 
 function finalsOf(views: readonly View[]): Pick<Round, 'finalObservations' | 'finalInfos'> {
   const { infos, finalInfos } = views[0].results;
@@ -62,6 +63,7 @@ export class Batch {
   private readonly states: Int32Array;
   private readonly words: number;
   private readonly round: Round;
+  private readonly everyView: { readonly encoders: readonly Encoder[] };
   private readonly rooms: BoardRooms | null;
 
   constructor(
@@ -82,6 +84,7 @@ export class Batch {
       plan: plans[index],
       encoder: plans[index].createEncoder(agent.results.observations, count, allocate),
     }));
+    this.everyView = { encoders: this.views.map(({ encoder }) => encoder) };
     this.resetsAtOnce = agents[0].results.finalInfos !== null;
     this.status = share?.status ?? allocate(Uint8Array, count);
     this.variantIds = allocate(Uint16Array, count);
@@ -102,6 +105,7 @@ export class Batch {
       events: allocate(Int32Array, count),
       meals: allocate(Int32Array, count * setup.frameSkip),
       mealsAGame: setup.frameSkip,
+      prefetched: heap && setup.hasOwnBoards ? allocate(Int32Array, 2) : null,
       ended: allocate(Int32Array, count),
       ...finalsOf(this.views),
     };
@@ -161,7 +165,8 @@ export class Batch {
     this.status[slot] = status;
     showAfresh(this.round, slot);
     clearOutcome(this.round, slot);
-    this.showRange(slot, slot + 1);
+    this.paint(slot, slot + 1);
+    this.loop.run.writeMasks(this.round, slot, slot + 1);
   }
 
   /** Plays each view's `actions`. */
@@ -172,13 +177,11 @@ export class Batch {
       round.results.truncated.fill(0);
     }
     this.dealEnded(loop.run.listEnded(round));
-    const { hasOwnBoards } = this.setup;
-    const gamesAtOnce = hasOwnBoards ? GAMES_AT_ONCE : count;
-    for (let first = 0; first < count; first += gamesAtOnce) {
-      const end = Math.min(first + gamesAtOnce, count);
-      if (hasOwnBoards) loop.run.prefetchBoards(round, first, end);
-      loop.run.playAll(round, first, end);
-      this.showRange(first, end);
+    if (loop.compiles(this.everyView)) loop.run.step(round, this.everyView);
+    else {
+      // A user's encoder leaves just its own work to JavaScript.
+      loop.run.step(round, NO_VIEW);
+      this.paint(0, count);
     }
 
     const ended = resetsAtOnce ? loop.run.listEnded(round) : 0;
@@ -202,10 +205,9 @@ export class Batch {
     }
   }
 
-  private showRange(first: number, end: number): void {
+  private paint(first: number, end: number): void {
     const { round, views, loop } = this;
     for (let view = 0; view < views.length; view++) loop.run.paint(round, views[view].encoder, first, end);
-    loop.run.writeMasks(round, first, end);
   }
 
   private useBoard(slot: number): void {

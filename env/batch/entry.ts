@@ -1,18 +1,16 @@
 // What is compiled to WebAssembly: these functions, and all that they may call. See docs/compiler.md.
 import { fillTables } from '../engine/board-tables.js';
 import { drawMaze } from '../mazes/generate.js';
-import { prefetchBoards } from './prefetch.js';
-import { keepFinals, listEnded, paint, paintEnded, playAll, restartEnded, writeMasks } from './step-loop.js';
+import { keepFinals, listEnded, paint, paintEnded, restartEnded, step, writeMasks } from './step-loop.js';
 
 export const ENTRY_POINTS = {
   listEnded,
-  playAll,
+  step,
   keepFinals,
   restartEnded,
   paint,
   paintEnded,
   writeMasks,
-  prefetchBoards,
   drawMaze,
   fillTables,
 };

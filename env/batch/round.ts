@@ -36,6 +36,8 @@ export interface Round {
   /** For each game, `mealsAGame` entries for the tiles where Pac-Man ate in that step. */
   readonly meals: Int32Array;
   readonly mealsAGame: number;
+  /** Takes the results of reading ahead. It is null unless that pays: in compiled code, with a board for each game. */
+  readonly prefetched: Int32Array | null;
   /** The games that `listEnded` found. */
   readonly ended: Int32Array;
   /** What the 'same-step' autoreset keeps of a game that has ended. */

@@ -6,9 +6,13 @@ import { Event, type Events, ghostAt } from '../engine/state.js';
 import type { Encoder } from '../observations/encoder.js';
 import { areSixteen } from '../wasm/intrinsics.js';
 import { play, rewardGhosts, steerGhosts } from './play.js';
+import { prefetchBoards } from './prefetch.js';
 import { type Round, Status } from './round.js';
 
 const ALL_EVENTS: Events = -1;
+
+/** The games whose states and tables fit the cache together. */
+const GAMES_AT_ONCE = 32;
 
 /** Lists the games that are not playing, and returns how many there are. */
 export function listEnded({ status, ended }: Round): number {
@@ -21,8 +25,26 @@ export function listEnded({ status, ended }: Round): number {
   return count;
 }
 
-/** Plays a step of these games. One that has ended starts the episode that it has been dealt, and ignores its actions. */
-export function playAll(round: Round, first: number, end: number): void {
+/** Plays a step of every game, and writes the masks and these encoders' observations. */
+export function step(round: Round, { encoders }: { readonly encoders: readonly Encoder[] }): void {
+  const { games, prefetched } = round;
+  for (let first = 0; first < games.length; first += GAMES_AT_ONCE) {
+    const end = Math.min(first + GAMES_AT_ONCE, games.length);
+    if (prefetched !== null) prefetched[0] = prefetchBoards(games, first, end);
+    playAll(round, first, end);
+    writeMasks(round, first, end);
+    for (const encoder of encoders) {
+      if (prefetched !== null && encoder.prefetch) prefetched[1] = encoder.prefetch(games, first, end);
+      paint(round, encoder, first, end);
+    }
+  }
+}
+
+/**
+ * Plays a step of these games. One that has ended starts the episode that it has been dealt, and ignores its actions.
+ * @outOfLine
+ */
+function playAll(round: Round, first: number, end: number): void {
   const { games, status } = round;
   const hasGhostPlayers = round.ghostPlayers.length > 0;
   for (let slot = first; slot < end; slot++) {

@@ -29,6 +29,8 @@ export interface ObservationContext {
 export interface Encoder {
   /** The game is on another board. This is never compiled, so it may make objects. `drawBoard` follows. */
   useBoard?(game: Game, slot: number): void;
+  /** Reads what drawing these games will need of their own boards, so that it is in the cache. Any result will do. */
+  prefetch?(games: readonly Game[], first: number, end: number): number;
   /** Draws the walls and the dots that are left: after a reset, a restore or a refill. */
   drawBoard(game: Game, slot: number): void;
   /** The dot or power pellet on `tile` has just been eaten. */

@@ -14,6 +14,7 @@ import { NoDot, measureDots, mendDots, nearestAround } from './dot-distances.js'
 import { planGhostFeatures } from './ghost-features.js';
 import { LaneSearch } from './lane-search.js';
 import { FEATURE_NAMES, Way, Whole } from './layout.js';
+import { prefetchAtlases } from './prefetch.js';
 import { Prizes } from './prizes.js';
 import { Scratch } from './scratch.js';
 import { Threats } from './threats.js';
@@ -52,6 +53,11 @@ export class FeaturesEncoder implements Encoder {
     // The maze of a given state can be larger than any of the env's own.
     if (tiles > this.scratch.tiles) this.makeRoom(tiles, allocatePlain);
     if (tiles > this.dots[slot].length) this.dots[slot] = new Uint16Array(tiles);
+  }
+
+  /** @outOfLine */
+  prefetch(games: readonly Game[], first: number, end: number): number {
+    return prefetchAtlases(games, this.perGame, this.dots, first, end);
   }
 
   /** @outOfLine */

@@ -25,7 +25,7 @@ const SETTINGS = {
 function drawRules() {
   const valueOf = (name, value) => {
     if (name.endsWith('Speed')) return pick(0.3, 1, 1.7);
-    if (name.endsWith('Score')) return pick(-3, 0, 500);
+    if (name.endsWith('Score')) return pick(name === 'extraLifeScore' ? 90 : -3, 0, 500);
     return name.endsWith('Ticks') ? pick(0, 3, 30) : name === 'levels' ? pick(0, 2) : value;
   };
   return Object.fromEntries(
