@@ -53,7 +53,7 @@ function optimise(text: string): string {
   // Node 20 inlines no WebAssembly by itself. Names stay, for profiles.
   binaryen.setOptimizeLevel(3);
   binaryen.setShrinkLevel(0);
-  binaryen.setFlexibleInlineMaxSize(250);
+  binaryen.setFlexibleInlineMaxSize(400);
   binaryen.setAllowInliningFunctionsWithLoops(true);
   binaryen.setLowMemoryUnused(true);
   binaryen.setTrapsNeverHappen(true);
@@ -66,5 +66,6 @@ function optimise(text: string): string {
   // Binaryen keeps a float's round trip through a double for the sake of a NaN's bits, which JavaScript leaves open.
   return module
     .emitText()
+    .replace(/\(i32\.wrap_i64\s+\(i64\.load(?=\s)/g, '(block (result i32) (i32.load')
     .replace(/\(f32\.demote_f64\s+\(f64\.promote_f32/g, '(block (result f32) (block (result f32)');
 }

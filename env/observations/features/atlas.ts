@@ -17,7 +17,9 @@ export const enum Known {
   /** The steps of the longest lane, up to `Far.Steps`. */
   LongestLane,
   HasFullDots,
-  Size,
+  /** The first power pellets' numbers among the dots, which saves reading them from two more pages of memory. */
+  PelletDots,
+  Size = PelletDots + 8,
 }
 
 /** It has room for any board of up to `tileCount` tiles, so that the next can take it over. */
@@ -57,6 +59,13 @@ export class Atlas implements Corridors {
     known[Known.RowBytes] = hasTable ? rowBytesFor(junctions) : 0;
     known[Known.LongestLane] = longest;
     known[Known.HasFullDots] = 0;
+    for (let pellet = 0; pellet < board.pelletTiles.length && Known.PelletDots + pellet < Known.Size; pellet++)
+      known[Known.PelletDots + pellet] = board.dotAt[board.pelletTiles[pellet]];
+  }
+
+  /** A power pellet's number among the dots. */
+  dotOf(board: Board, pellet: number): number {
+    return pellet < Known.Size - Known.PelletDots ? this.known[pellet + Known.PelletDots] : board.dotAt[board.pelletTiles[pellet]];
   }
 
   /** The steps from the start of a leg's lane to the leg. */

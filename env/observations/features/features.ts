@@ -83,7 +83,7 @@ export class FeaturesEncoder implements Encoder {
   drawActors(game: Game, slot: number): void {
     const { out, prizes, pelletHandicaps } = this;
     const { state, board } = game;
-    const { exits, next, pelletTiles, dotAt } = board;
+    const { exits, next, pelletTiles } = board;
     const atlas = this.perGame[slot];
     const dots = this.dots[slot];
     const first = slot * Whole.Size;
@@ -91,7 +91,7 @@ export class FeaturesEncoder implements Encoder {
     const nearestDot = Math.min(nearestAround(board, dots, tile), NoDot.Distance - 1);
     out.fill(0, first, first + Whole.Size);
     for (let pellet = 0; pellet < pelletTiles.length; pellet++)
-      pelletHandicaps[pellet] = hasDot(game, dotAt[pelletTiles[pellet]]) ? 0 : Far.Steps;
+      pelletHandicaps[pellet] = hasDot(game, atlas.dotOf(board, pellet)) ? 0 : Far.Steps;
     if (atlas.known[Known.RowBytes] === 0 && pelletTiles.length > 0)
       prizes.searchFromPellets(board, atlas, tile, pelletHandicaps);
 

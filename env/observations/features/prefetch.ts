@@ -22,7 +22,6 @@ export function prefetchAtlases(
     bits ^= dots[slot][board.next[4 * tile]] ^ dots[slot][tile] ^ dots[slot][board.next[4 * tile + 3]];
     for (let ghost: GhostAt = Field.Ghosts; ghost < ghostsEnd; ghost += Ghost.Size)
       bits ^= legs[4 * state[ghost + Ghost.Tile]];
-    for (let pellet = 0; pellet < board.pelletTiles.length; pellet += 2) bits ^= board.dotAt[board.pelletTiles[pellet]];
   }
   for (let slot = first; slot < end; slot++) {
     const { state, ghostsEnd, board } = games[slot];
