@@ -74,7 +74,7 @@ export default defineConfig(
   },
   {
     // Some of its functions use their arguments only once compiled.
-    files: ['env/wasm/intrinsics.ts'],
+    files: ['env/wasm/prefetch.ts'],
     rules: { '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_' }] },
   },
   LAYERS.flatMap((folders, layer) => folders.map((folder) => importRule(folder, layer))),

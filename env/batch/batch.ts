@@ -14,6 +14,7 @@ import { MAX_GHOSTS } from '../engine/maze.js';
 import { Field, wordsFor } from '../engine/state.js';
 import type { Encoder, ObservationPlan } from '../observations/encoder.js';
 import type { Heap } from '../wasm/heap.js';
+import { PREFETCH_LENGTH } from '../wasm/prefetch.js';
 import { BoardRooms } from './board-rooms.js';
 import { CompiledLoop } from './compiled-loop.js';
 import { Dealer } from './dealer.js';
@@ -105,7 +106,7 @@ export class Batch {
       events: allocate(Int32Array, count),
       meals: allocate(Int32Array, count * setup.frameSkip),
       mealsAGame: setup.frameSkip,
-      prefetched: heap && setup.hasOwnBoards ? allocate(Int32Array, 2) : null,
+      prefetchList: heap && setup.hasOwnBoards ? allocate(Int32Array, PREFETCH_LENGTH) : null,
       ended: allocate(Int32Array, count),
       ...finalsOf(this.views),
     };

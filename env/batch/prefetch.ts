@@ -1,23 +1,28 @@
-// A thousand boards are too many for the cache. So before some games are played, this reads what they will need
-// in tight loops. The processor then waits for those reads together, and not in turn.
+// A thousand boards are too many for the cache, so what a tick reads of them is fetched ahead.
 import type { Game } from '../engine/game.js';
 import { Field, Ghost, type GhostAt } from '../engine/state.js';
+import { type PrefetchList, fetchWanted, wantByte, wantWord } from '../wasm/prefetch.js';
 
-/** The result means nothing. Storing it keeps the reads from being optimised away. */
-export function prefetchBoards(games: readonly Game[], first: number, end: number): number {
+export function prefetchBoards(list: PrefetchList, games: readonly Game[], first: number, end: number): void {
+  // These fields are spread over the lines of the objects. Storing them keeps the reads from being optimised away.
   let bits = 0;
   for (let slot = first; slot < end; slot++) {
-    const { state, board } = games[slot];
-    bits ^= state[Field.Tile] ^ state[Field.Ghosts - 1] ^ state[state.length - 1];
-    bits ^= board.exits.length ^ board.dotTiles.length ^ board.serial ^ board.fruitTile;
+    const { board } = games[slot];
+    bits ^= board.exits.length ^ board.dotTiles.length ^ board.serial ^ board.fruitTile ^ board.maze.width;
   }
+  list[0] = bits;
+
+  let count = 0;
   for (let slot = first; slot < end; slot++) {
     const { state, ghostsEnd, board } = games[slot];
     const tile = state[Field.Tile];
-    bits ^= board.exits[tile] ^ board.dotAt[tile] ^ board.maze.width;
-    for (let ghost: GhostAt = Field.Ghosts; ghost < ghostsEnd; ghost += Ghost.Size)
-      bits ^= board.ghostExits[state[ghost + Ghost.Tile]] ^ board.marks[state[ghost + Ghost.Tile]];
-    if (board.ghosts.length > 0) bits ^= board.ghosts[0].role;
+    count = wantByte(list, count, board.exits, tile);
+    count = wantWord(list, count, board.dotAt, board.next[4 * tile + state[Field.Heading]]);
+    count = wantWord(list, count, board.dotAt, tile);
+    for (let ghost: GhostAt = Field.Ghosts; ghost < ghostsEnd; ghost += Ghost.Size) {
+      count = wantByte(list, count, board.ghostExits, state[ghost + Ghost.Tile]);
+      count = wantByte(list, count, board.marks, state[ghost + Ghost.Tile]);
+    }
   }
-  return bits;
+  fetchWanted(list, count);
 }

@@ -2,6 +2,7 @@
 import type { Variant } from '../config/variant.js';
 import type { VecStep } from '../core/buffers.js';
 import type { Game } from '../engine/game.js';
+import type { PrefetchList } from '../wasm/prefetch.js';
 
 export const enum Status {
   Unstarted,
@@ -36,8 +37,8 @@ export interface Round {
   /** For each game, `mealsAGame` entries for the tiles where Pac-Man ate in that step. */
   readonly meals: Int32Array;
   readonly mealsAGame: number;
-  /** Takes the results of reading ahead. It is null unless that pays: in compiled code, with a board for each game. */
-  readonly prefetched: Int32Array | null;
+  /** Null unless fetching ahead pays: in compiled code, with a board for each game. */
+  readonly prefetchList: PrefetchList | null;
   /** The games that `listEnded` found. */
   readonly ended: Int32Array;
   /** What the 'same-step' autoreset keeps of a game that has ended. */

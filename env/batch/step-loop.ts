@@ -27,14 +27,14 @@ export function listEnded({ status, ended }: Round): number {
 
 /** Plays a step of every game, and writes the masks and these encoders' observations. */
 export function step(round: Round, { encoders }: { readonly encoders: readonly Encoder[] }): void {
-  const { games, prefetched } = round;
+  const { games, prefetchList } = round;
   for (let first = 0; first < games.length; first += GAMES_AT_ONCE) {
     const end = Math.min(first + GAMES_AT_ONCE, games.length);
-    if (prefetched !== null) prefetched[0] = prefetchBoards(games, first, end);
+    if (prefetchList !== null) prefetchBoards(prefetchList, games, first, end);
     playAll(round, first, end);
     writeMasks(round, first, end);
     for (const encoder of encoders) {
-      if (prefetched !== null && encoder.prefetch) prefetched[1] = encoder.prefetch(games, first, end);
+      if (prefetchList !== null && encoder.prefetch) encoder.prefetch(prefetchList, games, first, end);
       paint(round, encoder, first, end);
     }
   }

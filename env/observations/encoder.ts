@@ -3,6 +3,7 @@ import type { ObservationArray, Space } from '../core/spaces.js';
 import type { Extent } from '../engine/extent.js';
 import type { Game } from '../engine/game.js';
 import type { Tile } from '../engine/grid.js';
+import type { PrefetchList } from '../wasm/prefetch.js';
 import type { Journal } from './journal.js';
 
 /** Whose observation it is: a ghost's index, or `PACMAN`. */
@@ -29,8 +30,8 @@ export interface ObservationContext {
 export interface Encoder {
   /** The game is on another board. This is never compiled, so it may make objects. `drawBoard` follows. */
   useBoard?(game: Game, slot: number): void;
-  /** Reads what drawing these games will need of their own boards, so that it is in the cache. Any result will do. */
-  prefetch?(games: readonly Game[], first: number, end: number): number;
+  /** Fetches into the cache what drawing these games will read of their own boards. */
+  prefetch?(list: PrefetchList, games: readonly Game[], first: number, end: number): void;
   /** Draws the walls and the dots that are left: after a reset, a restore or a refill. */
   drawBoard(game: Game, slot: number): void;
   /** The dot or power pellet on `tile` has just been eaten. */

@@ -6,6 +6,7 @@ import type { Game } from '../../engine/game.js';
 import type { Tile } from '../../engine/grid.js';
 import { hasDot, isBoardFull, turningTile } from '../../engine/phases.js';
 import { Field } from '../../engine/state.js';
+import type { PrefetchList } from '../../wasm/prefetch.js';
 import { type Encoder, type ObservationContext, type ObservationKind, PACMAN } from '../encoder.js';
 import { Far, Full, fraction, nearness } from '../scales.js';
 import { AtlasCache, onlyTableBytes } from './atlas-cache.js';
@@ -56,8 +57,8 @@ export class FeaturesEncoder implements Encoder {
   }
 
   /** @outOfLine */
-  prefetch(games: readonly Game[], first: number, end: number): number {
-    return prefetchAtlases(games, this.perGame, this.dots, first, end);
+  prefetch(list: PrefetchList, games: readonly Game[], first: number, end: number): void {
+    prefetchAtlases(list, games, this.perGame, this.dots, first, end);
   }
 
   /** @outOfLine */
