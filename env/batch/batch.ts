@@ -19,7 +19,7 @@ import { BoardRooms } from './board-rooms.js';
 import { CompiledLoop } from './compiled-loop.js';
 import { Dealer } from './dealer.js';
 import { MemoryBudget, estimateBytes, heapFor, planArrays } from './memory.js';
-import { type Round, Status } from './round.js';
+import { GAMES_AT_ONCE, type Round, Status } from './round.js';
 import { clearOutcome, showAfresh } from './step-loop.js';
 
 /** One agent's side of every game. */
@@ -106,6 +106,7 @@ export class Batch {
       events: allocate(Int32Array, count),
       meals: allocate(Int32Array, count * setup.frameSkip),
       mealsAGame: setup.frameSkip,
+      changed: allocate(Int32Array, GAMES_AT_ONCE),
       prefetchList: heap && setup.hasOwnBoards ? allocate(Int32Array, PREFETCH_LENGTH) : null,
       ended: allocate(Int32Array, count),
       ...finalsOf(this.views),

@@ -33,6 +33,7 @@ export function play(round: Round, variant: Variant, game: Game, slot: number): 
     const score = state[Field.Score];
     const events = tick(game, state[Field.LastAction]);
     const points = pointsSince(state, score);
+    if ((points | events) === 0) continue;
     if (points !== 0) {
       scored += points;
       capScore(state, score, points);

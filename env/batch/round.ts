@@ -4,6 +4,9 @@ import type { VecStep } from '../core/buffers.js';
 import type { Game } from '../engine/game.js';
 import type { PrefetchList } from '../wasm/prefetch.js';
 
+/** The games whose states and tables fit the cache together. */
+export const GAMES_AT_ONCE = 32;
+
 export const enum Status {
   Unstarted,
   Playing,
@@ -37,6 +40,8 @@ export interface Round {
   /** For each game, `mealsAGame` entries for the tiles where Pac-Man ate in that step. */
   readonly meals: Int32Array;
   readonly mealsAGame: number;
+  /** Room to list the games, among a few, whose boards have changed. */
+  readonly changed: Int32Array;
   /** Null unless fetching ahead pays: in compiled code, with a board for each game. */
   readonly prefetchList: PrefetchList | null;
   /** The games that `listEnded` found. */

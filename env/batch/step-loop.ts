@@ -7,12 +7,9 @@ import type { Encoder } from '../observations/encoder.js';
 import { areSixteen } from '../wasm/intrinsics.js';
 import { play, rewardGhosts, steerGhosts } from './play.js';
 import { prefetchBoards } from './prefetch.js';
-import { type Round, Status } from './round.js';
+import { GAMES_AT_ONCE, type Round, Status } from './round.js';
 
 const ALL_EVENTS: Events = -1;
-
-/** The games whose states and tables fit the cache together. */
-const GAMES_AT_ONCE = 32;
 
 /** Lists the games that are not playing, and returns how many there are. */
 export function listEnded({ status, ended }: Round): number {
@@ -102,17 +99,25 @@ export function keepFinals({ ended, finalObservations, finalInfos }: Round, coun
  * @outOfLine
  */
 export function paint(round: Round, encoder: Encoder, first: number, end: number): void {
-  const { games, events, meals, mealsAGame } = round;
-  const { dotsEaten, powerPelletsEaten } = round.results.infos;
-  for (let slot = first; slot < end; slot++) {
-    const game = games[slot];
-    if (events[slot] & Event.Refill) encoder.drawBoard(game, slot);
-    else if (events[slot] & Event.Meal) {
-      const eaten = dotsEaten[slot] + powerPelletsEaten[slot];
-      for (let meal = 0; meal < eaten; meal++) encoder.eraseDot(game, slot, meals[slot * mealsAGame + meal]);
+  const { games, events, changed } = round;
+  const together = encoder.drawsInOrder ? 1 : GAMES_AT_ONCE;
+  for (let start = first; start < end; start += together) {
+    const stop = Math.min(start + together, end) | 0;
+    // Whether Pac-Man ate is a toss-up, so those games are listed with no jump.
+    let count = 0;
+    for (let slot = start; slot < stop; slot++) {
+      changed[count] = slot;
+      count += Number((events[slot] & (Event.Refill | Event.Meal)) !== 0);
     }
-    encoder.drawActors(game, slot);
+    for (let index = 0; index < count; index++) paintBoard(round, encoder, changed[index]);
+    for (let slot = start; slot < stop; slot++) encoder.drawActors(games[slot], slot);
   }
+}
+
+function paintBoard({ games, events, meals, mealsAGame, results }: Round, encoder: Encoder, slot: number): void {
+  if (events[slot] & Event.Refill) return encoder.drawBoard(games[slot], slot);
+  const eaten = results.infos.dotsEaten[slot] + results.infos.powerPelletsEaten[slot];
+  for (let meal = 0; meal < eaten; meal++) encoder.eraseDot(games[slot], slot, meals[slot * mealsAGame + meal]);
 }
 
 export function paintEnded(round: Round, encoder: Encoder, count: number): void {

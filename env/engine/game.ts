@@ -36,6 +36,13 @@ export interface Digit {
   readonly wraps?: boolean;
 }
 
+/** A place that a ghost must pass. */
+export interface Waypoint {
+  readonly tile: Tile;
+  /** The first `Direction` of a shortest path to it from each tile, where the board is small enough to list them. */
+  readonly ways: Uint8Array | null;
+}
+
 /** One way to play: plain numbers, a short tick made of shared phases, and all that others need to know of it. */
 export interface RuleSet<R extends Rules = Rules> {
   readonly name: string;
@@ -73,7 +80,7 @@ export interface RuleSet<R extends Rules = Rules> {
   /** Which of a maze's ghosts play. Left out, they are the first `numGhosts`, or else all. It may read only `twoPlayerRules`. */
   ghostStarts?(maze: Maze, rules: R, numGhosts?: number): readonly Start[];
   /** The tiles that its ghosts walk to in turn, where they follow a fixed route. */
-  waypointsOf?(board: Board): readonly Tile[];
+  waypointsOf?(board: Board): readonly Waypoint[];
   /** How long a power pellet would last now. */
   frightTicks?(game: Game<R>): number;
   /** Makes the ghosts edible for this long. */
@@ -96,7 +103,7 @@ export interface ChanceScript {
   happens(probability: Real): boolean;
 }
 
-const NO_WAYPOINTS: readonly Tile[] = [];
+const NO_WAYPOINTS: readonly Waypoint[] = [];
 
 /** A state, and the read-only things that give it meaning. */
 export class Game<R extends Rules = Rules> {

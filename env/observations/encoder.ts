@@ -38,6 +38,8 @@ export interface Encoder {
   eraseDot(game: Game, slot: number, tile: Tile): void;
   /** Moves everything else to where it is now. Called once at the end of each step, reset and restore. */
   drawActors(game: Game, slot: number): void;
+  /** Whether a game's `drawActors` must come before any call for another game. */
+  readonly drawsInOrder?: boolean;
   /** For an encoder that is compiled: a list whose entry for a game `useBoard` changes. */
   readonly perGame?: readonly unknown[];
 }

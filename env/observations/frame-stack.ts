@@ -13,6 +13,8 @@ import { Journal } from './journal.js';
 /** It works on bytes, whatever the type of the numbers. */
 export class FrameStack implements Encoder {
   readonly inner: Encoder;
+  /** All games share one journal. */
+  readonly drawsInOrder = true;
   private readonly out: Uint8Array;
   /** Each game's newest frame, which `inner` keeps. */
   private readonly frames: Uint8Array;

@@ -2,7 +2,7 @@
 import { Mark } from '../board-tables.js';
 import type { Board } from '../board.js';
 import { Direction, type Exits, allows, lastOf } from '../direction.js';
-import { type Digit, type Game, GhostMotion, type RuleSet, type Rules, ghostsOf } from '../game.js';
+import { type Digit, type Game, GhostMotion, type RuleSet, type Rules, type Waypoint, ghostsOf } from '../game.js';
 import { askMind, choose, hasStepDue, playGhosts, stepGhost, touch } from '../ghosts.js';
 import { type Tile, UNREACHABLE, downhill } from '../grid.js';
 import { advance, clearLevel, eat, emptiedBoard, loseLife, placeActors, turnIfOpen } from '../phases.js';
@@ -36,7 +36,7 @@ function takeTurn(game: PatrolGame, ghost: GhostAt): Events {
     const choices = ghostChoices(game, ghost);
     if (choices === 0) continue;
     stepGhost(game, ghost, choose(game, ghost, choices, askMind));
-    if (state[ghost + Ghost.Tile] === nextWaypoint(game, ghost)) state[ghost + Ghost.Timer]++;
+    if (state[ghost + Ghost.Tile] === nextWaypoint(game, ghost).tile) state[ghost + Ghost.Timer]++;
     events = touch(game, ghost);
   }
   return events;
@@ -48,11 +48,13 @@ function ghostChoices({ state, board, rules, waypoints }: PatrolGame, ghost: Gho
   return isDone ? 0 : board.ghostExits[state[ghost + Ghost.Tile]];
 }
 
-const nextWaypoint = ({ state, waypoints }: Game, ghost: GhostAt): Tile =>
+const nextWaypoint = ({ state, waypoints }: Game, ghost: GhostAt): Waypoint =>
   waypoints[state[ghost + Ghost.Timer] % waypoints.length];
 
 function followRoute(game: Game, ghost: GhostAt, choices: Exits): Direction {
-  const way = wayTo(game.board, nextWaypoint(game, ghost), game.state[ghost + Ghost.Tile]);
+  const { tile: goal, ways } = nextWaypoint(game, ghost);
+  const tile = game.state[ghost + Ghost.Tile];
+  const way = ways ? ways[tile] : wayTo(game.board, goal, tile);
   return allows(choices, way) ? way : lastOf(choices);
 }
 
@@ -61,10 +63,13 @@ function wayTo(board: Board, goal: Tile, tile: Tile): Direction {
   return downhill(tile, board.distancesTo(goal), board.exits, board.next);
 }
 
-const routes = new WeakMap<Board, Tile[]>();
+/** A route with more waypoints times tiles than this has no tables of ways. */
+const MAX_WAY_BYTES = 1 << 13;
+
+const routes = new WeakMap<Board, Waypoint[]>();
 
 /** The waypoints of one lap: the maze's own, or else its four corners. The lap ends where it began. */
-function routeOf(board: Board): Tile[] {
+function routeOf(board: Board): Waypoint[] {
   if (board.ghosts.length === 0) return [];
   let route = routes.get(board);
   if (route === undefined) {
@@ -74,8 +79,14 @@ function routeOf(board: Board): Tile[] {
     }
     const fromStart = board.distancesTo(start);
     const stops = board.maze.route?.map((point) => board.tileAt(point)) ?? cornersOf(board, fromStart);
-    route = [...stops.filter((tile) => fromStart[tile] !== UNREACHABLE), start];
-    route = route.filter((tile, index, all) => tile !== (index === 0 ? start : all[index - 1]));
+    const tiles = [...stops.filter((tile) => fromStart[tile] !== UNREACHABLE), start].filter(
+      (tile, index, all) => tile !== (index === 0 ? start : all[index - 1]),
+    );
+    const hasWays = tiles.length * board.exits.length <= MAX_WAY_BYTES;
+    route = tiles.map((goal) => ({
+      tile: goal,
+      ways: hasWays ? board.exits.map((_, tile) => wayTo(board, goal, tile)) : null,
+    }));
     routes.set(board, route);
   }
   return route;
@@ -105,7 +116,7 @@ function digits(game: PatrolGame): Digit[] {
 function lapDigits(game: PatrolGame, maxTicks: number): Digit[] {
   const { board, rules, waypoints: route } = game;
   const lapSteps = route.reduce(
-    (sum, stop, index) => sum + board.distancesTo(stop)[route.at(index - 1) ?? stop],
+    (sum, stop, index) => sum + board.distancesTo(stop.tile)[(route.at(index - 1) ?? stop).tile],
     0,
   );
   // A ghost that starts elsewhere on the route may cut its first lap short.

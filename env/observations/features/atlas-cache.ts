@@ -6,7 +6,7 @@ import { Atlas } from './atlas.js';
 /** The room for a table of travel times, which grows with the square of the junctions. This much holds 128. */
 const tableBytes = (tiles: number): number => Math.min(48 * tiles, 1 << 16);
 /** An env's only board can afford a table for 448. */
-export const onlyTableBytes = (tiles: number): number => Math.min(4 * tiles * (tiles + 15), 4 * 448 ** 2);
+export const onlyTableBytes = (tiles: number): number => Math.min(4 * tiles * (tiles + 63), 4 * 448 ** 2);
 
 interface Entry {
   readonly atlas: Atlas;

@@ -51,7 +51,7 @@ export class Atlas implements Corridors {
     const junctions = traceCorridors(board, this, scratch);
     const hasGoals = board.ghosts.length + board.pelletTiles.length > 0;
     const hasTable = hasGoals && 4 * junctions * rowBytesFor(junctions) <= times.length;
-    if (hasTable) fillTravelTimes(times, runs, junctions);
+    if (hasTable) fillTravelTimes(times, this, junctions, scratch.queue);
     let longest = 0;
     for (let lane = 0; lane < 4 * junctions; lane++) longest = Math.max(longest, stepsOf(runs[lane]));
     known[Known.Serial] = board.serial;

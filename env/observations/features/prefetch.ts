@@ -7,6 +7,7 @@ import { Field, Ghost, type GhostAt } from '../../engine/state.js';
 import { type PrefetchList, fetchWanted, wantByte, wantHalf, wantWord } from '../../wasm/prefetch.js';
 import { type Atlas, Known } from './atlas.js';
 import { laneOf } from './corridors.js';
+import { Line } from './travel-times.js';
 
 const WORDS_A_LINE = 16;
 
@@ -56,7 +57,7 @@ function wantLanes(list: PrefetchList, listed: number, { legs, returns, times, k
   for (let open = ways; open !== 0; open &= open - 1) {
     const lane = laneOf(legs[4 * tile + firstOf(open)]);
     count = wantWord(list, count, returns, lane);
-    count = wantByte(list, wantByte(list, count, times, lane * rowBytes), times, (lane + 1) * rowBytes - 1);
+    for (let at = 0; at < rowBytes; at += Line.Bytes) count = wantByte(list, count, times, lane * rowBytes + at);
   }
   return count;
 }

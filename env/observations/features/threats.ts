@@ -8,12 +8,12 @@ import { isWaiting } from '../../engine/ghosts.js';
 import type { Tile } from '../../engine/grid.js';
 import { MAX_GHOSTS } from '../../engine/maze.js';
 import { Field, Ghost, type GhostAt, Mode } from '../../engine/state.js';
-import { fillSixteen, lowerSixteen } from '../../wasm/intrinsics.js';
 import { Far, Warning, fraction, nearness } from '../scales.js';
 import { type Atlas, Known } from './atlas.js';
 import { type Lane, type Leg, endOf, laneOf, stepsLeft, stepsOf, waysOn } from './corridors.js';
 import type { LaneSearch } from './lane-search.js';
 import { Way, Whole } from './layout.js';
+import { Line, clearLine, lowerLine } from './travel-times.js';
 
 const enum Escape {
   /** The search for a run that no ghost can cut off stops at this many steps. */
@@ -119,11 +119,10 @@ export class Threats {
   private lookUpArrivals({ times, known }: Atlas, end: number): void {
     const { arrivals, threats } = this;
     const rowBytes = known[Known.RowBytes];
-    for (let at = 0; at < rowBytes; at += 16) fillSixteen(arrivals, at, Far.Steps);
-    for (let threat = 0; threat < end; threat += Threat.Size) {
-      const row = threats[threat + Threat.Lane] * rowBytes;
-      const arrival = threats[threat + Threat.Arrival];
-      for (let at = 0; at < rowBytes; at += 16) lowerSixteen(arrivals, at, times, row + at, arrival);
+    for (let at = 0; at < rowBytes; at += Line.Bytes) {
+      clearLine(arrivals, at);
+      for (let threat = 0; threat < end; threat += Threat.Size)
+        lowerLine(arrivals, at, times, threats[threat + Threat.Lane] * rowBytes + at, threats[threat + Threat.Arrival]);
     }
   }
 
@@ -194,13 +193,14 @@ export class Threats {
         const lane = endOf(run) * 4 + firstOf(open);
         const onward = runs[lane];
         const time = Math.min(now + stepsOf(onward), Far.Steps - 1);
-        if (arrivals[endOf(onward)] <= time || blocked[lane] === 1 || visits[endOf(onward)] === search)
-          continue;
-        visits[endOf(onward)] = search;
-        farthest = Math.max(farthest, time);
+        // Each lane is written to the stack, and counted only if it is safe and new. That needs no jump.
+        const visit = visits[endOf(onward)];
+        const joins = Number(arrivals[endOf(onward)] > time) & ~blocked[lane] & Number(visit !== search);
+        visits[endOf(onward)] = joins ? search : visit;
+        farthest = Math.max(farthest, time & (0 - joins));
         stack[top] = onward;
         stack[top + 1] = time;
-        top += 2;
+        top += 2 * joins;
       }
     }
     visits[endOf(runs[first])] = search;
