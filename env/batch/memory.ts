@@ -16,6 +16,9 @@ import { Heap, createMemory } from '../wasm/heap.js';
 /** The objects that the JavaScript engine keeps for a game. */
 const OVERHEAD_BYTES_A_GAME = 400;
 
+/** A variant's options, rules and weights, as objects. */
+const VARIANT_BYTES = 2048;
+
 /** An action, a reward and a mask. */
 const AGENT_BYTES_A_GAME = 14;
 
@@ -46,7 +49,7 @@ export function estimateBytes(setup: Setup, plans: readonly ObservationPlan[], c
     OVERHEAD_BYTES_A_GAME;
   const boards = setup.hasOwnBoards ? count : pool.size * setup.lineups.length;
   const shared = plans.reduce((sum, { sharedBytes = 0 }) => sum + sharedBytes, pool.textBytes ?? 0);
-  return count * game + boards * boardBytes(extent) + shared;
+  return count * game + boards * boardBytes(extent) + shared + (setup.variants.length - 1) * VARIANT_BYTES;
 }
 
 /** Counts what a batch holds against its limit. Only the mazes of given states add to it as the games go on. */

@@ -27,13 +27,14 @@ export function play(round: Round, variant: Variant, game: Game, slot: number): 
   let reward = variant.weights.step;
   let stepEvents: Events = Event.None;
   let isOver = false;
+  let hasChanged = false;
   for (let frame = variant.frameSkip; frame > 0 && !isOver; frame--) {
-    if (!variant.isSticky || !happens(game, variant.stickyActions))
-      state[Field.LastAction] = round.actions[slot];
+    if (!variant.isSticky || !sticks(game, variant)) state[Field.LastAction] = round.actions[slot];
     const score = state[Field.Score];
     const events = tick(game, state[Field.LastAction]);
     const points = pointsSince(state, score);
     if ((points | events) === 0) continue;
+    hasChanged = true;
     if (points !== 0) {
       scored += points;
       capScore(state, score, points);
@@ -48,14 +49,16 @@ export function play(round: Round, variant: Variant, game: Game, slot: number): 
       (variant.terminalOnLifeLoss && (events & Event.Death) !== 0);
   }
   round.events[slot] = stepEvents;
-  if (stepEvents !== Event.None || results.infos.score[slot] !== state[Field.Score])
-    writeStanding(results.infos, slot, game);
+  if (hasChanged) writeStanding(results.infos, slot, game);
   results.rewards[slot] = variant.rewardsScore ? scored : reward;
 
   if (++state[Field.Steps] < variant.maxSteps && !isOver) return;
   round.status[slot] = isOver ? Status.Terminated : Status.Truncated;
   (isOver ? results.terminated : results.truncated)[slot] = 1;
 }
+
+/** @outOfLine */
+const sticks = (game: Game, variant: Variant): boolean => happens(game, variant.stickyActions);
 
 /** @outOfLine */
 export function steerGhosts(

@@ -53,7 +53,7 @@ const MODE_FLAGS = Float32Array.from(
   Number,
 );
 
-export class VectorEncoder implements Encoder {
+class VectorEncoder implements Encoder {
   private readonly fullBoard: Float32Array;
   private readonly dotsAt: number;
   /** Each game's `placesOf`. */
@@ -114,8 +114,8 @@ export class VectorEncoder implements Encoder {
     let at = slot * this.size;
     copyPair(places, state[Field.Tile], out, at + Actor.X);
     copyPair(headings, state[Field.Heading], out, at + Actor.Dx);
-    out[at + Actor.Progress] =
-      state[Field.Progress] === 0 ? 0 : state[Field.Progress] * (1 / ticksPerTile(game));
+    if (state[Field.Progress] === 0) out[at + Actor.Progress] = 0;
+    else out[at + Actor.Progress] = state[Field.Progress] * (1 / ticksPerTile(game));
     out[at + Head.Fright] = fraction(state[Field.FrightLeft], Full.FrightTicks);
     out[at + Head.Phase] = fraction(state[Field.PhaseLeft], Full.PhaseTicks);
     out[at + Head.Fruit] = fraction(state[Field.FruitLeft], Full.FruitTicks);

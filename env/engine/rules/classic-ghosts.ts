@@ -130,9 +130,10 @@ function followCorridors(game: ClassicGame, first: GhostAt, strides: Strides, fi
     const mode = state[ghost + Ghost.Mode];
     const heading = state[ghost + Ghost.Heading];
     const stride = strideIn(mode, marks[tile], strides, hunting);
-    let progress = (state[ghost + Ghost.Progress] += stride);
+    let progress = state[ghost + Ghost.Progress] + stride;
     // The usual speed is spared the round trip through a float, for a gain of about 2%.
-    if (isScaled) progress = state[ghost + Ghost.Progress] += ((stride * ghostSpeed) | 0) - stride;
+    if (isScaled) progress += ((stride * ghostSpeed) | 0) - stride;
+    state[ghost + Ghost.Progress] = progress;
 
     const ways = without(ghostExits[tile], opposite(heading));
     if (ways === 0 || !isSingle(ways) || order !== Order.Roam || mode === Mode.Eaten) break;

@@ -62,3 +62,8 @@ test.each([
   const { stderr } = spawnSync('bash', ['-c', script, process.execPath, code], { encoding: 'utf8' });
   expect(stderr).toMatch(/^PacmanGymError: The system refused about [\d.]+ MB.*ulimit/m);
 });
+
+test('variants count', () => {
+  const variants = Array.from({ length: 1000 }, (_, lives) => ({ rules: { lives: 1 + lives } }));
+  expect(refusal(() => makeVec('PacMan-Small-v0', 2, { variants, memoryLimit: 2e6 }))).toMatch(/raise memoryLimit/);
+});
