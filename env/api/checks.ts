@@ -1,7 +1,7 @@
 // Checks on the arguments of an env's methods. Each runs before any game is touched.
 import { z } from 'zod';
-import type { EpisodeChoice } from '../batch/dealer.js';
-import { Status } from '../batch/round.js';
+import type { EpisodeChoice } from '../batch/episode-sampler.js';
+import { Status } from '../batch/step-context.js';
 import type { AutoresetMode } from '../config/options.js';
 import type { Setup } from '../config/setup.js';
 import { PacmanGymError, show } from '../core/errors.js';

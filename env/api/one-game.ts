@@ -60,7 +60,7 @@ export abstract class OneGame<First> {
     checkKeys(options, 'reset', ['seed', 'state', 'mazeId', 'variantId']);
     const { seed = null, ...start } = options;
     // A snapshot from a batch may have brought a choice of this episode, which its replay must make too.
-    const chosen = this.batch.dealer.choiceOf(0);
+    const chosen = this.batch.sampler.choiceOf(0);
     this.runner.change({ kind: 'reset', slots: [0], seeds: [seed], start });
     const name = seed == null || String(seed).length > LONGEST_KEPT_SEED ? this.episodeSeed() : String(seed);
     const state = this.runner.startState;

@@ -1,8 +1,8 @@
 // What an env asks of its games, wherever they are, and how a batch in this thread does it.
 import { Batch, type Share, type View } from '../batch/batch.js';
-import type { EpisodeChoice } from '../batch/dealer.js';
+import type { EpisodeChoice } from '../batch/episode-sampler.js';
 import type { MemoryBudget } from '../batch/memory.js';
-import { Status } from '../batch/round.js';
+import { Status } from '../batch/step-context.js';
 import type { Setup } from '../config/setup.js';
 import type { AgentArrays } from '../core/buffers.js';
 import { PacmanGymError } from '../core/errors.js';
@@ -74,7 +74,7 @@ export class LocalRunner implements Runner {
     const { batch } = this;
     const { slots } = change;
     if (change.kind === 'choose')
-      return () => slots.forEach((slot, index) => batch.dealer.choose(slot, change.choices[index]));
+      return () => slots.forEach((slot, index) => batch.sampler.choose(slot, change.choices[index]));
     const keys = change.seeds.map(keyOrNull);
     const make =
       change.kind === 'reset'
@@ -105,7 +105,7 @@ export class LocalRunner implements Runner {
     const givenStarts = new Map<number, GivenStart>();
     const episodes = slots.map((slot, index) => {
       const key = keys[index] ?? this.nextKey(slot);
-      const variant = variantId ?? batch.dealer.variantId(slot, ...key);
+      const variant = variantId ?? batch.sampler.variantId(slot, ...key);
       if (state !== undefined && !givenStarts.has(variant))
         givenStarts.set(variant, new GivenStart(batch, state, variant));
       return { slot, key, variant };
@@ -115,7 +115,7 @@ export class LocalRunner implements Runner {
       for (const { slot, key, variant } of episodes) {
         seedChance(batch.games[slot].state, ...key);
         if (state !== undefined) givenStarts.get(variant)?.start(slot);
-        else startGame(batch.deal(slot, variant, mazeId ?? batch.dealer.mazeId(slot, ...key)));
+        else startGame(batch.assignEpisode(slot, variant, mazeId ?? batch.sampler.mazeId(slot, ...key)));
         batch.show(slot);
       }
     };

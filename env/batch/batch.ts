@@ -17,9 +17,9 @@ import type { Heap } from '../wasm/heap.js';
 import { PREFETCH_LENGTH } from '../wasm/prefetch.js';
 import { BoardRooms } from './board-rooms.js';
 import { CompiledLoop } from './compiled-loop.js';
-import { Dealer } from './dealer.js';
+import { EpisodeSampler } from './episode-sampler.js';
 import { MemoryBudget, estimateBytes, heapFor, planArrays } from './memory.js';
-import { GAMES_AT_ONCE, type Round, Status } from './round.js';
+import { GAMES_AT_ONCE, type StepContext, Status } from './step-context.js';
 import { clearOutcome, showAfresh } from './step-loop.js';
 
 /** One agent's side of every game. */
@@ -38,7 +38,7 @@ export interface Share {
 
 const NO_VIEW = { encoders: [] };
 
-function finalsOf(views: readonly View[]): Pick<Round, 'finalObservations' | 'finalInfos'> {
+function finalsOf(views: readonly View[]): Pick<StepContext, 'finalObservations' | 'finalInfos'> {
   const { infos, finalInfos } = views[0].results;
   return {
     finalObservations: views.flatMap(({ plan, results: { observations, finalObservations } }) =>
@@ -56,14 +56,14 @@ export class Batch {
   readonly variantIds: Uint16Array;
   /** Pac-Man's view comes first, then that of each ghost that is an agent. */
   readonly views: readonly View[];
-  readonly dealer: Dealer;
+  readonly sampler: EpisodeSampler;
   /** @internal */
   readonly loop: CompiledLoop;
   readonly memory: MemoryBudget;
   private readonly resetsAtOnce: boolean;
   private readonly states: Int32Array;
   private readonly words: number;
-  private readonly round: Round;
+  private readonly context: StepContext;
   private readonly everyView: { readonly encoders: readonly Encoder[] };
   private readonly rooms: BoardRooms | null;
 
@@ -89,11 +89,11 @@ export class Batch {
     this.resetsAtOnce = agents[0].results.finalInfos !== null;
     this.status = share?.status ?? allocate(Uint8Array, count);
     this.variantIds = allocate(Uint16Array, count);
-    this.dealer = new Dealer(setup, count);
+    this.sampler = new EpisodeSampler(setup, count);
     this.words = wordsFor(setup.extent.ghosts, setup.extent.dots);
     this.states = allocate(Int32Array, count * this.words);
     this.games = [];
-    this.round = {
+    this.context = {
       games: this.games,
       variants: setup.variants,
       variantIds: this.variantIds,
@@ -104,8 +104,8 @@ export class Batch {
         .map((agent, player) => ({ ...agent, index: viewers[player + 1], tally: allocate(Int32Array, 2) })),
       steering: allocate(Uint8Array, MAX_GHOSTS).fill(Direction.None),
       events: allocate(Int32Array, count),
-      meals: allocate(Int32Array, count * setup.frameSkip),
-      mealsAGame: setup.frameSkip,
+      eatenTiles: allocate(Int32Array, count * setup.frameSkip),
+      eatenTilesAGame: setup.frameSkip,
       changed: allocate(Int32Array, GAMES_AT_ONCE),
       prefetchList: heap && setup.hasOwnBoards ? allocate(Int32Array, PREFETCH_LENGTH) : null,
       ended: allocate(Int32Array, count),
@@ -119,7 +119,7 @@ export class Batch {
   }
 
   get isCompiled(): boolean {
-    return this.loop.compiles(this.round);
+    return this.loop.compiles(this.context);
   }
 
   /** Puts a game in a variant and on a board. One from a given state may be too large for its slice, and gets an array of its own. */
@@ -142,7 +142,7 @@ export class Batch {
     game.rules = rules;
     game.minds = minds;
     this.variantIds[slot] = variantId;
-    const { infos } = this.round.results;
+    const { infos } = this.context.results;
     if (infos.variantId) infos.variantId[slot] = variantId;
     if (isStale) this.loop.refresh(game);
     if (isNewBoard) this.useBoard(slot);
@@ -150,14 +150,14 @@ export class Batch {
   }
 
   /** Gives a seeded game the variant and maze of its next episode, and leaves it to be started. */
-  deal(slot: number, variantId: number, mazeId: number, board?: Board): Game {
+  assignEpisode(slot: number, variantId: number, mazeId: number, board?: Board): Game {
     const { lineup } = this.setup.variants[variantId];
     const game = this.moveTo(
       slot,
       variantId,
       board ?? this.rooms?.next(slot, lineup, mazeId) ?? lineup.board(mazeId),
     );
-    this.dealer.forget(slot);
+    this.sampler.forget(slot);
     game.state[Field.MazeId] = mazeId;
     return game;
   }
@@ -165,51 +165,55 @@ export class Batch {
   /** Writes all of a game's results afresh, as after a reset. */
   show(slot: number, status: Status = Status.Playing): void {
     this.status[slot] = status;
-    showAfresh(this.round, slot);
-    clearOutcome(this.round, slot);
+    showAfresh(this.context, slot);
+    clearOutcome(this.context, slot);
     this.paint(slot, slot + 1);
-    this.loop.run.writeMasks(this.round, slot, slot + 1);
+    this.loop.run.writeMasks(this.context, slot, slot + 1);
   }
 
   /** Plays each view's `actions`. */
   step(): void {
-    const { count, round, resetsAtOnce, loop, views } = this;
+    const { count, context, resetsAtOnce, loop, views } = this;
     if (resetsAtOnce) {
-      round.results.terminated.fill(0);
-      round.results.truncated.fill(0);
+      context.results.terminated.fill(0);
+      context.results.truncated.fill(0);
     }
-    this.dealEnded(loop.run.listEnded(round));
-    if (loop.compiles(this.everyView)) loop.run.step(round, this.everyView);
+    this.assignEnded(loop.run.listEnded(context));
+    if (loop.compiles(this.everyView)) loop.run.step(context, this.everyView);
     else {
       // A user's encoder leaves just its own work to JavaScript.
-      loop.run.step(round, NO_VIEW);
+      loop.run.step(context, NO_VIEW);
       this.paint(0, count);
     }
 
-    const ended = resetsAtOnce ? loop.run.listEnded(round) : 0;
+    const ended = resetsAtOnce ? loop.run.listEnded(context) : 0;
     if (ended === 0) return;
-    loop.run.keepFinals(round, ended);
-    this.dealEnded(ended);
-    loop.run.restartEnded(round, ended);
-    for (let view = 0; view < views.length; view++) loop.run.paintEnded(round, views[view].encoder, ended);
+    loop.run.keepFinals(context, ended);
+    this.assignEnded(ended);
+    loop.run.restartEnded(context, ended);
+    for (let view = 0; view < views.length; view++) loop.run.paintEnded(context, views[view].encoder, ended);
   }
 
-  /** A game's board and rules are objects, so JavaScript deals them. The loop then starts the episode. */
-  private dealEnded(count: number): void {
-    const { dealer, games, round } = this;
+  /** A game's board and rules are objects, so JavaScript assigns them. The loop then starts the episode. */
+  private assignEnded(count: number): void {
+    const { sampler, games, context } = this;
     for (let index = 0; index < count; index++) {
-      const slot = round.ended[index];
+      const slot = context.ended[index];
       const { state } = games[slot];
       const keyLow = nextKeyLow(state);
       const keyHigh = state[Field.KeyHigh];
       seedChance(state, keyLow, keyHigh);
-      this.deal(slot, dealer.variantId(slot, keyLow, keyHigh), dealer.mazeId(slot, keyLow, keyHigh));
+      this.assignEpisode(
+        slot,
+        sampler.variantId(slot, keyLow, keyHigh),
+        sampler.mazeId(slot, keyLow, keyHigh),
+      );
     }
   }
 
   private paint(first: number, end: number): void {
-    const { round, views, loop } = this;
-    for (let view = 0; view < views.length; view++) loop.run.paint(round, views[view].encoder, first, end);
+    const { context, views, loop } = this;
+    for (let view = 0; view < views.length; view++) loop.run.paint(context, views[view].encoder, first, end);
   }
 
   private useBoard(slot: number): void {
@@ -221,7 +225,7 @@ export class Batch {
 
   private createGame(board: Board, state: Int32Array): Game {
     const game = this.setup.variants[0].createGame(board, state);
-    if (this.round.ghostPlayers.length > 0) game.steering = this.round.steering;
+    if (this.context.ghostPlayers.length > 0) game.steering = this.context.steering;
     return game;
   }
 

@@ -16,20 +16,20 @@ import {
   ghostAt,
   pointsSince,
 } from '../engine/state.js';
-import { type Round, Status } from './round.js';
+import { type StepContext, Status } from './step-context.js';
 
-export function play(round: Round, variant: Variant, game: Game, slot: number): void {
-  const { results, meals } = round;
+export function play(context: StepContext, variant: Variant, game: Game, slot: number): void {
+  const { results, eatenTiles } = context;
   const { state } = game;
-  if (round.events[slot] !== Event.None) forgetEvents(results.infos, slot, round.events[slot]);
+  if (context.events[slot] !== Event.None) forgetEvents(results.infos, slot, context.events[slot]);
   let scored: Real = 0;
-  let meal = slot * round.mealsAGame;
+  let entry = slot * context.eatenTilesAGame;
   let reward = variant.weights.step;
   let stepEvents: Events = Event.None;
   let isOver = false;
   let hasChanged = false;
   for (let frame = variant.frameSkip; frame > 0 && !isOver; frame--) {
-    if (!variant.isSticky || !sticks(game, variant)) state[Field.LastAction] = round.actions[slot];
+    if (!variant.isSticky || !sticks(game, variant)) state[Field.LastAction] = context.actions[slot];
     const score = state[Field.Score];
     const events = tick(game, state[Field.LastAction]);
     const points = pointsSince(state, score);
@@ -43,17 +43,17 @@ export function play(round: Round, variant: Variant, game: Game, slot: number): 
     stepEvents |= events;
     reward += rewardFor(events, variant.weights);
     countEvents(results.infos, slot, events);
-    if (events & Event.Meal) meals[meal++] = latest.eatenAt;
+    if (events & Event.Food) eatenTiles[entry++] = latest.eatenAt;
     isOver =
       state[Field.Outcome] !== Outcome.Playing ||
       (variant.terminalOnLifeLoss && (events & Event.Death) !== 0);
   }
-  round.events[slot] = stepEvents;
+  context.events[slot] = stepEvents;
   if (hasChanged) writeStanding(results.infos, slot, game);
   results.rewards[slot] = variant.rewardsScore ? scored : reward;
 
   if (++state[Field.Steps] < variant.maxSteps && !isOver) return;
-  round.status[slot] = isOver ? Status.Terminated : Status.Truncated;
+  context.status[slot] = isOver ? Status.Terminated : Status.Truncated;
   (isOver ? results.terminated : results.truncated)[slot] = 1;
 }
 
@@ -62,7 +62,7 @@ const sticks = (game: Game, variant: Variant): boolean => happens(game, variant.
 
 /** @outOfLine */
 export function steerGhosts(
-  { ghostPlayers, steering }: Round,
+  { ghostPlayers, steering }: StepContext,
   { state, ghostsEnd }: Game,
   slot: number,
 ): void {
@@ -80,13 +80,13 @@ export function steerGhosts(
  * @outOfLine
  */
 export function rewardGhosts(
-  round: Round,
+  context: StepContext,
   weights: GhostRewardWeights,
   { state, ghostsEnd }: Game,
   slot: number,
 ): void {
-  const { ghostPlayers } = round;
-  const { deaths, dotsEaten, powerPelletsEaten, clears } = round.results.infos;
+  const { ghostPlayers } = context;
+  const { deaths, dotsEaten, powerPelletsEaten, clears } = context.results.infos;
   for (let player = 0; player < ghostPlayers.length; player++) {
     const { index, results, tally } = ghostPlayers[player];
     results.rewards[slot] = 0;

@@ -7,12 +7,12 @@ import type { Encoder } from '../observations/encoder.js';
 import { areSixteen } from '../wasm/intrinsics.js';
 import { play, rewardGhosts, steerGhosts } from './play.js';
 import { prefetchBoards } from './prefetch.js';
-import { GAMES_AT_ONCE, type Round, Status } from './round.js';
+import { GAMES_AT_ONCE, type StepContext, Status } from './step-context.js';
 
 const ALL_EVENTS: Events = -1;
 
 /** Lists the games that are not playing, and returns how many there are. */
-export function listEnded({ status, ended }: Round): number {
+export function listEnded({ status, ended }: StepContext): number {
   let count = 0;
   for (let slot = 0; slot < status.length; slot++) {
     while (slot + 16 < status.length && areSixteen(status, slot, Status.Playing)) slot += 16;
@@ -23,69 +23,69 @@ export function listEnded({ status, ended }: Round): number {
 }
 
 /** Plays a step of every game, and writes the masks and these encoders' observations. */
-export function step(round: Round, { encoders }: { readonly encoders: readonly Encoder[] }): void {
-  const { games, prefetchList } = round;
+export function step(context: StepContext, { encoders }: { readonly encoders: readonly Encoder[] }): void {
+  const { games, prefetchList } = context;
   for (let first = 0; first < games.length; first += GAMES_AT_ONCE) {
     const end = Math.min(first + GAMES_AT_ONCE, games.length);
     if (prefetchList !== null) prefetchBoards(prefetchList, games, first, end);
-    playAll(round, first, end);
-    writeMasks(round, first, end);
+    playAll(context, first, end);
+    writeMasks(context, first, end);
     for (const encoder of encoders) {
       if (prefetchList !== null && encoder.prefetch) encoder.prefetch(prefetchList, games, first, end);
-      paint(round, encoder, first, end);
+      paint(context, encoder, first, end);
     }
   }
 }
 
 /**
- * Plays a step of these games. One that has ended starts the episode that it has been dealt, and ignores its actions.
+ * Plays a step of these games. One that has ended starts the episode that it has been assigned, and ignores its actions.
  * @outOfLine
  */
-function playAll(round: Round, first: number, end: number): void {
-  const { games, status } = round;
-  const hasGhostPlayers = round.ghostPlayers.length > 0;
+function playAll(context: StepContext, first: number, end: number): void {
+  const { games, status } = context;
+  const hasGhostPlayers = context.ghostPlayers.length > 0;
   for (let slot = first; slot < end; slot++) {
     if (status[slot] !== Status.Playing) {
-      restart(round, slot);
-      clearOutcome(round, slot);
+      restart(context, slot);
+      clearOutcome(context, slot);
       continue;
     }
-    const variant = round.variants[round.variantIds[slot]];
-    if (hasGhostPlayers) steerGhosts(round, games[slot], slot);
-    play(round, variant, games[slot], slot);
-    if (hasGhostPlayers) rewardGhosts(round, variant.ghostWeights, games[slot], slot);
+    const variant = context.variants[context.variantIds[slot]];
+    if (hasGhostPlayers) steerGhosts(context, games[slot], slot);
+    play(context, variant, games[slot], slot);
+    if (hasGhostPlayers) rewardGhosts(context, variant.ghostWeights, games[slot], slot);
   }
 }
 
 /** @outOfLine */
-function restart(round: Round, slot: number): void {
-  startGame(round.games[slot]);
-  round.status[slot] = Status.Playing;
-  showAfresh(round, slot);
+function restart(context: StepContext, slot: number): void {
+  startGame(context.games[slot]);
+  context.status[slot] = Status.Playing;
+  showAfresh(context, slot);
 }
 
 /** Writes a game's info as after a reset, and has `paint` draw its whole board. */
-export function showAfresh({ games, results, events }: Round, slot: number): void {
+export function showAfresh({ games, results, events }: StepContext, slot: number): void {
   forgetEvents(results.infos, slot, ALL_EVENTS);
   writeStanding(results.infos, slot, games[slot]);
   events[slot] = Event.Refill;
 }
 
-export function clearOutcome({ results, ghostPlayers }: Round, slot: number): void {
+export function clearOutcome({ results, ghostPlayers }: StepContext, slot: number): void {
   results.rewards[slot] = results.terminated[slot] = results.truncated[slot] = 0;
   for (const player of ghostPlayers) player.results.rewards[slot] = 0;
 }
 
-/** Starts the episodes that the listed games have been dealt, and leaves their rewards and endings to be read. */
-export function restartEnded(round: Round, count: number): void {
+/** Starts the episodes that the listed games have been assigned, and leaves their rewards and endings to be read. */
+export function restartEnded(context: StepContext, count: number): void {
   for (let index = 0; index < count; index++) {
-    const slot = round.ended[index];
-    restart(round, slot);
-    writeMasks(round, slot, slot + 1);
+    const slot = context.ended[index];
+    restart(context, slot);
+    writeMasks(context, slot, slot + 1);
   }
 }
 
-export function keepFinals({ ended, finalObservations, finalInfos }: Round, count: number): void {
+export function keepFinals({ ended, finalObservations, finalInfos }: StepContext, count: number): void {
   for (let index = 0; index < count; index++) {
     const slot = ended[index];
     for (const kept of finalObservations)
@@ -98,8 +98,8 @@ export function keepFinals({ ended, finalObservations, finalInfos }: Round, coun
  * Brings one agent's observations of these games up to date.
  * @outOfLine
  */
-export function paint(round: Round, encoder: Encoder, first: number, end: number): void {
-  const { games, events, changed } = round;
+export function paint(context: StepContext, encoder: Encoder, first: number, end: number): void {
+  const { games, events, changed } = context;
   const together = encoder.drawsInOrder ? 1 : GAMES_AT_ONCE;
   for (let start = first; start < end; start += together) {
     const stop = Math.min(start + together, end) | 0;
@@ -107,27 +107,32 @@ export function paint(round: Round, encoder: Encoder, first: number, end: number
     let count = 0;
     for (let slot = start; slot < stop; slot++) {
       changed[count] = slot;
-      count += Number((events[slot] & (Event.Refill | Event.Meal)) !== 0);
+      count += Number((events[slot] & (Event.Refill | Event.Food)) !== 0);
     }
-    for (let index = 0; index < count; index++) paintBoard(round, encoder, changed[index]);
+    for (let index = 0; index < count; index++) paintBoard(context, encoder, changed[index]);
     for (let slot = start; slot < stop; slot++) encoder.drawActors(games[slot], slot);
   }
 }
 
-function paintBoard({ games, events, meals, mealsAGame, results }: Round, encoder: Encoder, slot: number): void {
+function paintBoard(
+  { games, events, eatenTiles, eatenTilesAGame, results }: StepContext,
+  encoder: Encoder,
+  slot: number,
+): void {
   if (events[slot] & Event.Refill) return encoder.drawBoard(games[slot], slot);
   const eaten = results.infos.dotsEaten[slot] + results.infos.powerPelletsEaten[slot];
-  for (let meal = 0; meal < eaten; meal++) encoder.eraseDot(games[slot], slot, meals[slot * mealsAGame + meal]);
+  for (let entry = 0; entry < eaten; entry++)
+    encoder.eraseDot(games[slot], slot, eatenTiles[slot * eatenTilesAGame + entry]);
 }
 
-export function paintEnded(round: Round, encoder: Encoder, count: number): void {
+export function paintEnded(context: StepContext, encoder: Encoder, count: number): void {
   for (let index = 0; index < count; index++)
-    paint(round, encoder, round.ended[index], round.ended[index] + 1);
+    paint(context, encoder, context.ended[index], context.ended[index] + 1);
 }
 
-export function writeMasks(round: Round, first: number, end: number): void {
-  const { games, ghostPlayers } = round;
-  const { actionMasks } = round.results;
+export function writeMasks(context: StepContext, first: number, end: number): void {
+  const { games, ghostPlayers } = context;
+  const { actionMasks } = context.results;
   for (let slot = first; slot < end; slot++) writeMask(actionMasks, slot, openDirections(games[slot]));
   for (let player = 0; player < ghostPlayers.length; player++) {
     const { index, results } = ghostPlayers[player];

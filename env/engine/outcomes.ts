@@ -5,7 +5,7 @@ import type { Events } from './state.js';
  * Counts through every sequence of choices, as an odometer does. Its wheels are found as the tick asks.
  * @notCompiled
  */
-class Odometer implements ChanceScript {
+class OutcomeEnumerator implements ChanceScript {
   probability = 1;
   private readonly choices: number[] = [];
   private readonly counts: number[] = [];
@@ -53,15 +53,15 @@ export function forEachOutcome(
   visit: (probability: number, events: Events) => void,
 ): void {
   const before = game.state.slice();
-  const odometer = new Odometer();
+  const enumerator = new OutcomeEnumerator();
   try {
     do {
-      game.script = odometer;
+      game.script = enumerator;
       const events = tick(game, action);
       game.script = null;
-      visit(odometer.probability, events);
+      visit(enumerator.probability, events);
       game.state.set(before);
-    } while (odometer.turn());
+    } while (enumerator.turn());
   } finally {
     game.script = null;
     game.state.set(before);

@@ -71,17 +71,17 @@ export function removeDot(game: Game, tile: Tile): Events {
 /** Pac-Man eats what is on his tile, and scores it. */
 export function eat(game: Game): Events {
   const { state } = game;
-  const meal = removeDot(game, state[Field.Tile]);
-  if (meal === Event.None) return meal;
+  const food = removeDot(game, state[Field.Tile]);
+  if (food === Event.None) return food;
   latest.eatenAt = state[Field.Tile];
-  state[Field.Score] += meal === Event.Dot ? game.rules.dotScore : game.rules.powerPelletScore;
-  return meal;
+  state[Field.Score] += food === Event.Dot ? game.rules.dotScore : game.rules.powerPelletScore;
+  return food;
 }
 
-/** Whether this meal was the last that the board needed. */
-export function emptiedBoard(game: Game, meal: Events): boolean {
-  const counted = game.ruleSet.pelletsOptional ? Event.Dot : Event.Meal;
-  return (meal & counted) !== 0 && game.state[Field.DotsLeft] === 0;
+/** Whether this food was the last that the board needed. */
+export function emptiedBoard(game: Game, food: Events): boolean {
+  const counted = game.ruleSet.pelletsOptional ? Event.Dot : Event.Food;
+  return (food & counted) !== 0 && game.state[Field.DotsLeft] === 0;
 }
 
 /** Puts everyone on their start. Ghosts that the maze gives no heading take `ghostHeading`. */

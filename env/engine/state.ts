@@ -113,7 +113,7 @@ export const enum Event {
   None = 0,
   Dot = 1,
   PowerPellet = 2,
-  Meal = Dot | PowerPellet,
+  Food = Dot | PowerPellet,
   Fruit = 4,
   Clear = 8,
   /** The dots came back. */

@@ -77,7 +77,7 @@ export class GivenStart {
 
   /** Starts a seeded game. */
   start(slot: number): void {
-    this.arrange(this.batch.deal(slot, this.variantId, this.mazeId, this.board));
+    this.arrange(this.batch.assignEpisode(slot, this.variantId, this.mazeId, this.board));
   }
 
   private arrange(game: Game): void {

@@ -2,8 +2,8 @@
 // and a checksum of all before it. Numbers are little-endian.
 import { z } from 'zod';
 import CRC32 from 'crc-32';
-import type { EpisodeChoice } from '../batch/dealer.js';
-import { Status } from '../batch/round.js';
+import type { EpisodeChoice } from '../batch/episode-sampler.js';
+import { Status } from '../batch/step-context.js';
 import { PacmanGymError } from '../core/errors.js';
 import { fieldsOf, refuseNewer } from '../core/stored.js';
 import type { StartState } from '../engine/pacman-state.js';

@@ -1,7 +1,7 @@
 // Takes a batch's games out as a snapshot, and puts them back.
 import CRC32 from 'crc-32';
 import type { Batch } from '../batch/batch.js';
-import { Status } from '../batch/round.js';
+import { Status } from '../batch/step-context.js';
 import type { Lineup } from '../config/lineup.js';
 import type { Setup } from '../config/setup.js';
 import type { Variant } from '../config/variant.js';
@@ -96,7 +96,7 @@ export function takeSnapshot(batch: Batch, slots: readonly number[]): Uint8Array
     stacks: stacksOf(batch, slot),
     given: setup.givenStates.get(batch.games[slot].board),
     variantId: batch.variantIds[slot],
-    next: batch.dealer.choiceOf(slot),
+    next: batch.sampler.choiceOf(slot),
   }));
   const view = games[0].stacks.length && hashView(batch);
   return encodeSnapshot({
@@ -179,8 +179,8 @@ export function prepareRestore(
       const { status, stacks, variantId, next } = saved[index];
       const { state, board } = checked[index];
       const game = batch.moveTo(slot, variantId, board);
-      batch.dealer.forget(slot);
-      if (next) batch.dealer.choose(slot, next);
+      batch.sampler.forget(slot);
+      if (next) batch.sampler.choose(slot, next);
       // At step 0 a frame stack fills with the present frame, so nothing of the game that was here stays in it.
       game.state.fill(0).set(state.subarray(0, game.state.length));
       game.state[Field.Steps] = 0;

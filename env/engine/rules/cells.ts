@@ -8,8 +8,8 @@ import { type Events, Field, Mode } from '../state.js';
 function tick(game: Game, action: number): Events {
   turnAnyway(game, action);
   advance(game);
-  const meal = eat(game);
-  return emptiedBoard(game, meal) ? meal + clearLevel(game) : meal;
+  const food = eat(game);
+  return emptiedBoard(game, food) ? food + clearLevel(game) : food;
 }
 
 export const cells: RuleSet = {

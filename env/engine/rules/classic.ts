@@ -26,10 +26,10 @@ function tick(game: ClassicGame, action: number): Events {
   runClocks(game);
   turnIfOpen(game, action);
   advance(game);
-  const meal = eat(game);
-  if (meal === Event.None) waitInHouse(game);
-  else digest(game, meal);
-  let events = meal + eatFruit(game);
+  const food = eat(game);
+  if (food === Event.None) waitInHouse(game);
+  else digest(game, food);
+  let events = food + eatFruit(game);
   events += state[Field.DotsLeft] === 0 ? clearLevel(game) : moveGhosts(game);
   if (events !== Event.None) awardExtraLife(game, scoreBefore);
   if (events & Event.Death) loseLife(game);
@@ -69,12 +69,12 @@ function startPhase(game: ClassicGame, first: number): void {
  * All that follows from a dot or a power pellet.
  * @outOfLine
  */
-function digest(game: ClassicGame, meal: Events): void {
+function digest(game: ClassicGame, food: Events): void {
   const { state, rules } = game;
   countHouseDot(game);
   if (isFruitDue(game)) state[Field.FruitLeft] = rules.fruitTicks;
   if (elroyRank(game) > 0) resumeHunt(game, Mode.Scatter);
-  if (meal === Event.PowerPellet) {
+  if (food === Event.PowerPellet) {
     orderReversal(game);
     frighten(game, frightTicks(game));
   }

@@ -15,11 +15,11 @@ function tick(game: KataGame, action: number): Events {
   runClock(game);
   turnIfOpen(game, action);
   advance(game);
-  const meal = eat(game);
-  if (meal !== Event.None) countBall(state, rules);
-  if (meal === Event.PowerPellet) state[Field.FrightLeft] = rules.frightTicks;
+  const food = eat(game);
+  if (food !== Event.None) countBall(state, rules);
+  if (food === Event.PowerPellet) state[Field.FrightLeft] = rules.frightTicks;
   setModes(game, currentMode(game));
-  const events = emptiedBoard(game, meal) ? meal + clearBoard(game) : meal;
+  const events = emptiedBoard(game, food) ? food + clearBoard(game) : food;
   if (state[Field.Outcome] === Outcome.Won) return events;
 
   const meetings = playGhosts(game, takeTurn);

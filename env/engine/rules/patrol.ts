@@ -2,7 +2,15 @@
 import { Mark } from '../board-tables.js';
 import type { Board } from '../board.js';
 import { Direction, type Exits, allows, lastOf } from '../direction.js';
-import { type Digit, type Game, GhostMotion, type RuleSet, type Rules, type Waypoint, ghostsOf } from '../game.js';
+import {
+  type Digit,
+  type Game,
+  GhostMotion,
+  type RuleSet,
+  type Rules,
+  type Waypoint,
+  ghostsOf,
+} from '../game.js';
 import { askMind, choose, hasStepDue, playGhosts, stepGhost, touch } from '../ghosts.js';
 import { type Tile, UNREACHABLE, downhill } from '../grid.js';
 import { advance, clearLevel, eat, emptiedBoard, loseLife, placeActors, turnIfOpen } from '../phases.js';
@@ -21,11 +29,11 @@ export const PATROL_SPEEDS = { easy: 1 / 3, medium: 2 / 3, hard: 1 };
 
 function tick(game: PatrolGame, action: number): Events {
   if (turnIfOpen(game, action)) advance(game);
-  const meal = eat(game);
-  if (emptiedBoard(game, meal)) return meal + clearLevel(game);
+  const food = eat(game);
+  if (emptiedBoard(game, food)) return food + clearLevel(game);
   const meetings = playGhosts(game, takeTurn);
   if (meetings & Event.Death) loseLife(game);
-  return meal + meetings;
+  return food + meetings;
 }
 
 function takeTurn(game: PatrolGame, ghost: GhostAt): Events {

@@ -59,13 +59,19 @@ export class Atlas implements Corridors {
     known[Known.RowBytes] = hasTable ? rowBytesFor(junctions) : 0;
     known[Known.LongestLane] = longest;
     known[Known.HasFullDots] = 0;
-    for (let pellet = 0; pellet < board.pelletTiles.length && Known.PelletDots + pellet < Known.Size; pellet++)
+    for (
+      let pellet = 0;
+      pellet < board.pelletTiles.length && Known.PelletDots + pellet < Known.Size;
+      pellet++
+    )
       known[Known.PelletDots + pellet] = board.dotAt[board.pelletTiles[pellet]];
   }
 
   /** A power pellet's number among the dots. */
   dotOf(board: Board, pellet: number): number {
-    return pellet < Known.Size - Known.PelletDots ? this.known[pellet + Known.PelletDots] : board.dotAt[board.pelletTiles[pellet]];
+    return pellet < Known.Size - Known.PelletDots
+      ? this.known[pellet + Known.PelletDots]
+      : board.dotAt[board.pelletTiles[pellet]];
   }
 
   /** The steps from the start of a leg's lane to the leg. */

@@ -23,7 +23,7 @@ import { Threats } from './threats.js';
 /** What the searches take, which all games share. */
 const SEARCH_BYTES_A_TILE = 60;
 
-export class FeaturesEncoder implements Encoder {
+class FeaturesEncoder implements Encoder {
   readonly perGame: readonly Atlas[];
   private readonly cache: AtlasCache;
   /** Each game's distances to dots. */

@@ -40,7 +40,8 @@ export function prefetchAtlases(
     const atlas = atlases[slot];
     const { known, runs } = atlas;
     if (known[Known.Serial] !== board.serial || known[Known.RowBytes] === 0) continue;
-    for (let lane = 0; lane < 4 * known[Known.Junctions]; lane += WORDS_A_LINE) count = wantWord(list, count, runs, lane);
+    for (let lane = 0; lane < 4 * known[Known.Junctions]; lane += WORDS_A_LINE)
+      count = wantWord(list, count, runs, lane);
     count = wantLanes(list, count, atlas, state[Field.Tile], board.exits[state[Field.Tile]]);
     for (let ghost: GhostAt = Field.Ghosts; ghost < ghostsEnd; ghost += Ghost.Size) {
       if (isWaiting(games[slot], ghost)) continue;
@@ -51,13 +52,20 @@ export function prefetchAtlases(
   fetchWanted(list, count);
 }
 
-function wantLanes(list: PrefetchList, listed: number, { legs, returns, times, known }: Atlas, tile: Tile, ways: Exits): number {
+function wantLanes(
+  list: PrefetchList,
+  listed: number,
+  { legs, returns, times, known }: Atlas,
+  tile: Tile,
+  ways: Exits,
+): number {
   const rowBytes = known[Known.RowBytes];
   let count = listed;
   for (let open = ways; open !== 0; open &= open - 1) {
     const lane = laneOf(legs[4 * tile + firstOf(open)]);
     count = wantWord(list, count, returns, lane);
-    for (let at = 0; at < rowBytes; at += Line.Bytes) count = wantByte(list, count, times, lane * rowBytes + at);
+    for (let at = 0; at < rowBytes; at += Line.Bytes)
+      count = wantByte(list, count, times, lane * rowBytes + at);
   }
   return count;
 }

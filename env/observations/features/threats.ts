@@ -122,7 +122,13 @@ export class Threats {
     for (let at = 0; at < rowBytes; at += Line.Bytes) {
       clearLine(arrivals, at);
       for (let threat = 0; threat < end; threat += Threat.Size)
-        lowerLine(arrivals, at, times, threats[threat + Threat.Lane] * rowBytes + at, threats[threat + Threat.Arrival]);
+        lowerLine(
+          arrivals,
+          at,
+          times,
+          threats[threat + Threat.Lane] * rowBytes + at,
+          threats[threat + Threat.Arrival],
+        );
     }
   }
 

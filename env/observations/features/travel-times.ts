@@ -20,7 +20,13 @@ export function clearLine(out: Uint8Array, at: number): void {
 }
 
 /** Lowers a line of `out` to one of `times` plus `extra`. Returns 1 if that changed it, and else 0. */
-export function lowerLine(out: Uint8Array, at: number, times: Uint8Array, from: number, extra: number): number {
+export function lowerLine(
+  out: Uint8Array,
+  at: number,
+  times: Uint8Array,
+  from: number,
+  extra: number,
+): number {
   return (
     lowerPart(out, at, times, from, extra) |
     lowerPart(out, at + 16, times, from + 16, extra) |
@@ -40,14 +46,23 @@ function lowerPart(out: Uint8Array, at: number, times: Uint8Array, from: number,
  * `isStale` is room for a flag for each junction: whether a lane that leaves it has changed.
  * @outOfLine
  */
-export function fillTravelTimes(times: Uint8Array, { runs, returns }: Corridors, junctions: number, isStale: Int32Array): void {
+export function fillTravelTimes(
+  times: Uint8Array,
+  { runs, returns }: Corridors,
+  junctions: number,
+  isStale: Int32Array,
+): void {
   const rowBytes = rowBytesFor(junctions);
   times.fill(Far.Steps, 0, 4 * junctions * rowBytes);
   isStale.fill(1, 0, junctions);
   for (let lane = 0; lane < 4 * junctions; lane++) times[lane * rowBytes + endOf(runs[lane])] = 0;
   for (let changes = 1, stride = 1; changes !== 0; stride = 0 - stride) {
     changes = 0;
-    for (let junction = stride > 0 ? 0 : junctions - 1; junction >= 0 && junction < junctions; junction += stride) {
+    for (
+      let junction = stride > 0 ? 0 : junctions - 1;
+      junction >= 0 && junction < junctions;
+      junction += stride
+    ) {
       if (isStale[junction] === 0) continue;
       isStale[junction] = 0;
       for (let back = 4 * junction; back < 4 * junction + 4; back++) {
@@ -56,7 +71,13 @@ export function fillTravelTimes(times: Uint8Array, { runs, returns }: Corridors,
         for (let open = returns[back] === 0 ? 0 : waysOn(runs[lane]); open !== 0; open &= open - 1) {
           const following = junction * 4 + firstOf(open);
           for (let at = 0; at < rowBytes; at += Line.Bytes)
-            changed |= lowerLine(times, lane * rowBytes + at, times, following * rowBytes + at, stepsOf(runs[following]));
+            changed |= lowerLine(
+              times,
+              lane * rowBytes + at,
+              times,
+              following * rowBytes + at,
+              stepsOf(runs[following]),
+            );
         }
         isStale[lane >> 2] |= changed;
         changes |= changed;

@@ -65,5 +65,7 @@ test.each([
 
 test('variants count', () => {
   const variants = Array.from({ length: 1000 }, (_, lives) => ({ rules: { lives: 1 + lives } }));
-  expect(refusal(() => makeVec('PacMan-Small-v0', 2, { variants, memoryLimit: 2e6 }))).toMatch(/raise memoryLimit/);
+  expect(refusal(() => makeVec('PacMan-Small-v0', 2, { variants, memoryLimit: 2e6 }))).toMatch(
+    /raise memoryLimit/,
+  );
 });

@@ -27,11 +27,11 @@ const hopper = {
   startRound: (game) => placeActors(game, Mode.Chase, Direction.None),
   tick(game, action) {
     if (turnIfOpen(game, action)) for (let stride = 0; stride < game.rules.strides; stride++) advance(game);
-    const meal = eat(game);
-    if (emptiedBoard(game, meal)) return meal + clearLevel(game);
+    const food = eat(game);
+    if (emptiedBoard(game, food)) return food + clearLevel(game);
     const meetings = playGhosts(game, (_, ghost) => (roam(game, ghost), touch(game, ghost)));
     if (meetings & Event.Death) loseLife(game);
-    return meal + meetings;
+    return food + meetings;
   },
   ghostChoices: onwardChoices,
   digits: () => [{ at: Field.Heading, base: 4 }],

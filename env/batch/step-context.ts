@@ -24,7 +24,7 @@ export interface GhostPlayer {
 }
 
 /** A batch's games, its settings, and the arrays that a step reads and writes. */
-export interface Round {
+export interface StepContext {
   readonly games: Game[];
   readonly variants: readonly Variant[];
   readonly variantIds: Uint16Array;
@@ -37,9 +37,9 @@ export interface Round {
   readonly steering: Uint8Array;
   /** The bits of each game's events in the latest step. Most steps have none, and so write no info. */
   readonly events: Int32Array;
-  /** For each game, `mealsAGame` entries for the tiles where Pac-Man ate in that step. */
-  readonly meals: Int32Array;
-  readonly mealsAGame: number;
+  /** For each game, `eatenTilesAGame` entries for the tiles where Pac-Man ate in that step. */
+  readonly eatenTiles: Int32Array;
+  readonly eatenTilesAGame: number;
   /** Room to list the games, among a few, whose boards have changed. */
   readonly changed: Int32Array;
   /** Null unless fetching ahead pays: in compiled code, with a board for each game. */

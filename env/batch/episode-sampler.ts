@@ -11,7 +11,7 @@ export interface EpisodeChoice {
 
 const DRAWN = -1;
 
-export class Dealer {
+export class EpisodeSampler {
   private readonly variantIds: Int32Array;
   private readonly mazeIds: Int32Array;
 
