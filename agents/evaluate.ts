@@ -69,11 +69,13 @@ async function chooseActions(
   }
   const size = sizeOf(space);
   const actions: number[] = [];
-  for (const [row, context] of contexts.entries()) {
+  for (let row = 0; row < count; row++) {
     const observation =
       space.type === 'box' ? observations.subarray(row * size, (row + 1) * size) : observations[row];
     const actionMask = actionMasks.subarray(row * ACTIONS, (row + 1) * ACTIONS);
-    actions.push(await agent.act(turnOf(context, observation, actionMask)));
+    const action = agent.act(turnOf(contexts[row], observation, actionMask));
+    // Waiting costs more than a quick agent's move.
+    actions.push(typeof action === 'number' ? action : await action);
   }
   return actions;
 }
