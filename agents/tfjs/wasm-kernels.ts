@@ -1,5 +1,4 @@
-// What TF.js's WASM backend lacks for training: one gradient is missing, three are very slow, and clones copy.
-// Gains are for a batch of 1,024 by 64, or 256 images of 11x11x8 through 16 filters of 3x3.
+// What TF.js's WASM backend lacks for training a CNN: one gradient is missing, and two are very slow.
 import * as tf from '@tensorflow/tfjs';
 import type { BackendWasm } from '@tensorflow/tfjs-backend-wasm';
 
@@ -7,10 +6,7 @@ type KernelArguments = Parameters<tf.KernelFunc>[0];
 
 export function tuneWasmKernels(): void {
   replaceKernel(tf.BatchMatMul, matMul);
-  replaceKernel(tf.Sum, sumRows);
   replaceKernel(tf.Conv2DBackpropInput, convolutionInputGradient);
-  tf.unregisterKernel(tf.Identity, 'wasm');
-  tf.registerKernel({ kernelName: tf.Identity, backendName: 'wasm', kernelFunc: share });
   tf.registerKernel({
     kernelName: tf.Conv2DBackpropFilter,
     backendName: 'wasm',
@@ -34,79 +30,19 @@ function allocate(shape: number[]): tf.Tensor {
   return tf.engine().makeTensorFromTensorInfo((tf.backend() as BackendWasm).makeOutput(shape, 'float32'));
 }
 
-/** Each tensor that a gradient needs is cloned, and the stock kernel copies it. Gain: 3% of PPO's whole loop. */
-function share({ inputs }: KernelArguments): tf.TensorInfo {
-  const { dataId, shape, dtype } = inputs.x as tf.TensorInfo;
-  tf.backend().incRef(dataId);
-  return { dataId, shape, dtype };
-}
-
-/** Every dense gradient asks for a transposed product, which takes the stock kernel off its SIMD path. Gain: over 6x. */
+/** A dense layer's gradients ask for transposed products, which take the stock kernel off its SIMD path. Gain: 1.5x of PPO's loop. */
 function matMul({ inputs, attrs }: KernelArguments): tf.Tensor | undefined {
   const { a, b } = inputs as Record<string, tf.Tensor>;
   const { transposeA, transposeB } = attrs as unknown as tf.BatchMatMulAttrs;
-  if (!(transposeA || transposeB) || !isOneMatrix(a) || !isOneMatrix(b)) return undefined;
+  if (!transposeA && !transposeB) return undefined;
+  const transpose = (x: tf.Tensor): tf.Tensor =>
+    tf.transpose(x, [...Array(x.rank - 2).keys(), x.rank - 1, x.rank - 2]);
   return tf.matMul(transposeA ? transpose(a) : a, transposeB ? transpose(b) : b);
-}
-
-function isOneMatrix({ shape, dtype }: tf.Tensor): boolean {
-  return dtype === 'float32' && shape.slice(0, -2).every((side) => side === 1);
-}
-
-/** With `tf.transpose` the product takes three times as long. Moving eight rows a pass gains 2.4x over one. */
-function transpose(matrix: tf.Tensor): tf.Tensor {
-  const [rows, columns] = matrix.shape.slice(-2);
-  const result = allocate([...matrix.shape.slice(0, -2), columns, rows]);
-  const from = view(matrix);
-  const to = view(result);
-  let row = 0;
-  for (; row + 8 <= rows; row += 8) {
-    for (let source = row * columns, at = row; at < to.length; source++, at += rows) {
-      to[at] = from[source];
-      to[at + 1] = from[source + columns];
-      to[at + 2] = from[source + 2 * columns];
-      to[at + 3] = from[source + 3 * columns];
-      to[at + 4] = from[source + 4 * columns];
-      to[at + 5] = from[source + 5 * columns];
-      to[at + 6] = from[source + 6 * columns];
-      to[at + 7] = from[source + 7 * columns];
-    }
-  }
-  for (; row < rows; row++) {
-    for (let column = 0; column < columns; column++) to[column * rows + row] = from[row * columns + column];
-  }
-  return result;
-}
-
-/** A bias's gradient sums over all axes but the last. The stock kernel transposes first. Gain: over 5x. */
-function sumRows({ inputs, attrs }: KernelArguments): tf.Tensor | undefined {
-  const x = inputs.x as tf.Tensor;
-  const { axis, keepDims } = attrs as unknown as tf.SumAttrs;
-  const axes = tf.util.parseAxisParam(axis, x.shape);
-  const leavesLastAxis = axes.length === x.rank - 1 && axes.every((value, index) => value === index);
-  if (x.dtype !== 'float32' || x.rank < 2 || x.size === 0 || keepDims || !leavesLastAxis) return undefined;
-
-  const columns = x.shape[x.rank - 1];
-  const result = allocate([columns]);
-  const from = view(x);
-  const sums = view(result).fill(0);
-  let start = 0;
-  // Four rows a pass gains 2x. Rounding after each keeps the sum that one row a pass would give.
-  for (; start + 4 * columns <= from.length; start += 4 * columns) {
-    for (let column = 0, at = start; column < columns; column++, at++) {
-      const withTwo = Math.fround(Math.fround(sums[column] + from[at]) + from[at + columns]);
-      sums[column] = Math.fround(withTwo + from[at + 2 * columns]) + from[at + 3 * columns];
-    }
-  }
-  for (; start < from.length; start += columns) {
-    for (let column = 0; column < columns; column++) sums[column] += from[start + column];
-  }
-  return result;
 }
 
 /**
  * One product gives what each output pixel sends back to its patch, and the patches are then added up.
- * Gain: 6x.
+ * Gain: 6x, for 256 images of 11x11x8 through 16 filters of 3x3.
  */
 function convolutionInputGradient({ inputs, attrs }: KernelArguments): tf.Tensor | undefined {
   const { dy, filter } = inputs as Record<string, tf.Tensor4D>;

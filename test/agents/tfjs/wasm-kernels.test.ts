@@ -63,24 +63,6 @@ test.each([
   },
 );
 
-test('sums over any axes', async () => {
-  await expectSameAsPlainJs(() => {
-    const x = noise([4, 3, 5], 1);
-    const axes = [[0, 1], [0], [1, 2], [0, 2], [-3, -2], undefined];
-    return [...axes.map((axis) => tf.sum(x, axis)), tf.sum(x, [0, 1], true), tf.sum(noise([9, 2], 2), 0)];
-  });
-});
-
-test('a clone outlives its original, and misses what is later assigned to it', async () => {
-  await expectSameAsPlainJs(() => {
-    const [tensor, variable] = [noise([3, 4], 1), tf.variable(noise([3, 4], 2))];
-    const clones = [tensor.clone(), variable.clone()];
-    variable.assign(noise([3, 4], 3));
-    tf.dispose([tensor, variable]);
-    return [...clones, noise([3, 4], 4)];
-  });
-});
-
 test('the gradients of a whole CNN', async () => {
   const network = (x, filter1, bias1, filter2, bias2, dense) => {
     const first = tf.fused.conv2d({
