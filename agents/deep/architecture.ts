@@ -3,10 +3,11 @@ import { z } from 'zod';
 import { PacmanGymError } from '../../env/core/errors.js';
 import type { Space } from '../../env/core/spaces.js';
 import { record } from '../../env/core/validate.js';
+import { CENTERED_SIDE, isPlanes, planeNamesOf } from './planes.js';
 
 export interface Architecture {
-  /** 'custom' is set for you when a `model` is given. */
-  network: 'mlp' | 'cnn' | 'custom';
+  /** 'centered' is an MLP that sees the maze from where Pac-Man is. 'custom' is set for you when a `model` is given. */
+  network: 'mlp' | 'centered' | 'cnn' | 'custom';
   /** The widths of the dense layers. */
   hidden: readonly number[];
   convolutions: readonly { filters: number; size: number; stride: number }[];
@@ -18,7 +19,7 @@ const width = z.int().min(1).max(4096);
 const convolution = record({ filters: width, size: z.int().min(1).max(16), stride: z.int().min(1).max(16) });
 
 export const ARCHITECTURE_FIELDS = {
-  network: z.enum(['mlp', 'cnn', 'custom']),
+  network: z.enum(['mlp', 'centered', 'cnn', 'custom']),
   hidden: z.array(width).max(16),
   convolutions: z.array(convolution).max(16),
 };
@@ -32,15 +33,14 @@ const PIXEL_CONVOLUTIONS = [
   { filters: 32, size: 4, stride: 2 },
 ];
 
-const MAX_ONE_HOT = 16_384;
+const MAX_ONE_HOT = 100_000;
 const MAX_WEIGHTS = 2 ** 26;
 const MAX_ACTIVATIONS = 2 ** 27;
 
 export const isImage = (space: Space): boolean => space.type === 'box' && space.shape.length === 3;
 
-/** Whether it holds only zeros and ones, as `grid` and `local` do. */
-export const isPlanes = (space: Space): boolean =>
-  space.type === 'box' && space.dtype === 'uint8' && space.high === 1;
+/** Whether it is one of our own dense networks, which the kernels can compute. */
+export const isDense = (network?: string): boolean => network === 'mlp' || network === 'centered';
 
 /** The shape of one observation as a network sees it. Images have channels last, and a state number is one-hot. */
 export function inputShapeOf(space: Space): number[] {
@@ -61,13 +61,13 @@ export function inputShapeOf(space: Space): number[] {
 export function defaultArchitecture(
   space: Space,
   given: Partial<Architecture>,
-  isCustom: boolean,
+  { isCustom, isGrid }: { isCustom: boolean; isGrid: boolean },
 ): Architecture {
   if (isCustom) return { network: 'custom', hidden: [], convolutions: [] };
   const wantsCnn = given.convolutions?.length || (isImage(space) && !isPlanes(space));
-  if ((given.network ?? (wantsCnn ? 'cnn' : 'mlp')) === 'cnn')
-    return { network: 'cnn', hidden: [128], convolutions: stockConvolutions(space) };
-  return { network: 'mlp', hidden: isImage(space) ? [128, 128] : [64, 64], convolutions: [] };
+  const { network = wantsCnn ? 'cnn' : isGrid ? 'centered' : 'mlp' } = given;
+  if (network === 'cnn') return { network, hidden: [128], convolutions: stockConvolutions(space) };
+  return { network, hidden: [64, 64], convolutions: [] };
 }
 
 const stockConvolutions = (space: Space): Architecture['convolutions'] =>
@@ -95,11 +95,15 @@ export function checkArchitecture(space: Space, settings: Architecture, isCustom
     network === 'cnn' && !isImage(space),
     'A CNN needs the "grid", "local" or "pixels" observation. Use one, or an MLP.',
   );
+  refuseIf(
+    network === 'centered' && !planeNamesOf(space).includes('pacman'),
+    'A "centered" network needs the "grid" observation. Use that, or an MLP.',
+  );
   // Release 0.1.0's checkpoints list the stock convolutions beside an MLP.
   const hasOwnConvolutions =
     convolutions.length > 0 && JSON.stringify(convolutions) !== JSON.stringify(stockConvolutions(space));
   refuseIf(
-    network === 'mlp' && hasOwnConvolutions,
+    isDense(network) && hasOwnConvolutions,
     'An MLP has no "convolutions". Leave them out, or set "network" to "cnn".',
   );
   refuseIf(
@@ -115,6 +119,7 @@ export function checkNetworkSize(space: Space, settings: Architecture, rows: num
   let shape = inputShapeOf(space);
   let weights = 0;
   let activations = sizeOf(shape);
+  if (network === 'centered') shape = [CENTERED_SIDE, CENTERED_SIDE, shape[2]];
   for (const { filters, size, stride } of network === 'cnn' ? convolutions : []) {
     const [height, width, channels] = shape;
     const margin = Math.min(height, width) < size ? 0 : size - 1;

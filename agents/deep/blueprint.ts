@@ -5,8 +5,8 @@ import type { EnvOptions } from '../../env/index.js';
 import { createMemory } from '../../env/wasm/heap.js';
 import type { Task } from '../training/learner.js';
 import { checkNetworkSize } from './architecture.js';
+import type { NetworkHyperparameters } from './hyperparameters.js';
 import { countWeights, type Layout, scratchBytes } from './kernel-network.js';
-import type { NetworkHyperparameters, Recipe } from './recipe.js';
 
 const MAX_STORE_BYTES = 2 ** 30;
 const MAX_MEMORY_BYTES = 2 ** 32 - 2 ** 16;
@@ -18,12 +18,35 @@ const MAX_SHARDS = 8;
 /** Clearing and adding up the gradients of a network above this size takes long enough to want half as many shards. */
 const LARGE_NETWORK = 2 ** 16;
 
+/** How much an algorithm stores, and learns from at once. */
+export interface Sizes {
+  /** Steps that it keeps. */
+  readonly stored: number;
+  /** The hyperparameters that decide `stored`, for an error. */
+  readonly storedBy: string;
+  /** A batch has up to this many samples, each of `sampleSteps` steps. */
+  readonly samples: number;
+  readonly sampleSteps: number;
+}
+
+/** What an algorithm needs of its games and its memory. */
+export interface Needs<Hyperparameters = NetworkHyperparameters> {
+  readonly name: 'ppo' | 'dqn';
+  readonly autoresetMode: 'same-step' | 'next-step';
+  /** Whether its games may be shared among threads. */
+  readonly playsInParallel: boolean;
+  sizes(hyperparameters: Hyperparameters): Sizes;
+}
+
 export interface Blueprint extends Layout {
-  readonly algo: Recipe['name'];
+  readonly algo: Needs['name'];
+  readonly autoresetMode: Needs['autoresetMode'];
   readonly envId: string;
   readonly envOptions: EnvOptions;
   readonly seed: string;
   readonly hyperparameters: NetworkHyperparameters;
+  /** The `planeScales` of the first layer's inputs, or none. */
+  readonly scales: readonly number[];
   readonly threads: number;
   /** The games are shared among the first so many threads. */
   readonly playingThreads: number;
@@ -38,8 +61,8 @@ export interface Blueprint extends Layout {
 }
 
 /** Refuses hyperparameters that ask for too much memory, before anything is allocated. */
-export function checkSizes(recipe: Recipe, space: Space, hyperparameters: NetworkHyperparameters): void {
-  const { stored, storedBy, samples, sampleSteps } = recipe.sizes(hyperparameters);
+export function checkSizes(needs: Needs, space: Space, hyperparameters: NetworkHyperparameters): void {
+  const { stored, storedBy, samples, sampleSteps } = needs.sizes(hyperparameters);
   const bytes = stored * (bytesOf(space) + BYTES_BESIDE_EACH / 2);
   if (bytes > MAX_STORE_BYTES) {
     throw new PacmanGymError(
@@ -51,14 +74,18 @@ export function checkSizes(recipe: Recipe, space: Space, hyperparameters: Networ
 }
 
 export function drawBlueprint(
-  recipe: Recipe,
+  needs: Needs,
   { envId, envOptions, seed, compute }: Task,
   layout: Layout,
   hyperparameters: NetworkHyperparameters,
-  { usesKernels, needsMainThread }: { usesKernels: boolean; needsMainThread: boolean },
+  {
+    usesKernels,
+    needsMainThread,
+    scales,
+  }: { usesKernels: boolean; needsMainThread: boolean; scales: number[] },
 ): Blueprint {
   const { games, memory: units = 0 } = hyperparameters;
-  const { stored, samples, sampleSteps } = recipe.sizes(hyperparameters);
+  const { stored, samples, sampleSteps } = needs.sizes(hyperparameters);
   const weights = countWeights(layout.weightSpecs);
 
   // The kernels work on four rows at once, so a chunk has at least four sequences.
@@ -71,20 +98,37 @@ export function drawBlueprint(
   );
 
   const threads = compute?.threads ?? Math.min(compute?.workers?.cores ?? 1, shards);
-  const playingThreads = recipe.playsInParallel && !needsMainThread ? Math.min(threads, games) : 1;
+  const playingThreads = needs.playsInParallel && !needsMainThread ? Math.min(threads, games) : 1;
   const rows = Math.max(Math.ceil(games / playingThreads), Math.min(chunkSamples, samples) * sampleSteps);
 
-  // DQN has two networks. Each has its weights and their transposes, and Adam has two moments.
+  // DQN has two networks. Each has its weights and their transposes, and Adam has three arrays.
   const bytesAThread = usesKernels ? 2 * scratchBytes(layout, rows) : 0;
   const bytes =
     (stored + games) * (bytesOf(layout.space) + BYTES_BESIDE_EACH) +
     BYTES_BESIDE_EACH * samples +
     16 * games * units +
-    4 * weights * (6 + shards) +
+    4 * weights * (7 + shards) +
     threads * bytesAThread;
   const memory = reserveMemory(bytes + 2 ** 16, threads > 1);
   const division = { threads, playingThreads, shards, chunkSamples, rows, memory, bytesAThread };
-  return { ...layout, algo: recipe.name, envId, envOptions, seed, hyperparameters, ...division };
+  return {
+    ...layout,
+    algo: needs.name,
+    autoresetMode: needs.autoresetMode,
+    envId,
+    envOptions,
+    seed,
+    hyperparameters,
+    scales,
+    ...division,
+  };
+}
+
+/** Multiplies an array that is laid out like the weights by the blueprint's `scales`. */
+export function scaleFirstLayer(weights: Float32Array, { weightSpecs, scales }: Blueprint): void {
+  if (scales.length === 0) return;
+  const [inputs, units] = weightSpecs[0].shape;
+  for (let i = 0; i < inputs * units; i++) weights[i] *= scales[Math.floor(i / units) % scales.length];
 }
 
 function reserveMemory(bytes: number, isShared: boolean): WebAssembly.Memory {

@@ -27,7 +27,7 @@ export class Collector {
     this.observationSize = sizeOf(blueprint.space);
     this.states = allocate(Float32Array, rollout.initialStates.length);
     this.draws = allocate(Float64Array, rollout.size);
-    this.playShares = threads.define(() => this.playShare());
+    this.playShares = threads.defineOwned(() => this.playShare());
   }
 
   collect(rng: () => number): void {

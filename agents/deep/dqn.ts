@@ -5,12 +5,13 @@ import { record } from '../../env/core/validate.js';
 import { ACTIONS } from '../actions.js';
 import type { Round } from '../training/learner.js';
 import { bestAction, drawAction } from './actions.js';
-import { isImage } from './architecture.js';
+import { isDense, isImage } from './architecture.js';
 import { copyArrays, loadInto, range } from './arrays.js';
 import type { TrainingGames } from './games.js';
+import { NETWORK_FIELDS, type NetworkHyperparameters } from './hyperparameters.js';
 import type { Loss, Network } from './network.js';
 import { type AdamState, type Batch, type Figures, Optimizer } from './optimizer.js';
-import { NETWORK_FIELDS, type NetworkHyperparameters, type Recipe, type Trainer } from './recipe.js';
+import type { Recipe, Trainer } from './recipe.js';
 import { allocateMoves, type Moves, ReplayBuffer, type ReplayState } from './replay-buffer.js';
 import type { Workspace } from './workspace.js';
 
@@ -58,11 +59,11 @@ export const DQN: Recipe<DqnHyperparameters> = {
     games: 64,
     bufferSize: Math.min(200_000, Math.ceil(BUFFER_BYTES / bytesOf(space))),
     warmUpSteps: 2000,
-    batchSize: isImage(space) && network !== 'mlp' ? 128 : 256,
+    batchSize: isImage(space) && !isDense(network) ? 128 : 256,
     returnSteps: 3,
     targetInterval: 100,
     learningRate: 0.001,
-    discount: 0.99,
+    discount: isImage(space) && isDense(network) ? 0.96 : 0.99,
     finalEpsilon: 0.02,
     explorationFraction: 0.2,
     maxGradientNorm: 10,

@@ -1,11 +1,12 @@
+import type { Allocate } from '../../env/core/buffers.js';
 import { PacmanGymError } from '../../env/core/errors.js';
 import { makeVec, type VecEnv, type VecStep } from '../../env/index.js';
 import { joinSnapshots, splitSnapshot } from '../../env/state/snapshot-format.js';
 import type { Episode } from '../training/learner.js';
 import { copyArrays, loadInto } from './arrays.js';
+import type { Blueprint } from './blueprint.js';
 import { ownRewards, type RewardFunction } from './own-reward.js';
-import { cut, type Job } from './threads.js';
-import type { Workspace } from './workspace.js';
+import { cut, type Job, type Threads } from './threads.js';
 
 /** A reward scale that a run starts with counts for this many steps of its own. */
 const PRIOR_SAMPLES = 100_000;
@@ -42,6 +43,7 @@ export class TrainingGames {
   /** The share's latest step. Its arrays are the env's own. */
   now!: VecStep;
   private readonly envs!: VecEnv;
+  private readonly autoresetMode: Blueprint['autoresetMode'];
   private readonly discount: number;
   private readonly tallies: Tallies;
   private finished: { step: number; episode: Episode }[] = [];
@@ -51,11 +53,13 @@ export class TrainingGames {
   private readonly restoreShares: Job<Uint8Array[], void>;
 
   constructor(
-    { blueprint, threads, allocate }: Pick<Workspace, 'blueprint' | 'threads' | 'allocate'>,
-    private readonly autoresetMode: 'same-step' | 'next-step',
+    blueprint: Blueprint,
+    threads: Threads,
+    allocate: Allocate,
     private readonly reward?: RewardFunction,
   ) {
-    const { envId, envOptions, seed, hyperparameters } = blueprint;
+    const { envId, envOptions, seed, hyperparameters, autoresetMode } = blueprint;
+    this.autoresetMode = autoresetMode;
     const numEnvs = (this.numEnvs = hyperparameters.games);
     this.shares = blueprint.playingThreads;
     this.discount = hyperparameters.discount;
@@ -76,9 +80,11 @@ export class TrainingGames {
       squares: allocate(Float64Array, numEnvs),
       sumOfSquares: 0,
     };
-    this.takeFinished = threads.define(() => this.finished.splice(0));
-    this.snapshotShares = threads.define(() => this.envs.snapshot());
-    this.restoreShares = threads.define((share, parts) => void (this.now = this.envs.restore(parts[share])));
+    this.takeFinished = threads.defineOwned(() => this.finished.splice(0));
+    this.snapshotShares = threads.defineOwned(() => this.envs.snapshot());
+    this.restoreShares = threads.defineOwned(
+      (share, parts) => void (this.now = this.envs.restore(parts[share])),
+    );
   }
 
   /** The typical size of a return. Dividing rewards by it lets one learning rate suit every reward scheme. */

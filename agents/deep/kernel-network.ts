@@ -1,6 +1,6 @@
 // One of our own dense networks, computed by the kernels. Its weights are named and ordered as its TF.js model's.
 import type { Allocate } from '../../env/core/buffers.js';
-import type { Space } from '../../env/core/spaces.js';
+import { sizeOf as observationSize, type Space } from '../../env/core/spaces.js';
 import {
   type Activations,
   Dense,
@@ -10,12 +10,14 @@ import {
   SparseDense,
 } from '../kernels/dense.js';
 import { GATES, Lstm } from '../kernels/lstm.js';
+import { ENTRY_BYTES } from '../kernels/sparse.js';
 import { joinInto } from './arrays.js';
 import { createReader, type InputReader } from './kernel-inputs.js';
 import type { Head, Inputs, Loss, Network } from './network.js';
 
 export interface Layout {
   readonly space: Space;
+  readonly isCentered?: boolean;
   readonly heads: readonly Head[];
   readonly weightSpecs: readonly { readonly name: string; readonly shape: readonly number[] }[];
 }
@@ -26,9 +28,10 @@ export const countWeights = (specs: Layout['weightSpecs']): number =>
   specs.reduce((count, { shape }) => count + sizeOf(shape), 0);
 
 /** An upper bound on the `Scratch` that a network takes for this many rows. */
-export function scratchBytes({ weightSpecs }: Layout, rows: number): number {
-  // No layer keeps more than two floats for each of its inputs and three for each output, padding aside.
-  return weightSpecs.reduce((bytes, { shape }) => bytes + 12 * rows * shape[0] + 1024, 0);
+export function scratchBytes({ space, weightSpecs }: Layout, rows: number): number {
+  // The first layer lists its inputs. No other keeps more than two floats for each input and three for each output.
+  const widths = weightSpecs.slice(1).reduce((sum, { shape }) => sum + shape[0], 0);
+  return rows * (ENTRY_BYTES * observationSize(space) + 12 * widths) + 1024 * weightSpecs.length;
 }
 
 export class KernelNetwork implements Network {
@@ -43,7 +46,7 @@ export class KernelNetwork implements Network {
   private readonly gradients: Float32Array[];
 
   /** Each thread makes the network for itself. They `allocate` the same weights, and have their own `scratch`. */
-  constructor({ space, heads, weightSpecs }: Layout, allocate: Allocate, scratch: Scratch) {
+  constructor({ space, isCentered, heads, weightSpecs }: Layout, allocate: Allocate, scratch: Scratch) {
     this.weights = allocate(Float32Array, countWeights(weightSpecs));
     let end = 0;
     for (const { name, shape } of weightSpecs)
@@ -64,7 +67,7 @@ export class KernelNetwork implements Network {
         : new SparseDense(scratch, parametersOf(name), this.reader, settings);
     };
 
-    this.reader = createReader(scratch, space);
+    this.reader = createReader(scratch, space, isCentered);
     for (let index = 0; this.arrays.has(`hidden${index}/bias`); index++)
       this.trunk.push(dense(`hidden${index}`, { isRelu: true }));
     if (this.arrays.has(`${GATES[0]}/bias`)) {

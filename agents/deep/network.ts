@@ -10,6 +10,7 @@ export interface Head {
 
 /** Some rows of a store of observations, which for our kernels is in their memory. */
 export interface Inputs {
+  /** Of a `discrete` number, a network with fewer states reads the remainder, as `stateNumberFor` does. */
   readonly observations: ObservationArray;
   readonly rows: Int32Array;
   /** For a network with memory, the state of each sequence. `rows` has their first steps, then their second, and so on. */

@@ -2,6 +2,7 @@
 // in order. The shards depend only on the hyperparameters, so any number of threads gives the same weights.
 import { adamKernel, type AdamStep, sumKernel } from '../kernels/elementwise.js';
 import { joinInto } from './arrays.js';
+import { scaleFirstLayer } from './blueprint.js';
 import type { Network } from './network.js';
 import { cut, type Job } from './threads.js';
 import type { Workspace } from './workspace.js';
@@ -46,17 +47,20 @@ export class Optimizer<B extends Batch> {
   private readonly descend: Job<AdamStep, void>;
 
   constructor(
-    { allocate, threads, blueprint: { memory, shards, chunkSamples } }: Workspace,
+    { allocate, threads, blueprint }: Workspace,
     private readonly network: Network,
     private readonly maxGradientNorm: number,
     addGradient: AddGradient<B>,
   ) {
+    const { memory, shards, chunkSamples } = blueprint;
     const { weights } = network;
     // Padded to whole cache lines, so that no two threads write to one.
     const size = 16 * Math.ceil(weights.length / 16);
     const gradients = allocate(Float32Array, shards * size);
     this.means = allocate(Float32Array, weights.length);
     this.squares = allocate(Float32Array, weights.length);
+    const rates = allocate(Float32Array, weights.length);
+    if (threads.index === 0) scaleFirstLayer(rates.fill(1), blueprint);
     this.shards = shards;
     this.slices = Math.ceil(weights.length / SLICE);
 
@@ -78,7 +82,7 @@ export class Optimizer<B extends Batch> {
     this.descend = threads.define((slice, settings) => {
       const at = ({ byteOffset }: Float32Array): number => byteOffset + 4 * slice * SLICE;
       const count = Math.min(SLICE, weights.length - slice * SLICE);
-      adam([at(weights), at(gradients), at(this.means), at(this.squares)], count, settings);
+      adam([at(weights), at(gradients), at(this.means), at(this.squares), at(rates)], count, settings);
     });
   }
 

@@ -3,20 +3,16 @@ import { z } from 'zod';
 import { record } from '../../env/core/validate.js';
 import { ACTIONS } from '../actions.js';
 import type { Round } from '../training/learner.js';
-import { isImage } from './architecture.js';
+import { isDense, isImage } from './architecture.js';
 import { pickRows } from './arrays.js';
+import type { Sizes } from './blueprint.js';
 import { Collector } from './collector.js';
 import type { TrainingGames } from './games.js';
+import { NETWORK_FIELDS, type NetworkHyperparameters } from './hyperparameters.js';
 import type { Inputs, Loss, Network } from './network.js';
 import { type AdamState, addFigures, type Batch, type Figures, Optimizer } from './optimizer.js';
 import { ppoLoss } from './ppo-loss.js';
-import {
-  NETWORK_FIELDS,
-  type NetworkHyperparameters,
-  type Recipe,
-  type Sizes,
-  type Trainer,
-} from './recipe.js';
+import type { Recipe, Trainer } from './recipe.js';
 import { Rollout } from './rollout.js';
 import { cut } from './threads.js';
 import type { Workspace } from './workspace.js';
@@ -51,6 +47,17 @@ const HYPERPARAMETERS = record({
   error: 'With memory a batch holds whole rollouts of games, so it needs at least rolloutSteps',
 });
 
+const FOR_PLANES = {
+  learningRate: 0.002,
+  batchSize: 512,
+  discount: 0.97,
+  entropyWeight: 0.03,
+  valueWeight: 2,
+};
+/** A model that we know nothing of gets smaller and more careful steps. */
+const FOR_TFJS = { epochs: 2, learningRate: 0.003, gaeLambda: 0.9 };
+const FOR_CONVOLUTIONS = { games: 128, batchSize: 512, learningRate: 0.002 };
+
 export const PPO: Recipe<PpoHyperparameters> = {
   name: 'ppo',
   heads: [
@@ -61,18 +68,20 @@ export const PPO: Recipe<PpoHyperparameters> = {
   playsInParallel: true,
   schema: HYPERPARAMETERS,
   defaults: (space, network) => ({
-    games: isImage(space) && network !== 'mlp' ? 128 : 256,
+    games: 256,
     rolloutSteps: 32,
-    epochs: 2,
-    batchSize: isImage(space) && network !== 'mlp' ? 512 : 1024,
-    learningRate: isImage(space) ? 0.002 : 0.003,
+    epochs: 1,
+    batchSize: 1024,
+    learningRate: 0.008,
     discount: 0.99,
-    gaeLambda: 0.9,
+    gaeLambda: 0.8,
     clipRange: 0.2,
     entropyWeight: 0.01,
     valueWeight: 0.5,
     maxGradientNorm: 0.5,
     memory: 0,
+    ...(!isDense(network) && FOR_TFJS),
+    ...(isImage(space) && (isDense(network) ? FOR_PLANES : FOR_CONVOLUTIONS)),
   }),
   sizes: sizesOf,
   create: (workspace, hyperparameters) => new Ppo(workspace, hyperparameters),

@@ -10,6 +10,6 @@ import { createWorkspace } from './workspace.js';
 await serve((blueprint: Blueprint, thread) => {
   const recipe: Recipe = { ppo: PPO, dqn: DQN }[blueprint.algo];
   const threads = new Threads(blueprint.threads, thread);
-  recipe.create(createWorkspace(recipe, blueprint, threads), blueprint.hyperparameters);
+  recipe.create(createWorkspace(blueprint, threads), blueprint.hyperparameters);
   return { answer: (request: Request) => threads.serve(request) };
 });

@@ -5,7 +5,6 @@ import { TrainingGames } from './games.js';
 import { KernelNetwork } from './kernel-network.js';
 import type { Network } from './network.js';
 import type { RewardFunction } from './own-reward.js';
-import type { Recipe } from './recipe.js';
 import type { Threads } from './threads.js';
 
 /** What an algorithm is built from, on each thread. */
@@ -26,7 +25,6 @@ export interface MainThreadParts {
 }
 
 export function createWorkspace(
-  recipe: Recipe,
   blueprint: Blueprint,
   threads: Threads,
   { reward, createNetwork }: MainThreadParts = {},
@@ -43,7 +41,7 @@ export function createWorkspace(
     blueprint,
     threads,
     allocate,
-    games: new TrainingGames({ blueprint, threads, allocate }, recipe.autoresetMode, reward),
+    games: new TrainingGames(blueprint, threads, allocate, reward),
     createNetwork: () => createNetwork?.(allocate) ?? new KernelNetwork(blueprint, allocate, scratch),
   };
 }

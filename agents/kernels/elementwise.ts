@@ -91,21 +91,21 @@ export interface AdamStep {
   readonly clip: number;
 }
 
-/** Adam (Kingma and Ba, 2015), on `count` floats from each address. */
+/** Adam (Kingma and Ba, 2015), on `count` floats from each address. `rates` multiply each weight's learning rate. */
 export function adamKernel(
   memory: WebAssembly.Memory,
 ): (
-  addresses: [weights: number, gradient: number, means: number, squares: number],
+  addresses: [weights: number, gradient: number, means: number, squares: number, rates: number],
   count: number,
   settings: AdamStep,
 ) => void {
   const kernel = assemble(
     memory,
-    { parameters: ['i32', 'i32', 'i32', 'i32', 'i32', 'f32', 'f32', 'f32'] },
-    (local, weights, gradient, means, squares, count, ...scalars) => {
+    { parameters: ['i32', 'i32', 'i32', 'i32', 'i32', 'i32', 'f32', 'f32', 'f32'] },
+    (local, weights, gradient, means, squares, rates, count, ...scalars) => {
       const [clip, stepSize, correction] = scalars.map((scalar) => f32x4.splat(scalar));
       const [grad, mean, square] = scalars.map(() => local('v128'));
-      return overFloats(count, [weights, gradient, means, squares], ({ load, store }) => [
+      return overFloats(count, [weights, gradient, means, squares, rates], ({ load, store }) => [
         grad.set(mul(load(gradient), clip)),
         mean.set(add(mul(load(means), of(BETA_1)), mul(grad, of(1 - BETA_1)))),
         square.set(add(mul(load(squares), of(BETA_2)), mul(mul(grad, grad), of(1 - BETA_2)))),
@@ -113,7 +113,10 @@ export function adamKernel(
         store(squares, f32x4.where(square, of(TINY), square)),
         store(
           weights,
-          sub(load(weights), div(mul(stepSize, mean), add(f32x4.sqrt(mul(square, correction)), of(EPSILON)))),
+          sub(
+            load(weights),
+            div(mul(mul(stepSize, load(rates)), mean), add(f32x4.sqrt(mul(square, correction)), of(EPSILON))),
+          ),
         ),
       ]);
     },

@@ -20,22 +20,32 @@ export async function startCompute(
   plan: Plan,
   { backend = 'auto', threads, resumedOn }: ComputeOptions,
 ): Promise<Compute> {
-  const fitsKernels = algorithm.fitsKernels?.(plan) ?? false;
-  if (backend === 'kernels' && !fitsKernels) {
+  const fitsKernels = (): boolean => algorithm.fitsKernels?.(plan) ?? false;
+  if (backend === 'kernels' && !fitsKernels()) {
     throw new PacmanGymError(
       'The kernels compute only our own MLP. For a CNN or a model of your own, choose the native or wasm backend.',
     );
   }
   // Backends round differently, so a resumed run keeps its own where it can.
-  if (backend === 'kernels' || (backend === 'auto' && fitsKernels && (resumedOn ?? 'kernels') === 'kernels'))
+  if (
+    backend === 'kernels' ||
+    (backend === 'auto' && (resumedOn ?? 'kernels') === 'kernels' && fitsKernels())
+  )
     return startKernels(threads);
 
   if (threads !== undefined && threads > 1) {
     throw new PacmanGymError(
       `This run computes on TF.js, and only the kernels can use ${threads} threads. Leave threads out` +
-        (fitsKernels ? ', or choose the kernels backend.' : '.'),
+        (fitsKernels() ? ', or choose the kernels backend.' : '.'),
     );
   }
+  // tfjs-node has threads of its own, and reads these as it loads.
+  if (threads === 1)
+    Object.assign(process.env, {
+      TF_NUM_INTRAOP_THREADS: '1',
+      TF_NUM_INTEROP_THREADS: '1',
+      OMP_NUM_THREADS: '1',
+    });
   if (backend !== 'auto') return { backend: await useBackend(backend) };
   return { backend: await pickBackend(resumedOn === 'wasm' ? 'wasm' : 'auto') };
 }

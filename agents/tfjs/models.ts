@@ -5,8 +5,10 @@ import { createRandom } from '../../env/core/seed.js';
 import type { Space } from '../../env/core/spaces.js';
 import { type Architecture, inputShapeOf } from '../deep/architecture.js';
 import type { Head } from '../deep/network.js';
+import { planeNamesOf } from '../deep/planes.js';
 import { GATES } from '../kernels/lstm.js';
 import type { SavedModel } from '../training/saved-model.js';
+import { CenterOnPacman } from './center-layer.js';
 import { makeOwnModel, type ModelFactory } from './own-code.js';
 
 type Initializer = ReturnType<typeof tf.initializers.varianceScaling>;
@@ -58,6 +60,8 @@ function buildModel(
       );
     });
   }
+  if (network === 'centered')
+    stack(new CenterOnPacman({ name: 'center', planeNames: [...planeNamesOf(space)] }));
   if (top.shape.length > 2) stack(tf.layers.flatten({ name: 'flatten' }));
   hidden.forEach((units, index) => stack(tf.layers.dense({ ...relu(`hidden${index}`), units })));
   const lstm = memory ? addLstm(top, memory, weights) : { output: top, before: [], after: [] };

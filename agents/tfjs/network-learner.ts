@@ -1,14 +1,18 @@
 // All that surrounds PPO and DQN on the main thread: their settings, their network and threads, and what they save.
 import type * as tf from '@tensorflow/tfjs';
 import seedrandom from 'seedrandom';
+import { Setup } from '../../env/config/setup.js';
 import { PacmanGymError } from '../../env/core/errors.js';
 import { validate } from '../../env/core/validate.js';
-import { createRandom, type EnvOptions, make, type Space } from '../../env/index.js';
-import { checkArchitecture, defaultArchitecture } from '../deep/architecture.js';
-import { checkSizes, drawBlueprint } from '../deep/blueprint.js';
+import { createRandom, type EnvOptions, type Space } from '../../env/index.js';
+import { PACMAN } from '../../env/observations/encoder.js';
+import { checkArchitecture, defaultArchitecture, isDense } from '../deep/architecture.js';
+import { checkSizes, drawBlueprint, scaleFirstLayer } from '../deep/blueprint.js';
 import type { GamesState, TrainingGames } from '../deep/games.js';
 import type { Network } from '../deep/network.js';
-import type { NetworkHyperparameters, Recipe, Trainer } from '../deep/recipe.js';
+import type { NetworkHyperparameters } from '../deep/hyperparameters.js';
+import { planeScales } from '../deep/planes.js';
+import type { Recipe, Trainer } from '../deep/recipe.js';
 import { Threads } from '../deep/threads.js';
 import { createWorkspace } from '../deep/workspace.js';
 import type { Algorithm, Learner, Round, Task, Workers } from '../training/learner.js';
@@ -19,8 +23,11 @@ import { TfjsNetwork } from './tfjs-network.js';
 
 interface NetworkState {
   rounds: number;
-  /** Release 0.1.0's runs lack it. They go on with `createRandom`, which would take a tenth of a new run's time. */
-  rng?: 'alea';
+  /**
+   * A run that release 0.1.0 began lacks it, and goes on as it was: with `createRandom`, which would take a tenth of a
+   * new run's time, with no `planeScales`, and with that release's `discrete` numbers.
+   */
+  version?: 2;
   weights: Float32Array[];
   games: GamesState;
 }
@@ -28,16 +35,26 @@ interface NetworkState {
 /** PPO or DQN, with any code of the user's. */
 export function networkAlgorithm(recipe: Recipe, own: OwnCode = {}): Algorithm {
   return {
-    fitsKernels: ({ env, envOptions, hyperparameters }) =>
-      settle(recipe, make(env, envOptions).observationSpace, hyperparameters, own).network === 'mlp',
+    fitsKernels({ env, envOptions, hyperparameters }) {
+      const setup = new Setup(env, envOptions);
+      const { space } = setup.planObservation(PACMAN);
+      return isDense(settle(recipe, space, setup.options, hyperparameters, own).network);
+    },
     createLearner: (task) => new NetworkLearner(recipe, task, own),
     readPolicy: (saved, space) => readNetworkPolicy(saved, space, recipe.heads),
   };
 }
 
 /** The user's hyperparameters, checked, with the defaults filled in. */
-function settle(recipe: Recipe, space: Space, given: object, { model }: OwnCode): NetworkHyperparameters {
-  const architecture = defaultArchitecture(space, given, model !== undefined);
+function settle(
+  recipe: Recipe,
+  space: Space,
+  { observation }: EnvOptions,
+  given: object,
+  { model }: OwnCode,
+): NetworkHyperparameters {
+  const isGrid = (typeof observation === 'object' ? observation.type : observation) === 'grid';
+  const architecture = defaultArchitecture(space, given, { isCustom: model !== undefined, isGrid });
   const defaults = { ...recipe.defaults(space, architecture.network), ...architecture };
   const settings = validate(recipe.schema, { ...defaults, ...given }, 'hyperparameter');
   checkArchitecture(space, settings, model !== undefined);
@@ -57,11 +74,14 @@ class NetworkLearner implements Learner<NetworkState> {
   private readonly trainer: Trainer;
   private readonly seed: string;
   private rounds = 0;
-  private rng: NetworkState['rng'] = 'alea';
+  private readonly version: NetworkState['version'];
 
   constructor(recipe: Recipe, task: Task, own: OwnCode) {
-    const { observationSpace: space, options } = make(task.envId, task.envOptions);
-    const settings = settle(recipe, space, task.hyperparameters, own);
+    this.version = task.resumes ? (task.resumes as NetworkState).version : 2;
+    const setup = new Setup(task.envId, task.envOptions);
+    const { space: given, version1Size } = setup.planObservation(PACMAN);
+    const space: Space = this.version || !version1Size ? given : { type: 'discrete', n: version1Size };
+    const settings = settle(recipe, space, setup.options, task.hyperparameters, own);
     const { heads } = recipe;
     this.envOptions = task.envOptions;
     this.observationSpace = space;
@@ -69,18 +89,29 @@ class NetworkLearner implements Learner<NetworkState> {
     this.seed = task.seed;
 
     const { compute } = task;
-    const usesKernels = compute ? compute.backend === 'kernels' : settings.network === 'mlp';
+    const usesKernels = compute ? compute.backend === 'kernels' : isDense(settings.network);
     const modelAt = (index: number): tf.LayersModel =>
       (this.models[index] ??= createModel(space, heads, settings, task.seed, own.model));
     try {
-      const layout = { space, heads, weightSpecs: weightSpecsOf(modelAt(0)) };
-      const needsMainThread = own.reward !== undefined || !compute?.workers?.canPlay(options);
-      const blueprint = drawBlueprint(recipe, task, layout, settings, { usesKernels, needsMainThread });
+      const layout = {
+        space,
+        heads,
+        isCentered: settings.network === 'centered',
+        weightSpecs: weightSpecsOf(modelAt(0)),
+      };
+      const needsMainThread = own.reward !== undefined || !compute?.workers?.canPlay(setup.options);
+      const readsPlanes = this.version && isDense(settings.network) && settings.hidden.length > 0;
+      const scales = readsPlanes ? planeScales(space) : [];
+      const blueprint = drawBlueprint(recipe, task, layout, settings, {
+        usesKernels,
+        needsMainThread,
+        scales,
+      });
       this.threads = blueprint.threads;
       if (this.threads > 1) this.workers = compute?.workers?.start(blueprint, this.threads);
 
       let made = 0;
-      const workspace = createWorkspace(recipe, blueprint, new Threads(this.threads, 0, this.workers), {
+      const workspace = createWorkspace(blueprint, new Threads(this.threads, 0, this.workers), {
         reward: own.reward,
         createNetwork: usesKernels
           ? undefined
@@ -89,6 +120,8 @@ class NetworkLearner implements Learner<NetworkState> {
       this.games = workspace.games;
       this.trainer = recipe.create(workspace, settings);
       this.trainer.network.setWeights(getWeights(modelAt(0)));
+      scaleFirstLayer(this.trainer.network.weights, blueprint);
+      this.trainer.network.refresh();
     } catch (error) {
       this.dispose();
       throw error;
@@ -116,28 +149,27 @@ class NetworkLearner implements Learner<NetworkState> {
   /** Each round has a generator of its own, so a checkpoint needs only their count. */
   learn(progress: number): Round {
     const seed = `${this.seed}/round/${this.rounds++}`;
-    return this.trainer.learn(progress, this.rng ? seedrandom.alea(seed) : createRandom(seed));
+    return this.trainer.learn(progress, this.version ? seedrandom.alea(seed) : createRandom(seed));
   }
 
   saveState(): NetworkState {
-    const { rounds, rng, trainer, games } = this;
+    const { rounds, version, trainer, games } = this;
     return {
       ...trainer.saveState(),
       rounds,
-      rng,
+      version,
       weights: trainer.network.getWeights(),
       games: games.saveState(),
     };
   }
 
-  loadState({ rounds, rng, weights, games, ...rest }: NetworkState): void {
+  loadState({ rounds, weights, games, ...rest }: NetworkState): void {
     // This refuses weights that do not fit.
     setWeights(this.models[0], weights);
     this.trainer.network.setWeights(weights);
     this.trainer.loadState(rest);
     this.games.loadState(games);
     this.rounds = rounds;
-    this.rng = rng;
   }
 
   savePolicy(): unknown {

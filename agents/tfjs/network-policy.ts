@@ -7,7 +7,7 @@ import { PacmanGymError } from '../../env/core/errors.js';
 import { bytesOf, type ObservationArray, type Space } from '../../env/core/spaces.js';
 import { validate } from '../../env/core/validate.js';
 import { createMemory, Heap } from '../../env/wasm/heap.js';
-import type { Architecture } from '../deep/architecture.js';
+import { type Architecture, isDense } from '../deep/architecture.js';
 import { joinInto } from '../deep/arrays.js';
 import { countWeights, KernelNetwork, type Layout, scratchBytes } from '../deep/kernel-network.js';
 import type { Head, Network } from '../deep/network.js';
@@ -22,7 +22,7 @@ const NETWORK_POLICY = z.object({
   model: SAVED_MODEL,
   /** Rewards were divided by this in training, so the network's values are multiplied by it. */
   rewardScale: z.number().positive(),
-  /** An 'mlp' is our own, and plays on the kernels. */
+  /** The hyperparameter of that name. Our dense networks play on the kernels. */
   network: z.string().optional(),
 });
 
@@ -62,9 +62,9 @@ export async function readNetworkPolicy(
   const model = await loadModel(artifacts);
   const stateSize = stateSizeOf(model);
   checkShapes(model, space, heads, stateSize / 2);
-  const layout = { space, heads, weightSpecs: artifacts.weightSpecs };
+  const layout = { space, heads, isCentered: kind === 'centered', weightSpecs: artifacts.weightSpecs };
   const { network, observations } =
-    kind === 'mlp' && hasRoomForWasm() ? onKernels(model, layout) : onTfjs(model, layout);
+    isDense(kind) && hasRoomForWasm() ? onKernels(model, layout) : onTfjs(model, layout);
   return {
     ...createPolicy(network, { space, observations, stateSize, rewardScale }),
     dispose: () => void model.dispose(),

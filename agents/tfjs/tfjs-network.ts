@@ -72,7 +72,11 @@ export class TfjsNetwork implements Network {
   private apply({ observations, rows, states, ended }: Inputs, training: boolean): tf.Tensor[] {
     const { space } = this.layout;
     const run = (some: Int32Array, memory: tf.Tensor[] = []): tf.Tensor[] => {
-      const input = toTensor(pickRows(observations, some, sizeOf(space)), space);
+      const picked = pickRows(observations, some, sizeOf(space));
+      const input = toTensor(
+        space.type === 'discrete' ? picked.map((state) => state % space.n) : picked,
+        space,
+      );
       return [this.model.apply([input, ...memory], { training }) as tf.Tensor].flat();
     };
     const stateSize = stateSizeOf(this.model);

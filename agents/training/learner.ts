@@ -34,6 +34,8 @@ export interface Task {
   /** The user's hyperparameters, unchecked. The learner checks them and fills in the rest. */
   readonly hyperparameters: Readonly<Record<string, unknown>>;
   readonly compute?: Compute;
+  /** If the run resumes, the state that `loadState` is about to be given. */
+  readonly resumes?: unknown;
 }
 
 export interface Episode {

@@ -55,7 +55,7 @@ export async function runTraining(
   const algorithm = hooks.algorithm ?? (await ALGORITHMS[start.plan.algo].load());
   const compute = await chooseCompute(algorithm, start, options);
   const backend = compute?.backend ?? 'js';
-  const training = new Training(algorithm, start.plan, compute);
+  const training = new Training(algorithm, start.plan, compute, saved?.state);
   try {
     if (saved) training.loadState(saved.state);
     else if (from) await training.startFrom(from);

@@ -57,13 +57,14 @@ export class Training {
   private readonly learner: Learner;
   private totals: Totals = { steps: 0, episodes: 0, seconds: 0, recent: [], losses: {} };
 
-  constructor(algorithm: Algorithm, plan: Plan, compute?: Compute) {
+  constructor(algorithm: Algorithm, plan: Plan, compute?: Compute, resumes?: TrainingState) {
     const { env: envId, envOptions, hyperparameters } = plan;
     this.learner = algorithm.createLearner({
       envId,
       envOptions,
       hyperparameters,
       compute,
+      resumes: resumes?.learner,
       seed: `train/${plan.seed}`,
     });
     this.plan = {

@@ -65,7 +65,7 @@ export class WorkerPool {
     const reply = receiveMessageOnPort(this.ports[thread])?.message as Reply | undefined;
     if (reply === undefined) {
       const what = signal === null ? 'did not start' : 'has died, perhaps for want of memory';
-      this.close(`Worker thread ${thread} ${what}, and its games are lost. Make a new batch.`);
+      this.close(`Worker thread ${thread} ${what}, so its work is lost. Start again.`);
       return this.checkUsable();
     }
     if ('value' in reply) return reply.value;

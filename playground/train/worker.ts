@@ -5,14 +5,11 @@ import type { Order, Report } from './protocol.js';
 
 const REPORT_EVERY_MS = 400;
 
-/** Smaller rounds than the command line's: on Small it clears most games after half as many steps. */
-const HYPERPARAMETERS = { games: 64, batchSize: 256 };
-
 const report = (message: Report): void => postMessage(message);
 
 async function train(order: Order): Promise<void> {
   await Promise.all([startTfjs(), registerOwnEnvs()]);
-  const trainer = createTrainer({ algo: 'ppo', hyperparameters: HYPERPARAMETERS, ...order });
+  const trainer = createTrainer({ algo: 'ppo', ...order });
   for (let due = 0, isDone = false; !isDone;) {
     const metrics = trainer.learn();
     isDone = metrics.progress === 1;

@@ -31,6 +31,11 @@ const SPACES = {
   planes: [box('uint8', 1, [5, 5, 3]), () => Number(rng() < 0.2)],
   'planes first': [box('uint8', 1, [2, 4, 8], { channels: 'first' }), () => Number(rng() < 0.2)],
   pixels: [box('uint8', 255, [3, 3, 4], { channels: 'first' }), () => 256 * rng()],
+  // Pac-Man is at the first of his plane's ones.
+  'a maze': [
+    box('uint8', 1, [3, 16, 9], { channels: 'first', names: ['wall', 'pacman', 'dot'] }),
+    () => Number(rng() < 0.1),
+  ],
   'state numbers': [{ type: 'discrete', n: 9 }, () => 9 * rng()],
 };
 
@@ -44,14 +49,17 @@ test.each([
   ['planes first', [12], 0],
   ['pixels', [12], 0],
   ['state numbers', [12], 0],
+  ['a maze', [12], 0],
   ['floats', [9], 7],
   ['planes', [16, 16], 16],
 ])('on %s through %j with memory %d, outputs and gradients are those of TF.js', (kind, hidden, memory) => {
   const [space, draw] = SPACES[kind];
   const [sequences, steps] = [7, 5];
   const count = sequences * steps;
-  const model = createModel(space, PPO.heads, { network: 'mlp', hidden, convolutions: [], memory }, 'seed');
-  const layout = { space, heads: PPO.heads, weightSpecs: weightSpecsOf(model) };
+  const isCentered = kind === 'a maze';
+  const network = isCentered ? 'centered' : 'mlp';
+  const model = createModel(space, PPO.heads, { network, hidden, convolutions: [], memory }, 'seed');
+  const layout = { space, isCentered, heads: PPO.heads, weightSpecs: weightSpecsOf(model) };
   const { memory: wasm, allocate } = new Heap(createMemory(2 ** 22), 0, 2 ** 21);
   const scratch = new Heap(wasm, 2 ** 21, 2 ** 21 + scratchBytes(layout, count));
   const networks = [
@@ -104,7 +112,11 @@ describe('Optimizer', () => {
   function create(maxGradientNorm: number) {
     const { memory, allocate } = new Heap(createMemory(2 ** 21));
     const weights = allocate(Float32Array, SIZE);
-    const workspace = { allocate, threads: new Threads(), blueprint: { memory, shards: 3, chunkSamples: 1 } };
+    const workspace = {
+      allocate,
+      threads: new Threads(),
+      blueprint: { memory, scales: [], shards: 3, chunkSamples: 1 },
+    };
     const optimizer = new Optimizer(
       workspace,
       { weights, refresh() {} },

@@ -1,5 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import { bestAction, drawAction, softmaxInto } from '../../../agents/deep/actions.js';
+import { Centering, planeScales } from '../../../agents/deep/planes.js';
 import { ppoLoss } from '../../../agents/deep/ppo-loss.js';
 import { allocateMoves, ReplayBuffer } from '../../../agents/deep/replay-buffer.js';
 import { Rollout } from '../../../agents/deep/rollout.js';
@@ -106,4 +107,38 @@ test('ReplayBuffer follows moves to the end of their episode, and no further', (
     6: [7, 7, 0.5],
     8: [10, 9 + 5, 0.25],
   });
+});
+
+test('centering keeps what is near Pac-Man, and draws far dots once on the edge', () => {
+  const names = ['wall', 'pacman', 'dot'];
+  const placeIn =
+    (width: number) =>
+    ([x, y, name]) =>
+      (y * width + x) * 3 + names.indexOf(name);
+  const maze = [
+    [0, 0, 'wall'],
+    [9, 0, 'wall'],
+    [0, 1, 'dot'],
+    [1, 1, 'dot'],
+    [10, 2, 'pacman'],
+    [15, 2, 'dot'],
+    [19, 19, 'dot'],
+  ];
+  const square = [
+    [5, 4, 'wall'],
+    [0, 5, 'dot'],
+    [6, 6, 'pacman'],
+    [11, 6, 'dot'],
+    [12, 12, 'dot'],
+  ];
+  const list = Int32Array.from(maze, placeIn(20));
+  const end = new Centering([20, 20, 3], names).apply(list, 0, list.length, 1);
+  expect([...list.subarray(0, end)]).toEqual(square.map(placeIn(13)));
+});
+
+test("a stacked frame's planes are scaled as the present one's", () => {
+  const names = ['wall[-1]', 'ghost[-1]', 'wall', 'dot'];
+  expect(planeScales({ type: 'box', dtype: 'uint8', low: 0, high: 1, shape: [2, 2, 4], names })).toEqual([
+    0.3, 3, 0.3, 1,
+  ]);
 });

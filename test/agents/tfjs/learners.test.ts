@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { cpSync, readFileSync } from 'node:fs';
 import * as tf from '@tensorflow/tfjs';
 import { loadAgent } from '../../../agents/load.js';
 import { dqn, ppo } from '../../../agents/tfjs/algorithms.js';
@@ -164,6 +164,8 @@ describe.each(LEARNERS)('$name', ({ name, algorithm, train, model, quick, change
   test.each([
     ['vector', {}, 'mlp'],
     ['local', {}, 'mlp'],
+    ['grid', {}, 'centered'],
+    ['grid', { network: 'mlp' }, 'mlp'],
     [{ type: 'grid', channels: 'first' }, { network: 'cnn' }, 'cnn'],
     ['local', { convolutions: [{ filters: 2, size: 3, stride: 2 }] }, 'cnn'],
     [{ type: 'pixels', width: 36, height: 36 }, {}, 'cnn'],
@@ -294,6 +296,7 @@ describe.each(LEARNERS)('$name', ({ name, algorithm, train, model, quick, change
     await refusal({ hyperparameters: { memory: 'lstm' } }).toThrow(
       name === 'ppo' ? 'Expected the width of an LSTM' : 'Unknown hyperparameter "memory"',
     );
+    await refusal({ hyperparameters: { network: 'centered' } }).toThrow('needs the "grid" observation');
     await refusal({ hyperparameters: { learningrate: 1 } }).toThrow('Did you mean "learningRate"?');
     await refusal({ hyperparameters: { discount: 1.5 } }).toThrow('Bad hyperparameter "discount": 1.5');
     await refusal({
@@ -336,4 +339,15 @@ test('PPO refuses memory that it could not train', async () => {
   await refusal({ memory: 8, hidden: [] }).toThrow('Give "hidden" at least one');
   await refusal({ memory: 8, batchSize: 16 }).toThrow('needs at least rolloutSteps');
   await refusal({ epochs: 5e9 }).toThrow('Bad hyperparameter "epochs"');
+});
+
+// Sticky actions have since added a digit to the state number. The figures are those of release 0.1.0's own resuming.
+test.each(['wasm', 'kernels'] as const)('on %s, a checkpoint goes on with the state numbers that it began with', async (backend) => {
+  const out = path(`sticky-${backend}`);
+  cpSync('test/fixtures/networks/sticky-discrete-0.1.0.bin', `${out}/checkpoint.bin`);
+    expect(await trainPpo({ out, resume: true, steps: 160, backend })).toMatchObject({
+      agent: { observationSpace: { n: 6 } },
+      episodes: 35,
+      losses: { valueLoss: expect.closeTo(2.25709, 4), entropy: expect.closeTo(0.81966, 4) },
+    });
 });

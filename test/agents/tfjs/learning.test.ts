@@ -62,3 +62,39 @@ describe.each([
   // Each step pays 1, and episodes are cut short after two. With no end in sight, that is worth 1 / (1 - 0.8).
   test('a truncated episode is not taken for a finished one', () => expect(results.value).toBeCloseTo(5, 0));
 });
+
+describe('PPO on the kernels', () => {
+  const run = (code: string) => {
+    const imports =
+      "import { evaluate, train } from 'pacman-gym/agents'; const quiet = { threads: 1, evalEpisodes: 0 };";
+    return JSON.parse(
+      execFileSync(process.execPath, ['--input-type=module', '-e', imports + code], { encoding: 'utf8' }),
+    );
+  };
+
+  test.each(['local', 'grid'])('learns Small from %s with no hyperparameters', (observation) => {
+    const clearRate = run(`
+      const { agent } = await train({ ...quiet, env: 'PacMan-Small-v0', envOptions: { observation: '${observation}' }, steps: 8e5 });
+      console.log((await evaluate(agent, undefined, { episodes: 100, seed: 1000 })).clearRate);`);
+    // So short a run is only on its way. One that has not learned clears none.
+    expect(clearRate).toBeGreaterThan(0.3);
+  });
+
+  // He sees only where he is, so without memory he cannot tell which end he has been to.
+  test('with memory, it eats unseen dots at both ends of a corridor', () => {
+    const [without, remembering] = run(`
+      const { registerObservation } = await import('pacman-gym');
+      const space = { type: 'box', dtype: 'float32', shape: [7], low: 0, high: 1 };
+      registerObservation('place', { space, encode: ({ self }, out) => void (out[self.x] = 1) });
+      const maze = { text: ['%%%%%%%', '%. P .%', '%%%%%%%'].join('\\n') };
+      const envOptions = { maze, observation: 'place', maxSteps: 12 };
+      const scores = [];
+      for (const memory of [0, 32]) {
+        const hyperparameters = { memory, hidden: [32], games: 16, batchSize: 128, gaeLambda: 0.95, entropyWeight: 0.05 };
+        const { agent } = await train({ ...quiet, env: 'PacMan-Tiny-v0', envOptions, steps: 6e4, hyperparameters });
+        scores.push((await evaluate(agent, undefined, { episodes: 1 })).clearRate);
+      }
+      console.log(JSON.stringify(scores));`);
+    expect([without, remembering]).toEqual([0, 1]);
+  });
+});

@@ -1,0 +1,22 @@
+import { z } from 'zod';
+import { type Architecture, ARCHITECTURE_FIELDS } from './architecture.js';
+
+/** The hyperparameters that PPO and DQN both have. */
+export interface NetworkHyperparameters extends Architecture {
+  /** How many are played at once. */
+  games: number;
+  /** Steps to an update. */
+  batchSize: number;
+  /** It falls to 0 over the budget. */
+  learningRate: number;
+  discount: number;
+  maxGradientNorm: number;
+}
+
+export const NETWORK_FIELDS = {
+  games: z.int().min(1).max(65_536),
+  learningRate: z.number().positive(),
+  discount: z.number().min(0).max(1),
+  maxGradientNorm: z.number().positive(),
+  ...ARCHITECTURE_FIELDS,
+};
