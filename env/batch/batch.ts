@@ -19,7 +19,7 @@ import { BoardRooms } from './board-rooms.js';
 import { CompiledLoop } from './compiled-loop.js';
 import { EpisodeSampler } from './episode-sampler.js';
 import { MemoryBudget, estimateBytes, heapFor, planArrays } from './memory.js';
-import { GAMES_AT_ONCE, type StepContext, Status } from './step-context.js';
+import { type StepContext, Status } from './step-context.js';
 import { clearOutcome, showAfresh } from './step-loop.js';
 
 /** One agent's side of every game. */
@@ -106,7 +106,7 @@ export class Batch {
       events: allocate(Int32Array, count),
       eatenTiles: allocate(Int32Array, count * setup.frameSkip),
       eatenTilesAGame: setup.frameSkip,
-      changed: allocate(Int32Array, GAMES_AT_ONCE),
+      changed: allocate(Int32Array, count),
       prefetchList: heap && setup.hasOwnBoards ? allocate(Int32Array, PREFETCH_LENGTH) : null,
       ended: allocate(Int32Array, count),
       ...finalsOf(this.views),

@@ -4,9 +4,6 @@ import type { VecStep } from '../core/buffers.js';
 import type { Game } from '../engine/game.js';
 import type { PrefetchList } from '../wasm/prefetch.js';
 
-/** The games whose states and tables fit the cache together. */
-export const GAMES_AT_ONCE = 32;
-
 export const enum Status {
   Unstarted,
   Playing,
@@ -40,7 +37,7 @@ export interface StepContext {
   /** For each game, `eatenTilesAGame` entries for the tiles where Pac-Man ate in that step. */
   readonly eatenTiles: Int32Array;
   readonly eatenTilesAGame: number;
-  /** Room to list the games, among a few, whose boards have changed. */
+  /** Room to list the games whose boards have changed. */
   readonly changed: Int32Array;
   /** Null unless fetching ahead pays: in compiled code, with a board for each game. */
   readonly prefetchList: PrefetchList | null;

@@ -7,9 +7,12 @@ import type { Encoder } from '../observations/encoder.js';
 import { areSixteen } from '../wasm/intrinsics.js';
 import { play, rewardGhosts, steerGhosts } from './play.js';
 import { prefetchBoards } from './prefetch.js';
-import { GAMES_AT_ONCE, type StepContext, Status } from './step-context.js';
+import { type StepContext, Status } from './step-context.js';
 
 const ALL_EVENTS: Events = -1;
+
+/** The games whose own boards fit the cache together. */
+const GAMES_AT_ONCE = 32;
 
 /** Lists the games that are not playing, and returns how many there are. */
 export function listEnded({ status, ended }: StepContext): number {
@@ -25,8 +28,9 @@ export function listEnded({ status, ended }: StepContext): number {
 /** Plays a step of every game, and writes the masks and these encoders' observations. */
 export function step(context: StepContext, { encoders }: { readonly encoders: readonly Encoder[] }): void {
   const { games, prefetchList } = context;
-  for (let first = 0; first < games.length; first += GAMES_AT_ONCE) {
-    const end = Math.min(first + GAMES_AT_ONCE, games.length);
+  const together = prefetchList === null ? games.length : GAMES_AT_ONCE;
+  for (let first = 0; first < games.length; first += together) {
+    const end = Math.min(first + together, games.length);
     if (prefetchList !== null) prefetchBoards(prefetchList, games, first, end);
     playAll(context, first, end);
     writeMasks(context, first, end);
@@ -100,7 +104,7 @@ export function keepFinals({ ended, finalObservations, finalInfos }: StepContext
  */
 export function paint(context: StepContext, encoder: Encoder, first: number, end: number): void {
   const { games, events, changed } = context;
-  const together = encoder.drawsInOrder ? 1 : GAMES_AT_ONCE;
+  const together = encoder.drawsInOrder ? 1 : games.length;
   for (let start = first; start < end; start += together) {
     const stop = Math.min(start + together, end) | 0;
     // Whether Pac-Man ate is a toss-up, so those games are listed with no jump.

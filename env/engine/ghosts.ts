@@ -32,7 +32,9 @@ export function steeredDirection(game: Game, ghost: GhostAt): Direction {
 }
 
 export function mindOf({ minds, board }: Game, ghost: GhostAt): GhostMind {
-  return minds[board.ghosts[indexOf(ghost)].role % minds.length];
+  const { role } = board.ghosts[indexOf(ghost)];
+  // A division takes longer than this test.
+  return minds[role < minds.length ? role : role % minds.length];
 }
 
 export function askMind(game: Game, ghost: GhostAt, choices: Exits): Direction {

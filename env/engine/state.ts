@@ -145,7 +145,7 @@ export const ghostsEatenIn = (events: Events): number => (events / Event.Ghost) 
 
 export const ghostAt = (index: number): GhostAt => Field.Ghosts + index * Ghost.Size;
 
-export const indexOf = (ghost: GhostAt): number => ((ghost - Field.Ghosts) / Ghost.Size) | 0;
+export const indexOf = (ghost: GhostAt): number => (((ghost - Field.Ghosts) | 0) / Ghost.Size) | 0;
 
 export const wordsFor = (ghosts: number, dots: number): number => ghostAt(ghosts) + Math.ceil(dots / 32);
 
