@@ -52,7 +52,6 @@ const FOR_PLANES = {
   batchSize: 512,
   discount: 0.97,
   entropyWeight: 0.03,
-  valueWeight: 2,
 };
 /** A model that we know nothing of gets smaller and more careful steps. */
 const FOR_TFJS = { epochs: 2, learningRate: 0.003, gaeLambda: 0.9 };

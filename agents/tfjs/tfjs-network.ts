@@ -102,19 +102,10 @@ export class TfjsNetwork implements Network {
   }
 
   private gradientsOf(loss: () => tf.Scalar): Float32Array[] {
-    try {
-      return readTensors(() => {
-        const { grads } = tf.variableGrads(loss, this.variables);
-        return this.variables.map(({ name }) => grads[name]);
-      });
-    } catch (error) {
-      const missing = /Kernel '(\w+)' not registered/.exec((error as Error).message);
-      if (!missing) throw error;
-      throw new PacmanGymError(
-        `Training this model needs the ${missing[1]} kernel, which the ${tf.getBackend()} backend lacks. ` +
-          'Choose another backend, or leave out the layer that uses it.',
-      );
-    }
+    return readTensors(() => {
+      const { grads } = tf.variableGrads(loss, this.variables);
+      return this.variables.map(({ name }) => grads[name]);
+    });
   }
 }
 
@@ -124,8 +115,28 @@ export class TfjsNetwork implements Network {
  */
 function readTensors(compute: () => tf.Tensor[]): Float32Array[] {
   let arrays: Float32Array[] = [];
-  tf.tidy(() => {
-    arrays = compute().map((tensor) => tensor.dataSync<'float32'>());
-  });
+  try {
+    tf.tidy(() => {
+      arrays = compute().map((tensor) => tensor.dataSync<'float32'>());
+    });
+  } catch (error) {
+    throw explain(error as Error);
+  }
   return arrays;
+}
+
+function explain(error: Error): Error {
+  const missing = /Kernel '(\w+)' not registered/.exec(error.message);
+  if (missing) {
+    return new PacmanGymError(
+      `This model needs the ${missing[1]} kernel, which the ${tf.getBackend()} backend lacks. ` +
+        'Choose another backend, or leave out the layer that uses it.',
+    );
+  }
+  // The WASM backend does not check what it allocates, so it fails at the first use.
+  if (!/out of bounds|allocation failed|Invalid typed array length/.test(error.message)) return error;
+  return new PacmanGymError(
+    `TF.js's ${tf.getBackend()} backend ran out of memory (${error.message}). ` +
+      'Use a lower batchSize or games, a smaller network or observation, or the native backend.',
+  );
 }

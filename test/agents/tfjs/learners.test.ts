@@ -342,12 +342,15 @@ test('PPO refuses memory that it could not train', async () => {
 });
 
 // Sticky actions have since added a digit to the state number. The figures are those of release 0.1.0's own resuming.
-test.each(['wasm', 'kernels'] as const)('on %s, a checkpoint goes on with the state numbers that it began with', async (backend) => {
-  const out = path(`sticky-${backend}`);
-  cpSync('test/fixtures/networks/sticky-discrete-0.1.0.bin', `${out}/checkpoint.bin`);
+test.each(['wasm', 'kernels'] as const)(
+  'on %s, a checkpoint goes on with the state numbers that it began with',
+  async (backend) => {
+    const out = path(`sticky-${backend}`);
+    cpSync('test/fixtures/networks/sticky-discrete-0.1.0.bin', `${out}/checkpoint.bin`);
     expect(await trainPpo({ out, resume: true, steps: 160, backend })).toMatchObject({
       agent: { observationSpace: { n: 6 } },
       episodes: 35,
       losses: { valueLoss: expect.closeTo(2.25709, 4), entropy: expect.closeTo(0.81966, 4) },
     });
-});
+  },
+);

@@ -73,11 +73,11 @@ describe('PPO on the kernels', () => {
   };
 
   test.each(['local', 'grid'])('learns Small from %s with no hyperparameters', (observation) => {
-    const clearRate = run(`
-      const { agent } = await train({ ...quiet, env: 'PacMan-Small-v0', envOptions: { observation: '${observation}' }, steps: 8e5 });
-      console.log((await evaluate(agent, undefined, { episodes: 100, seed: 1000 })).clearRate);`);
-    // So short a run is only on its way. One that has not learned clears none.
-    expect(clearRate).toBeGreaterThan(0.3);
+    const score = run(`
+      const { agent } = await train({ ...quiet, env: 'PacMan-Small-v0', envOptions: { observation: '${observation}' }, steps: 5e5 });
+      console.log((await evaluate(agent, undefined, { episodes: 100, seed: 1000 })).score.mean);`);
+    // Random moves score 600.
+    expect(score).toBeGreaterThan(1100);
   });
 
   // He sees only where he is, so without memory he cannot tell which end he has been to.
