@@ -1,5 +1,4 @@
 // The end of every test program: the object that each of its functions takes first.
-/* eslint-disable */
 type Real = number;
 
 interface Shape {
