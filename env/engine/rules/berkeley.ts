@@ -25,6 +25,7 @@ export interface BerkeleyRules extends Rules {
 
 type BerkeleyGame = Game<BerkeleyRules>;
 
+/** @outOfLine */
 function tick(game: BerkeleyGame, action: number): Events {
   const { state, rules, ghostsEnd } = game;
   if (turnIfOpen(game, action)) advance(game);

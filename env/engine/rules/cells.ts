@@ -5,6 +5,7 @@ import { onwardChoices } from '../ghosts.js';
 import { advance, clearLevel, eat, emptiedBoard, placeActors, turnAnyway } from '../phases.js';
 import { type Events, Field, Mode } from '../state.js';
 
+/** @outOfLine */
 function tick(game: Game, action: number): Events {
   turnAnyway(game, action);
   advance(game);

@@ -45,6 +45,7 @@ export interface DuelRules extends Rules {
 
 type DuelGame = Game<DuelRules>;
 
+/** @outOfLine */
 function tick(game: DuelGame, action: number): Events {
   runClocks(game);
   turnAnyway(game, action);

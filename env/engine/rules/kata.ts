@@ -9,6 +9,7 @@ import { type KataRules, countBall, countSuperTime, isSuper, scoreMeetings } fro
 
 type KataGame = Game<KataRules>;
 
+/** @outOfLine */
 function tick(game: KataGame, action: number): Events {
   const { state, rules } = game;
   countSuperTime(state);

@@ -11,6 +11,7 @@ export interface LonelyRules extends Rules {
 
 type LonelyGame = Game<LonelyRules>;
 
+/** @outOfLine */
 function tick(game: LonelyGame, action: number): Events {
   const { state, board } = game;
   if (action !== 0) state[Field.Queued] = directionOf(action);

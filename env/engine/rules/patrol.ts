@@ -27,6 +27,7 @@ type PatrolGame = Game<PatrolRules>;
 
 export const PATROL_SPEEDS = { easy: 1 / 3, medium: 2 / 3, hard: 1 };
 
+/** @outOfLine */
 function tick(game: PatrolGame, action: number): Events {
   if (turnIfOpen(game, action)) advance(game);
   const food = eat(game);
