@@ -132,8 +132,11 @@ describe('on generated mazes', () => {
   beforeAll(() => {
     run('eval', 'random', ...GAME, '--episodes', '4', '--split', 'train', '--save', 'asked.json');
     // Release 0.1.0 played the train pool by default, and wrote neither `split` nor `pool`.
-    const { pool, options, ...rest } = readJson('asked.json');
-    writeFileSync(path('old.json'), JSON.stringify({ ...rest, options: { ...options, split: undefined } }));
+    const { options, ...rest } = readJson('asked.json');
+    writeFileSync(
+      path('old.json'),
+      JSON.stringify({ ...rest, pool: undefined, options: { ...options, split: undefined } }),
+    );
   });
 
   test.each(['eval', 'watch'])('%s plays the held-out pool unless the train pool is asked for', (command) => {
