@@ -1,7 +1,15 @@
 // The Pac-Man kata of Coding Dojo Silesia. Everyone moves one tile a tick.
-import { Direction } from '../direction.js';
+import { Direction, onward } from '../direction.js';
 import { type Game, type RuleSet, ghostsOf } from '../game.js';
-import { moveEyes, onwardChoices, playGhosts, roam, setModes, touch } from '../ghosts.js';
+import {
+  askMindUnlessFrightened,
+  choose,
+  meet,
+  moveEyes,
+  onwardChoices,
+  setModes,
+  touch,
+} from '../ghosts.js';
 import { MINDS } from '../minds.js';
 import { advance, clearBoard, eat, emptiedBoard, loseLife, placeActors, turnIfOpen } from '../phases.js';
 import { Event, type Events, Field, Ghost, type GhostAt, Mode, Outcome, ghostsEatenIn } from '../state.js';
@@ -23,7 +31,7 @@ function tick(game: KataGame, action: number): Events {
   const events = emptiedBoard(game, food) ? food + clearBoard(game) : food;
   if (state[Field.Outcome] === Outcome.Won) return events;
 
-  const meetings = playGhosts(game, takeTurn);
+  const meetings = moveGhosts(game);
   if (meetings & Event.Death) loseLife(game);
   scoreMeetings(state, rules, ghostsEatenIn(meetings));
   return events + meetings;
@@ -44,13 +52,39 @@ function currentMode({ state }: KataGame): Mode {
   return state[Field.Phase] === 0 ? Mode.Scatter : Mode.Chase;
 }
 
-function takeTurn(game: KataGame, ghost: GhostAt): Events {
-  if (game.state[ghost + Ghost.Mode] === Mode.Eaten) {
-    if (moveEyes(game, ghost)) game.state[ghost + Ghost.Mode] = currentMode(game);
-    return Event.None;
+/** As `playGhosts` would, but with the board's tables at hand for the common turn, which is one plain step. */
+function moveGhosts(game: KataGame): Events {
+  const { state, ghostsEnd } = game;
+  const { ghostExits, next } = game.board;
+  const pacman = state[Field.Tile];
+  let events: Events = Event.None;
+  for (let ghost: GhostAt = Field.Ghosts; ghost < ghostsEnd; ghost += Ghost.Size) {
+    const tile = state[ghost + Ghost.Tile];
+    const ways = onward(ghostExits[tile], state[ghost + Ghost.Heading]);
+    if (ways === 0 || tile === pacman || state[ghost + Ghost.Mode] === Mode.Eaten)
+      events += takeOddTurn(game, ghost);
+    else {
+      const way = choose(game, ghost, ways, askMindUnlessFrightened);
+      const ahead = (state[ghost + Ghost.Tile] = next[tile * 4 + way]);
+      state[ghost + Ghost.Heading] = way;
+      if (ahead !== pacman) continue;
+      events += meet(game, ghost);
+    }
+    if (events & Event.Death) break;
   }
-  roam(game, ghost);
-  return touch(game, ghost);
+  return events;
+}
+
+/**
+ * The turn of a ghost that takes no step of its own: it is walled in, or Pac-Man is on its tile, or it is eyes.
+ * @outOfLine
+ */
+function takeOddTurn(game: KataGame, ghost: GhostAt): Events {
+  const events = touch(game, ghost);
+  if (events === Event.Death) return events;
+  if (game.state[ghost + Ghost.Mode] === Mode.Eaten && moveEyes(game, ghost))
+    game.state[ghost + Ghost.Mode] = currentMode(game);
+  return events;
 }
 
 export const kata: RuleSet<KataRules> = {
