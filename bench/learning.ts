@@ -1,36 +1,23 @@
 // Trains PPO and DQN through the command line with three seeds each, and fails if one misses its mark.
-//   node dist/bench/learning.js [pocket] [classic] [procedural] [cnn] [memory] [baselines] [ship] [--seeds 0 1 2]
-// `cnn` needs tfjs-node. Runs are kept in runs/bench and resumed from there, so delete it to measure afresh.
-import { execFileSync } from 'node:child_process';
-import { copyFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+//   node dist/bench/learning.js [PART...] [--seeds 0 1 2]
+// `cnn` and `backends` need tfjs-node.
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import * as tf from '@tensorflow/tfjs';
 import { Argument, Command } from 'commander';
-import { type Agent, evaluate, loadAgent, solve, train } from '../agents/index.js';
+import { compareResults, evaluate, solve, train } from '../agents/index.js';
 import { exitOnMistake } from '../cli/output.js';
 import { envIds } from '../env/index.js';
+import { combineRuns } from '../evaluation/index.js';
+import { writeAtomically } from '../files/write.js';
 import { report } from './marks.js';
-import { BASELINE, POCKET, SHIPPED } from './recipes.js';
-
-const RUNS = join('runs', 'bench');
-const inCheckout = (path: string): string => fileURLToPath(new URL(`../../${path}`, import.meta.url));
-
-async function trained(name: string, recipe: string, seed: number, minutes = Infinity): Promise<Agent> {
-  const out = join(RUNS, `${name}-${seed}`);
-  const resume = existsSync(join(out, 'checkpoint.bin')) ? ['--resume'] : [];
-  const args = ['train', ...recipe.split(' '), '--seed', String(seed), '--out', out, '--json', ...resume];
-  const output = execFileSync(process.execPath, [inCheckout('dist/cli/main.js'), ...args], { stdio: 'pipe' });
-  const { steps, seconds, cpuSeconds } = JSON.parse(String(output)) as Record<string, number>;
-  console.log(
-    `       ${name}, seed ${seed}: ${steps} steps, ${seconds.toFixed(0)} s, ${cpuSeconds.toFixed(0)} s of CPU`,
-  );
-  if (minutes < Infinity) report(`${name}, seed ${seed}, minutes`, seconds / 60, 'at most', minutes);
-  return loadAgent(out);
-}
+import { BASELINE, PLANES, POCKET, RELEASE_DEFAULTS, REMEMBERING, SHIPPED } from './recipes.js';
+import { RUNS, trained } from './trained.js';
+import { backends, speed } from './training-speed.js';
+import { ROOT } from './works.js';
 
 async function pocket(seeds: number[]): Promise<void> {
-  const known = readFileSync(inCheckout('test/fixtures/berkeley/values.json'), 'utf8');
+  const known = readFileSync(join(ROOT, 'test/fixtures/berkeley/values.json'), 'utf8');
   const { optimalValue } = JSON.parse(known) as { optimalValue: { name: string; maze: string }[] };
   const [{ maze: text }] = optimalValue.filter(({ name }) => name === 'pocket');
   const maze = join(RUNS, 'pocket.lay');
@@ -38,7 +25,7 @@ async function pocket(seeds: number[]): Promise<void> {
   const solution = solve('PacMan-Berkeley-v0', { discount: 0.99, options: { maze: { text } } });
   for (const [algo, recipe] of Object.entries(POCKET)) {
     for (const seed of seeds) {
-      const game = `--env PacMan-Berkeley-v0 --maze ${maze} --backend wasm`;
+      const game = `--env PacMan-Berkeley-v0 --maze ${maze}`;
       const agent = await trained(`${algo}-pocket`, `${game} --algo ${algo} ${recipe}`, seed);
       const share = (await solution.exactValue(agent)) / solution.value;
       report(`${algo}-pocket, seed ${seed}, share of the optimal value`, share, 'at least', 0.98);
@@ -58,7 +45,7 @@ async function classic(seeds: number[]): Promise<void> {
 async function procedural(seeds: number[]): Promise<void> {
   for (const seed of seeds) {
     const agent = await trained('ppo-procedural', SHIPPED['ppo-procedural'], seed);
-    const { clearRate } = await evaluate(agent, undefined, { episodes: 1000, options: { split: 'test' } });
+    const { clearRate } = await evaluate(agent, undefined, { episodes: 1000 });
     report(`ppo-procedural, seed ${seed}, clear rate on the test pool`, clearRate, 'at least', 0.9);
   }
 }
@@ -71,8 +58,61 @@ async function cnn(seeds: number[]): Promise<void> {
   }
 }
 
+/** The least budget, in steps of 25,000, after which the agent clears 95% of Classic. */
+async function steps(seeds: number[]): Promise<void> {
+  async function needed(name: string, recipe: string, seed: number): Promise<number> {
+    for (let budget = 150_000; budget <= 1e6; budget += 25_000) {
+      const agent = await trained(`${name}-${budget}`, `--steps ${budget} ${recipe}`, seed);
+      if ((await evaluate(agent, undefined, { episodes: 1000 })).clearRate >= 0.95) return budget;
+    }
+    return NaN;
+  }
+  for (const seed of seeds) {
+    const now = await needed('steps', '--eval-episodes 0', seed);
+    const before = await needed('steps-0.1.0', `--eval-episodes 0 ${RELEASE_DEFAULTS}`, seed);
+    report(
+      `seed ${seed}, ${now} steps over the ${before} of release 0.1.0's defaults`,
+      now / before,
+      'at most',
+      1.2,
+    );
+  }
+}
+
+const onPlanes = (name: keyof typeof PLANES) => async (seeds: number[]) => {
+  const { recipe, minutes, clears } = PLANES[name];
+  for (const seed of seeds) {
+    const { clearRate } = await evaluate(await trained(name, recipe, seed, minutes), undefined, {
+      episodes: 1000,
+    });
+    report(`${name}, seed ${seed}, clear rate`, clearRate, 'at least', clears);
+  }
+};
+
+/** The interval is paired game by game, and covers the training seeds too. */
+async function memory(seeds: number[]): Promise<void> {
+  const entrants = [];
+  for (const [name, recipe] of Object.entries(REMEMBERING)) {
+    const runs = [];
+    for (const seed of seeds) {
+      const results = await evaluate(await trained(name, recipe, seed), undefined, { episodes: 1000 });
+      console.log(`       ${name}, seed ${seed}: cleared ${results.clearRate}, scored ${results.score.mean}`);
+      runs.push(results);
+    }
+    entrants.push(combineRuns(runs, name));
+  }
+  const { scoreDifference, clearRateDifference } = compareResults(entrants[0], entrants[1]);
+  for (const [what, { value, ci95 }] of Object.entries({ scoreDifference, clearRateDifference }))
+    report(
+      `memory's ${what} is ${value} (${ci95.join(' to ')}), whose low end`,
+      ci95[0],
+      'at least',
+      Number.EPSILON,
+    );
+}
+
 /** Compares the last third of a run with the middle third. The first is left for buffers to fill. */
-async function memory(): Promise<void> {
+async function leaks(): Promise<void> {
   for (const algo of ['ppo', 'dqn'] as const) {
     const thirds = [0, 1, 2].map(() => ({ tensors: 0, bytes: 0 }));
     const onProgress = ({ progress }: { progress: number }): void => {
@@ -95,37 +135,56 @@ async function memory(): Promise<void> {
   }
 }
 
-/** Prints the last column of the table of baselines in docs/training.md. */
+/** Prints the last column of the table of baselines in docs/networks.md. */
 async function baselines(): Promise<void> {
   for (const id of envIds()) {
     const agent = await trained(`baseline-${id}`, `--env ${id} ${BASELINE}`, 0);
-    const options = id === 'PacMan-Procedural-v0' ? { split: 'test' as const } : {};
-    const { clearRate, flawlessRate, score } = await evaluate(agent, id, { episodes: 200, options });
+    const { clearRate, flawlessRate, score } = await evaluate(agent, id, { episodes: 200 });
     const rates = [clearRate, flawlessRate].map((rate) => (100 * rate).toFixed(1));
     console.log(`${id}: ${rates.join(' / ')} / ${Math.round(score.mean).toLocaleString('en')}`);
   }
 }
 
+/** Makes each shipped agent that is missing. */
 async function ship(): Promise<void> {
   for (const [name, recipe] of Object.entries(SHIPPED)) {
+    if (existsSync(join(ROOT, `agents/shipped/${name}.json`))) continue;
     await trained(name, recipe, 0);
-    copyFileSync(join(RUNS, `${name}-0`, 'agent.json'), inCheckout(`agents/shipped/${name}.json`));
+    writeAtomically(
+      join(ROOT, `agents/shipped/${name}.json`),
+      readFileSync(join(RUNS, `${name}-0`, 'agent.json')),
+    );
   }
 }
 
-const PARTS = { pocket, classic, procedural, cnn, memory, baselines, ship };
+const PARTS = {
+  speed,
+  backends,
+  steps,
+  local: onPlanes('local'),
+  'local-procedural': onPlanes('local-procedural'),
+  memory,
+  pocket,
+  classic,
+  procedural,
+  cnn,
+  leaks,
+  baselines,
+  ship,
+};
 type Part = keyof typeof PARTS;
 
 await new Command('learning')
   .addArgument(
     new Argument('[parts...]')
       .choices(Object.keys(PARTS))
-      .default(['pocket', 'classic', 'procedural', 'memory']),
+      .default(['pocket', 'classic', 'procedural', 'leaks']),
   )
   .option('--seeds <n...>', 'the training seeds', ['0', '1', '2'])
-  .action(async (parts: Part[], { seeds }: { seeds: string[] }) => {
+  .option('--python <file>', 'for `speed`, a Python that has Stable-Baselines3')
+  .action(async (parts: Part[], { seeds, python }: { seeds: string[]; python?: string }) => {
     mkdirSync(RUNS, { recursive: true });
-    for (const part of parts) await PARTS[part](seeds.map(Number));
+    for (const part of parts) await PARTS[part](seeds.map(Number), { python });
   })
   .parseAsync()
   .catch(exitOnMistake);

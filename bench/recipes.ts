@@ -1,23 +1,27 @@
 const hyper = (...settings: string[]): string => settings.map((setting) => `--hyper ${setting}`).join(' ');
 
-/** The arguments of `pacman-gym train` that made each shipped agent, with seed 0. */
+/** Where release 0.1.0's PPO differed, for an MLP. */
+export const RELEASE_DEFAULTS = hyper('epochs=2', 'learningRate=0.003', 'gaeLambda=0.9');
+
+/** The settings of each shipped agent, as arguments of `pacman-gym train`. Its seed is 0. */
 export const SHIPPED = {
   // With a long horizon and a dear death it pays to wait for a safe moment, and to keep power pellets for later.
   'ppo-classic': [
-    '--env PacMan-Classic-v0 --steps 12e6 --backend wasm',
+    '--env PacMan-Classic-v0 --steps 12e6',
     '--set rewards.death=-25 --set rewards.powerPellet=-3 --set rewards.ghost=0 --set rewards.fruit=0',
     hyper('discount=0.999', 'gaeLambda=0.96', 'valueWeight=8', 'entropyWeight=0.015', 'learningRate=0.004'),
     hyper('games=512', 'batchSize=2048', 'epochs=1', 'hidden=[32,32]'),
   ].join(' '),
-  'ppo-procedural': '--env PacMan-Procedural-v0 --steps 1e6 --backend wasm',
-  'dqn-small': '--env PacMan-Small-v0 --algo dqn --steps 3e5 --backend wasm',
+  'ppo-procedural': `--env PacMan-Procedural-v0 --steps 1e6 ${RELEASE_DEFAULTS}`,
+  'local-procedural': '--env PacMan-Procedural-v0 --observation local --steps 8e7',
+  'dqn-small': '--env PacMan-Small-v0 --algo dqn --steps 3e5',
   'cnn-small':
-    '--env PacMan-Small-v0 --observation local --set observation.radius=4 --steps 5e5 --backend native --hyper discount=0.97',
+    '--env PacMan-Small-v0 --observation local --set observation.radius=4 --steps 5e5 --hyper network=cnn --hyper discount=0.97',
 };
 
 /** The best route on the `pocket` maze is a long way round, so both learners explore more than by default. */
 export const POCKET = {
-  ppo: `--steps 3e5 ${hyper('entropyWeight=0.3', 'games=128', 'batchSize=512')}`,
+  ppo: `--steps 3e5 ${RELEASE_DEFAULTS} ${hyper('entropyWeight=0.3', 'games=128', 'batchSize=512')}`,
   dqn: [
     '--steps 5e5',
     hyper(
@@ -31,4 +35,21 @@ export const POCKET = {
 };
 
 /** PPO's defaults, briefly. */
-export const BASELINE = '--steps 5e5 --backend wasm';
+export const BASELINE = '--steps 5e5';
+
+/** The defaults on planes, with the minutes that each may take and the share of games that it must clear. */
+export const PLANES = {
+  local: { recipe: '--observation local --seconds 60', minutes: Infinity, clears: 0.9 },
+  'local-procedural': { recipe: SHIPPED['local-procedural'], minutes: 10, clears: 0.75 },
+};
+
+/** A window of 3 by 3 tiles, with memory and without. */
+const KEYHOLE = '--observation local --set observation.radius=1 --steps 3e6';
+export const REMEMBERING = { lstm: `${KEYHOLE} ${hyper('memory=32')}`, 'no-memory': KEYHOLE };
+
+export const NETWORKS = {
+  'features, 64-64': '--observation features',
+  'features, 256-256': hyper('hidden=[256,256]'),
+  'features, 512-512': hyper('hidden=[512,512]'),
+  'local, 64-64': '--observation local',
+};

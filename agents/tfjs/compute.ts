@@ -26,12 +26,17 @@ export async function startCompute(
       'The kernels compute only our own MLP. For a CNN or a model of your own, choose the native or wasm backend.',
     );
   }
+  if (backend === 'kernels') return startKernels(threads);
+  // tfjs-node has threads of its own, and reads these as it loads.
+  if (threads === 1) {
+    for (const name of ['TF_NUM_INTRAOP_THREADS', 'TF_NUM_INTEROP_THREADS', 'OMP_NUM_THREADS'])
+      process.env[name] = '1';
+  }
   // Backends round differently, so a resumed run keeps its own where it can.
-  if (
-    backend === 'kernels' ||
-    (backend === 'auto' && (resumedOn ?? 'kernels') === 'kernels' && fitsKernels())
-  )
-    return startKernels(threads);
+  if (backend === 'auto' && (resumedOn ?? 'kernels') === 'kernels' && fitsKernels()) {
+    const isNativeFaster = !resumedOn && isWide(plan) && (await pickBackend('auto')) === 'native';
+    if (!isNativeFaster) return startKernels(threads);
+  }
 
   if (threads !== undefined && threads > 1) {
     throw new PacmanGymError(
@@ -39,15 +44,14 @@ export async function startCompute(
         (fitsKernels() ? ', or choose the kernels backend.' : '.'),
     );
   }
-  // tfjs-node has threads of its own, and reads these as it loads.
-  if (threads === 1)
-    Object.assign(process.env, {
-      TF_NUM_INTRAOP_THREADS: '1',
-      TF_NUM_INTEROP_THREADS: '1',
-      OMP_NUM_THREADS: '1',
-    });
   if (backend !== 'auto') return { backend: await useBackend(backend) };
   return { backend: await pickBackend(resumedOn === 'wasm' ? 'wasm' : 'auto') };
+}
+
+/** tfjs-node's wider vectors draw level with the kernels at two layers of 256, and are twice as fast at 512. */
+function isWide({ hyperparameters }: Plan): boolean {
+  const { hidden = [], memory } = hyperparameters as { hidden?: number[]; memory?: number };
+  return !memory && hidden.slice(1).reduce((sum, units, i) => sum + units * hidden[i], 0) >= 2 ** 17;
 }
 
 async function startKernels(threads: number | undefined): Promise<Compute> {

@@ -14,8 +14,13 @@ test.each([
   expect((await evaluate(agent, undefined, { episodes: 20, options })).clearRate).toBeGreaterThanOrEqual(0.9);
 });
 
+test('local-procedural still clears most unseen mazes', async () => {
+  const { clearRate } = await evaluate(await loadAgent('local-procedural'), undefined, { episodes: 100 });
+  expect(clearRate).toBeGreaterThan(0.5);
+});
+
 test('the manual gives the command that made each', () => {
-  const manual = readFileSync('docs/training.md', 'utf8')
+  const manual = readFileSync('docs/networks.md', 'utf8')
     .replace(/ \\\n +/g, ' ')
     .replaceAll("'", '');
   expect(shippedAgents().sort()).toEqual(Object.keys(SHIPPED).sort());
@@ -25,7 +30,7 @@ test('the manual gives the command that made each', () => {
     expect(recipe).toContain(`--env ${envId} `);
     expect(Number(/--steps (\S+)/.exec(recipe)![1])).toBe(training.budget.amount);
     for (const [, key, value] of recipe.matchAll(/--hyper (\w+)=(\S+)/g)) {
-      expect(training.hyperparameters[key]).toEqual(JSON.parse(value));
+      expect(JSON.stringify(training.hyperparameters[key]).replaceAll('"', '')).toBe(value);
     }
   }
 });

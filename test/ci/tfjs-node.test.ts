@@ -77,7 +77,12 @@ test('for a CNN auto takes tfjs-node, whose runs repeat, load with file://, and 
   expect(json(resume, WITHOUT_TFJS_NODE)).toMatchObject({ backend: 'wasm', steps: 4096 });
 });
 
-test('for an MLP auto takes the kernels, even beside tfjs-node', () => {
+test('for an MLP auto takes the kernels, unless it is wide', () => {
+  const wide = [...TRAIN, '--hyper', 'hidden=[512,256]', '--overwrite', '--out', path('wide')];
+  expect([process.env, WITHOUT_TFJS_NODE].map((env) => json(wide, env).backend)).toEqual([
+    'native',
+    'kernels',
+  ]);
   expect(json([...TRAIN, '--out', path('mlp')]).backend).toBe('kernels');
 });
 
