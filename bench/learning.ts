@@ -102,13 +102,8 @@ async function memory(seeds: number[]): Promise<void> {
     entrants.push(combineRuns(runs, name));
   }
   const { scoreDifference, clearRateDifference } = compareResults(entrants[0], entrants[1]);
-  for (const [what, { value, ci95 }] of Object.entries({ scoreDifference, clearRateDifference }))
-    report(
-      `memory's ${what} is ${value} (${ci95.join(' to ')}), whose low end`,
-      ci95[0],
-      'at least',
-      Number.EPSILON,
-    );
+  console.log(`       memory gains ${JSON.stringify({ scoreDifference, clearRateDifference })}`);
+  report("the low end of memory's gain in score", scoreDifference.ci95[0], 'at least', 1);
 }
 
 /** Compares the last third of a run with the middle third. The first is left for buffers to fill. */
