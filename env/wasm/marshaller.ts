@@ -149,11 +149,12 @@ export class Marshaller {
     return layout;
   }
 
+  // Here and in `wordFor` a closure would leave garbage at every call, even where it is not reached.
   private has(object: object, { owners }: Field): boolean {
-    return (
-      owners === null ||
-      owners.some((link) => object instanceof (this.program.links[link] as new () => object))
-    );
+    if (owners === null) return true;
+    for (const link of owners)
+      if (object instanceof (this.program.links[link] as new () => object)) return true;
+    return false;
   }
 
   private sizeOf(object: object, { kind, shape, element }: Layout): number {
@@ -229,7 +230,9 @@ export class Marshaller {
       case 'real':
         return typeof value === 'number' ? value : undefined;
       case 'function':
-        return this.program.functions[shape].find(({ link }) => this.program.links[link] === value)?.word;
+        for (const { link, word } of this.program.functions[shape])
+          if (this.program.links[link] === value) return word;
+        return undefined;
       case 'struct':
         return typeof value === 'object' ? this.reserve(value, layout, null) : undefined;
       case 'list':
