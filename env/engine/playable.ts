@@ -1,5 +1,5 @@
 import { Direction, allows } from './direction.js';
-import { type Game, GhostMotion } from './game.js';
+import { type Game, GhostMotion, ticksPerTile } from './game.js';
 import { Cell } from './maze.js';
 import { hasDot } from './phases.js';
 import { Distance, Field, Ghost, type GhostAt, Mode, Outcome } from './state.js';
@@ -18,6 +18,8 @@ const COUNTERS = [
 export function isPlayable(game: Game): boolean {
   const { state, board, ruleSet } = game;
   const isOpen = (tile: number): boolean => (board.maze.cells[tile] ?? Cell.Wall) !== Cell.Wall;
+  // A countdown may pass 0, and a count of waypoints may not.
+  const lowestTimer = ruleSet.waypointsOf ? 0 : -1;
   for (let ghost: GhostAt = Field.Ghosts; ghost < game.ghostsEnd; ghost += Ghost.Size) {
     const tile = state[ghost + Ghost.Tile];
     const heading = state[ghost + Ghost.Heading];
@@ -27,8 +29,9 @@ export function isPlayable(game: Game): boolean {
       isBetween(heading, Direction.Up, Direction.None) &&
       isBetween(state[ghost + Ghost.Mode], Mode.Chase, Mode.Eaten) &&
       isBetween(state[ghost + Ghost.Progress], 0, MAX_PROGRESS) &&
-      state[ghost + Ghost.Timer] >= -1 &&
-      (!isHalfWay || allows(board.ghostExits[tile], heading));
+      state[ghost + Ghost.Timer] >= lowestTimer &&
+      (!isHalfWay ||
+        (state[ghost + Ghost.Progress] < Distance.Tile && allows(board.ghostExits[tile], heading)));
     if (!isSound) return false;
   }
   const needed = board.dotTiles.filter(
@@ -38,6 +41,7 @@ export function isPlayable(game: Game): boolean {
   return (
     isOpen(state[Field.Tile]) &&
     isBetween(state[Field.Heading], Direction.Up, Direction.Down) &&
+    state[Field.Progress] < ticksPerTile(game) &&
     (state[Field.Progress] === 0 || allows(board.exits[state[Field.Tile]], state[Field.Heading])) &&
     isBetween(state[Field.Queued], Direction.Up, Direction.None) &&
     isBetween(state[Field.LastAction], 0, 4) &&

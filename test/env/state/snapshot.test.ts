@@ -136,6 +136,7 @@ describe('is refused, and changes nothing,', () => {
     ['a maze that no game is on', (header) => header.mazes.push(7), /damaged/],
     ['a maze that is none', (header) => (header.games[0][2] = header.mazes.push(7) - 1), /state field/],
     ['Pac-Man in a wall', (_, words) => (words[0] = 0), /damaged/],
+    ['Pac-Man far past the next tile', (_, words) => (words[2] = 1e6), /damaged/],
     ['a dot too many', (_, words) => (words[words.length - 2] ^= 1), /damaged/],
   ])('for a good checksum over %s', (_, edit, message) => {
     expect(refusalOf(forge(saved, edit))).toMatch(message);
