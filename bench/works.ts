@@ -140,7 +140,7 @@ export const ROWS: [string, string, number?][] = [
   ['python-pixels', 'ale-vector', 50],
   ['python-single', 'ale-single', 3],
   ['python-single', 'round-trip', 1 / 1.5],
-  ['ppo', 'sb3-ppo', 1],
+  ['ppo', 'sb3-ppo', 4],
   ['vector', 'pufferlib'],
   ['python-vector', 'pufferlib'],
   ['python-vector', 'jumanji'],

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { Registry } from '../core/registry.js';
 import type { RewardWeights } from '../core/rewards.js';
-import type { RuleSet } from '../engine/game.js';
+import type { RuleSet, Rules } from '../engine/game.js';
 import { MAX_MAZE_SIDE } from '../engine/maze.js';
 import { berkeley } from '../engine/rules/berkeley.js';
 import { cells } from '../engine/rules/cells.js';
@@ -26,9 +26,9 @@ export interface IdOptions {
   readonly difficulty?: keyof typeof PATROL_SPEEDS;
 }
 
-export interface CatalogEntry {
+export interface CatalogEntry<R extends Rules = Rules> {
   readonly summary: string;
-  readonly ruleSet: RuleSet;
+  readonly ruleSet: RuleSet<R>;
   readonly defaults: MazeOptions &
     IdOptions & { rewards?: Partial<RewardWeights> | 'score'; maxSteps: number };
   /** The options that this id has besides the common ones. */
@@ -50,65 +50,68 @@ export const POOL_OPTIONS = {
   height: side,
 };
 
+/** Keeps the type of an entry's rules, and no more, for `RuleOverrides`. */
+const entry = <R extends Rules>(fields: CatalogEntry<R>): CatalogEntry<R> => fields;
+
 const BUILT_IN = {
-  'PacMan-Classic-v0': {
+  'PacMan-Classic-v0': entry({
     summary: 'The arcade game on its full maze, with four ghosts.',
     ruleSet: classic,
     defaults: { maze: 'classic', maxSteps: 3000 },
-  },
-  'PacMan-Small-v0': {
+  }),
+  'PacMan-Small-v0': entry({
     summary: 'The arcade rules on a small maze, with two ghosts.',
     ruleSet: classic,
     defaults: { maze: 'small', maxSteps: 1000 },
-  },
-  'PacMan-Procedural-v0': {
+  }),
+  'PacMan-Procedural-v0': entry({
     summary: 'The arcade rules on a new maze each episode, with train and test pools.',
     ruleSet: classic,
     defaults: { split: 'train', ...DEFAULT_GENERATED_SIZE, maxSteps: 4000 },
     ownOptions: POOL_OPTIONS,
     pool: generatedMazes,
-  },
-  'PacMan-Tiny-v0': {
+  }),
+  'PacMan-Tiny-v0': entry({
     summary: "Berkeley's rules on a maze small enough to solve exactly.",
     ruleSet: berkeley,
     defaults: { maze: 'tiny', rewards: 'score', maxSteps: 500 },
-  },
-  'PacMan-Berkeley-v0': {
+  }),
+  'PacMan-Berkeley-v0': entry({
     summary: "The rules of UC Berkeley's CS188 Pacman, move for move.",
     ruleSet: berkeley,
     defaults: { maze: 'berkeley', rewards: 'score', maxSteps: 2000 },
-  },
-  'PacMan-Kata-v0': {
+  }),
+  'PacMan-Kata-v0': entry({
     summary: 'The Pac-Man kata of Coding Dojo Silesia.',
     ruleSet: kata,
     defaults: { maze: 'kata', maxSteps: 2000 },
-  },
-  'PacMan-Duel-v0': {
+  }),
+  'PacMan-Duel-v0': entry({
     summary: 'An endless game for one or two players. The second plays a ghost.',
     ruleSet: duel,
     defaults: { maze: 'duel-1', maxSteps: 2000 },
-  },
-  'PacMan-Lonely-v0': {
+  }),
+  'PacMan-Lonely-v0': entry({
     summary: 'Pac-Man alone on an open board, moving between tiles.',
     ruleSet: lonely,
     defaults: { width: 12, height: 9, pellets: 6, maxSteps: 1000 },
     ownOptions: { width: side, height: side, pellets: z.unknown() },
     pool: openBoards,
-  },
-  'PacMan-Patrol-v0': {
+  }),
+  'PacMan-Patrol-v0': entry({
     summary: 'A small course with one ghost on a fixed route.',
     ruleSet: patrol,
     // Standing still is safe here, so a death that cost more than all the dots would teach just that.
     defaults: { maze: 'patrol', difficulty: 'medium', rewards: { death: -1 }, maxSteps: 500 },
     ownOptions: { difficulty: z.enum(['easy', 'medium', 'hard']) },
     rules: ({ difficulty = 'medium' }) => ({ ghostSpeed: PATROL_SPEEDS[difficulty] }),
-  },
-  'PacMan-Cells-v0': {
+  }),
+  'PacMan-Cells-v0': entry({
     summary: 'A board with walls between its cells, and no ghosts.',
     ruleSet: cells,
     defaults: { maze: 'cells-tiny', maxSteps: 1000 },
-  },
-} satisfies Record<string, CatalogEntry>;
+  }),
+};
 
 /** Each rule set takes its own share of these. */
 export type RuleOverrides = Partial<(typeof BUILT_IN)[keyof typeof BUILT_IN]['ruleSet']['defaults']>;
