@@ -110,7 +110,7 @@ export const MAX_HEAP_BYTES = 2 ** 31 - 2 ** 16;
 export const heapBytesFor = (batchBytes: number, count: number, { frameSkip }: Setup): number =>
   batchBytes + 4 * count * frameSkip + 2 ** 20;
 
-/** Null for a batch that is to run in JavaScript. */
+/** @internal Null for a batch that is to run in JavaScript. */
 export function heapFor(setup: Setup, count: number, batchBytes: number): Heap | null {
   const bytes = heapBytesFor(batchBytes, count, setup);
   const isWorthIt = count >= MIN_COMPILED_GAMES && bytes <= MAX_HEAP_BYTES;

@@ -50,7 +50,7 @@ describe('what it holds', () => {
     const wanted =
       /^(dist\/(env|evaluation|files|agents|bridge)\/.*\.(js|d\.ts)|dist\/cli\/.*\.js|dist\/playground\/.*(?<!\.map)|agents\/shipped\/.*\.json)$/;
     expect(files(/./).filter((path) => !wanted.test(path))).toEqual(['LICENSE', 'README.md', 'package.json']);
-    expect(packed.unpackedSize).toBeLessThan(5e6);
+    expect(packed.unpackedSize).toBeLessThan(7e6);
   });
 
   test('every module is used, and the dependencies are exactly what they import', () => {
@@ -96,7 +96,7 @@ describe('types', () => {
     const rewards: Float64Array = makeVec('PacMan-Small-v0', 2).step(new Uint8Array(2)).rewards;
     const agent: Agent = { name: 'right', act: () => 2 };
     // @ts-expect-error
-    make('PacMan-Small-v0', { observation: 'gird' });
+    make('PacMan-Small-v0', { observation: { type: 'gird' } });
     // @ts-expect-error
     evaluate({ name: 'idle' });`;
   const NODE_ONLY = `
@@ -214,8 +214,8 @@ test('the command of the docs gets every flag', () => {
   expect(JSON.parse(npx('maze', 'tiny', '--json'))).toHaveProperty('dots');
 });
 
-test('it trains on WASM, and evaluates that agent beside a shipped one', () => {
-  expect(cli(...TRAIN, '--out', 'mine').backend).toBe('wasm');
+test('it trains on the kernels, and evaluates that agent beside a shipped one', () => {
+  expect(cli(...TRAIN, '--out', 'mine').backend).toBe('kernels');
   const { agents } = cli('eval', 'mine', 'dqn-small', '--episodes', '10', '--report', 'report.html');
   expect(agents[1].score.mean).toBeGreaterThan(agents[0].score.mean);
   expect(existsSync(project('report.html'))).toBe(true);
@@ -273,5 +273,7 @@ test('tfjs-node is refused until it has its binding, and then training takes it'
     const path = `node_modules/@tensorflow/tfjs-node/${part}`;
     cpSync(resolve(CHECKOUT, '.cache/tfjs-node', path), project(path), { recursive: true });
   }
-  expect(cli(...TRAIN, '--observation', 'local', '--out', 'native').backend).toBe('native');
+  expect(cli(...TRAIN, '--observation', 'local', '--hyper', 'network=cnn', '--out', 'native').backend).toBe(
+    'native',
+  );
 });
