@@ -97,6 +97,7 @@ const storedSchema = z.object({
         score: z.number(),
         reward: z.number(),
         steps: count,
+        level: count.optional(),
         cleared: z.boolean(),
         truncated: z.boolean(),
         mazeId: z.int(),

@@ -250,6 +250,7 @@ export class EvaluationRun {
       score,
       reward,
       steps,
+      level: infos.level[slot],
       cleared: infos.cleared[slot] === 1,
       truncated: truncated[slot] === 1,
       mazeId: infos.mazeId[slot],

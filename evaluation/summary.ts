@@ -22,6 +22,8 @@ export interface Episode {
   /** The sum of the rewards. */
   reward: number;
   steps: number;
+  /** The level on which it ended. Files of release 0.1.0 have none. */
+  level?: number;
   /** The board was emptied at least once. */
   cleared: boolean;
   /** It was stopped at `maxSteps`. */
@@ -58,6 +60,8 @@ export interface Summary {
   meanReward: number;
   meanSteps: number;
   meanDeaths: number;
+  /** The level on which an episode ended. Null for a file of release 0.1.0, which did not record it. */
+  meanLevel: number | null;
   /** The lives that each ghost took in all, for the ghosts that took any. */
   deathsByGhost: Record<string, number>;
 }
@@ -85,6 +89,7 @@ export function summarize(runs: Matrix<Episode>): Summary {
   const episodes = runs.flat();
   const [clearRate, clearRateCi95] = estimateRate(runs, isCleared);
   const [flawlessRate, flawlessRateCi95] = estimateRate(runs, isFlawless);
+  const levels = episodes.flatMap((episode) => episode.level ?? []);
   return {
     clearRate,
     clearRateCi95,
@@ -95,6 +100,7 @@ export function summarize(runs: Matrix<Episode>): Summary {
     meanReward: mean(episodes.map((episode) => episode.reward)),
     meanSteps: mean(episodes.map((episode) => episode.steps)),
     meanDeaths: mean(episodes.map((episode) => episode.deaths.length)),
+    meanLevel: levels.length === episodes.length ? mean(levels) : null,
     deathsByGhost: countByGhost(episodes.flatMap((episode) => episode.deaths)),
   };
 }

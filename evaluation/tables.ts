@@ -48,9 +48,20 @@ export const RUNS_NOTE =
 const labelOf = ({ name, runs }: Pick<Results, 'name' | 'runs'>): string =>
   runs ? `${name} (${runs.length} seeds)` : name;
 
+/** It has a column for the level if any game ended past the first. */
 export function summaryTable(all: readonly Results[]): Table {
+  const hasLevels = all.some(({ meanLevel }) => meanLevel !== null && meanLevel > 1);
   return {
-    head: ['agent', 'cleared', 'flawless', 'mean score', 'IQM', 'deaths', 'steps'],
+    head: [
+      'agent',
+      'cleared',
+      'flawless',
+      'mean score',
+      'IQM',
+      'deaths',
+      'steps',
+      ...(hasLevels ? ['level'] : []),
+    ],
     rows: all.map(({ score, ...results }) => [
       labelOf(results),
       within(percent, results.clearRate, results.clearRateCi95, '%'),
@@ -59,6 +70,7 @@ export function summaryTable(all: readonly Results[]): Table {
       hasRuns(all) ? within(points, score.iqm, score.iqmCi95) : points(score.iqm),
       results.meanDeaths.toFixed(2),
       points(Math.round(results.meanSteps)),
+      ...(hasLevels ? [results.meanLevel?.toFixed(1) ?? ''] : []),
     ]),
   };
 }

@@ -62,12 +62,15 @@ function rewardBlocks({ defaults: { rewards = {}, rules = {} } }: EnvDescription
       table(['Event', 'Weight'], weights),
     ];
   }
-  const scores = Object.entries(rules).filter(([name]) => name.endsWith('Score'));
+  // An extra life's score is a threshold, and pays nothing.
+  const scores = Object.entries(rules).filter(
+    ([name]) => name.endsWith('Score') && name !== 'extraLifeScore',
+  );
   return [
     'The reward is the change in score.',
     table(
       ['Rule', 'Points'],
-      scores.map(([name, points]) => [code(name), String(points)]),
+      scores.map(([name, points]) => [code(name), points === null ? 'By level' : String(points)]),
     ),
   ];
 }

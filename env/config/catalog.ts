@@ -35,7 +35,7 @@ export interface CatalogEntry<R extends Rules = Rules> {
   readonly ownOptions?: z.ZodRawShape;
   /** Where its mazes come from when `maze` is not given. */
   readonly pool?: (options: MazeOptions) => MazePool;
-  /** The rules that its own options set. */
+  /** The rules in which it differs from its rule set's defaults, perhaps by its own options. */
   readonly rules?: (options: IdOptions) => object;
   /** A user's id: the options that it gives to its base. */
   readonly presets?: object;
@@ -70,6 +70,12 @@ const BUILT_IN = {
     defaults: { split: 'train', ...DEFAULT_GENERATED_SIZE, maxSteps: 4000 },
     ownOptions: POOL_OPTIONS,
     pool: generatedMazes,
+  }),
+  'PacMan-Arcade-v0': entry({
+    summary: 'The arcade game over 20 levels, played for points.',
+    ruleSet: classic,
+    defaults: { maze: 'classic', rewards: 'score', maxSteps: 60_000 },
+    rules: () => ({ levels: 20 }),
   }),
   'PacMan-Tiny-v0': entry({
     summary: "Berkeley's rules on a maze small enough to solve exactly.",

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { describeEnv } from '../../env/index.js';
 
-const IDS = 'Classic Small Procedural Tiny Berkeley Kata Duel Lonely Patrol Cells'
+const IDS = 'Classic Small Procedural Arcade Tiny Berkeley Kata Duel Lonely Patrol Cells'
   .split(' ')
   .map((name) => `PacMan-${name}-v0`);
 const envs = (...args: string[]) =>

@@ -30,14 +30,14 @@ describe('a run', () => {
       const episode = { reward: 0, steps: 0, deaths: [] };
       for (let { observation } = env.reset({ seed: `eval/7/${k}` }); ;) {
         const step = env.step(decide(observation, env.actionMask()));
-        const { score, cleared, mazeId, deaths, caughtBy, caughtAt } = step.info;
+        const { score, level, cleared, mazeId, deaths, caughtBy, caughtAt } = step.info;
         const [width] = env.state().map;
         episode.steps++;
         episode.reward += step.reward;
         if (deaths)
           episode.deaths.push({ ghost: caughtBy, x: caughtAt % width, y: Math.floor(caughtAt / width) });
         if (step.terminated || step.truncated)
-          return { ...episode, score, cleared, mazeId, truncated: step.truncated };
+          return { ...episode, score, level, cleared, mazeId, truncated: step.truncated };
         observation = step.observation;
       }
     });
@@ -52,6 +52,16 @@ describe('a run', () => {
   ])('the batch size changes nothing: %s %j', (id, options) => {
     const [single, ...batched] = [1, 5, 100].map((batchSize) => play({ batchSize, options }, id));
     for (const results of batched) expect(results).toEqual(single);
+  });
+
+  test('meanLevel is where the games ended, and is unknown for episodes stored without it', () => {
+    const results = play({ options: { variants: [{}, { rules: { startLevel: 4 } }] } });
+    const later = results.episodes.filter(({ variantId }) => variantId === 1).length;
+    expect(later).toBeGreaterThan(0);
+    expect(results.meanLevel).toBeCloseTo(1 + (3 * later) / 12);
+    expect(parseResults(JSON.stringify(results)).meanLevel).toBe(results.meanLevel);
+    const episodes = results.episodes.map((episode) => ({ ...episode, level: undefined }));
+    expect(parseResults({ ...results, episodes }).meanLevel).toBeNull();
   });
 
   test('the best and worst games play back', () => {

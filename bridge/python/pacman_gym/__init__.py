@@ -40,6 +40,7 @@ ENV_IDS = (
     "PacMan-Classic-v0",
     "PacMan-Small-v0",
     "PacMan-Procedural-v0",
+    "PacMan-Arcade-v0",
     "PacMan-Tiny-v0",
     "PacMan-Berkeley-v0",
     "PacMan-Kata-v0",

@@ -54,11 +54,13 @@ class Results:
         self.mean_reward: float = float(document["meanReward"])
         self.mean_steps: float = float(document["meanSteps"])
         self.mean_deaths: float = float(document["meanDeaths"])
+        self.mean_level: float | None = document["meanLevel"]
+        """The level on which an episode ended. None for a file of release 0.1.0."""
         self.deaths_by_ghost: dict[str, int] = dict(document["deathsByGhost"])
         self.score: dict[str, Any] = rename_keys(document["score"], snake)
         """`mean`, `ci95`, `iqm`, `iqm_ci95`, `std`, `min`, `median` and `max`."""
         self.episodes: list[dict[str, Any]] = rename_keys(document["episodes"], snake)
-        """For each: `score`, `reward`, `steps`, `cleared`, `truncated`, `maze_id` and `deaths`."""
+        """For each: `score`, `reward`, `steps`, `level`, `cleared`, `truncated`, `maze_id` and `deaths`."""
         self.runs: list[dict[str, Any]] = rename_keys(document.get("runs", []), snake)
         """The figures of each training seed, if several were combined. `episodes` then has all theirs."""
 
