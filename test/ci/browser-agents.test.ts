@@ -109,3 +109,16 @@ test('an agent trained in a browser can be evaluated in Node', async () => {
   });
   expect(clearRate).toBeGreaterThan(0.7);
 });
+
+test('a run that resumes from a checkpoint ends with the same agent', async () => {
+  const [whole, resumed] = await page.evaluate<string[]>(`(() => {
+    const first = agents.createTrainer({ env: '${SMALL}', steps: 3000, hyperparameters: { games: 32 } });
+    first.learn();
+    const second = agents.createTrainer({ resume: structuredClone(first.checkpoint()) });
+    return [first, second].map((trainer) => {
+      while (trainer.learn().progress < 1);
+      return trainer.save();
+    });
+  })()`);
+  expect(resumed).toBe(whole);
+});
