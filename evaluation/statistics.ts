@@ -50,7 +50,7 @@ export type Matrix<Item> = readonly (readonly Item[])[];
 
 /**
  * Percentile intervals by a stratified bootstrap, one for each of `statistics`, which get a flat resample of each entrant.
- * Episodes are drawn once for all, since every run played the same ones, and each entrant's runs are drawn apart.
+ * Episodes are drawn once for all entrants of one size, since they played the same ones, and each one's runs are drawn apart.
  * A run is drawn whole: drawing a run for each episode would average the luck of training away.
  * The draws have a fixed seed, so the same numbers give the same interval.
  */
@@ -61,9 +61,11 @@ export function bootstrap<Item>(
   const random = createRandom('bootstrap');
   const estimates = statistics.map((): number[] => []);
   const resamples = entrants.map((runs) => runs.flat());
+  const episodeCounts = [...new Set(entrants.map(([run]) => run.length))];
   for (let round = 0; round < RESAMPLES; round++) {
-    const episodes = drawIndices(entrants[0][0].length, random);
+    const drawn = new Map(episodeCounts.map((count) => [count, drawIndices(count, random)]));
     entrants.forEach((runs, entrant) => {
+      const episodes = drawn.get(runs[0].length) as Int32Array;
       const resample = resamples[entrant];
       let to = 0;
       for (const run of drawIndices(runs.length, random)) {

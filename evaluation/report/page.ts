@@ -9,14 +9,13 @@ import {
   RUNS_NOTE,
   runsTable,
   summaryTable,
-  type Table,
 } from '../tables.js';
 import { deathMap } from './death-map.js';
 import { gamePlayer } from './game.js';
 import { binsFor, histogram } from './histogram.js';
 import { Html, markup } from './html.js';
+import { page, table } from './layout.js';
 import { startPlayers } from './player.js';
-import { STYLE } from './style.js';
 
 /** One HTML page that needs no other file and no network. All the results must be from the same games. */
 export function renderReport(all: readonly Results[]): string {
@@ -30,17 +29,7 @@ export function renderReport(all: readonly Results[]): string {
 /** For a caller that has already compared them. */
 export function reportPage(all: readonly Results[], comparisons: readonly Comparison[]): string {
   const bins = binsFor(all);
-  return markup`<!doctype html>
-<html lang="en">
-<head>
-  <meta charset="utf-8">
-  <meta name="viewport" content="width=device-width, initial-scale=1">
-  <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
-  <title>${all.map(({ name }) => name).join(', ')} on ${all[0].envId}</title>
-  <style>${new Html(STYLE)}</style>
-</head>
-<body>
-  <h1>Pac-Man evaluation</h1>
+  const body = markup`<h1>Pac-Man evaluation</h1>
   <p>${describeGames(all[0])}. Brackets hold 95% intervals. IQM is the mean of the middle half of the scores.</p>
   ${table(summaryTable(all))}
   ${hasRuns(all) && markup`<h2>Training seeds</h2><p>${RUNS_NOTE}</p>${table(runsTable(all), 2)}`}
@@ -50,10 +39,8 @@ export function reportPage(all: readonly Results[], comparisons: readonly Compar
   ${all.map((results) => histogram(results, bins))}
   ${all.some(({ meanDeaths }) => meanDeaths > 0) && markup`<h2>Deaths by ghost</h2>${table(deathsTable(all))}`}
   ${all.map(agentSection)}
-  <script>(${new Html(startPlayers.toString())})();</script>
-</body>
-</html>
-`.markup;
+  <script>(${new Html(startPlayers.toString())})();</script>`;
+  return page(`${all.map(({ name }) => name).join(', ')} on ${all[0].envId}`, body);
 }
 
 function headToHead(comparisons: readonly Comparison[]): Html {
@@ -83,12 +70,4 @@ function orReason(title: string, draw: (title: string) => Html): Html {
     if (!(error instanceof PacmanGymError)) throw error;
     return markup`<p><b>${title}</b> cannot be shown. ${error.message}</p>`;
   }
-}
-
-function table({ head, rows }: Table, nameColumns = 1): Html {
-  const kind = (column: number): string => (column < nameColumns ? 'name' : 'figure');
-  return markup`<div class="scrolls"><table>
-    <tr>${head.map((cell, column) => markup`<th class="${kind(column)}">${cell}</th>`)}</tr>
-    ${rows.map((row) => markup`<tr>${row.map((cell, column) => markup`<td class="${kind(column)}">${cell}</td>`)}</tr>`)}
-  </table></div>`;
 }
