@@ -1,11 +1,15 @@
-// Every agent that the page can offer: shipped, built in, dropped in, and trained here.
+// Every agent that the page can offer: shipped, built in, and in the user's library.
 import { type Env, PacmanGymError } from 'pacman-gym';
 import { type Agent, builtInAgent, makeFor } from 'pacman-gym/agents';
-import type { GameChoice } from './games.js';
+import { type GameChoice, notOnOffer } from './games.js';
 import { BUILT_IN_AGENTS } from './internals.js';
+import type { Item } from './library/items.js';
+import { library } from './library/library.js';
 
 export interface AgentEntry {
   readonly name: string;
+  /** What an address calls it. The user's own has its id too, since another browser may have another of its name. */
+  readonly reference: string;
   readonly origin: 'Yours' | 'Shipped' | 'Built in';
   /** A fresh copy. A caller that loads many must dispose of them. */
   load(): Promise<Agent>;
@@ -19,24 +23,48 @@ const SHIPPED_FILES = import.meta.glob<string>('../agents/shipped/*.json', {
 
 const shipped = Object.entries(SHIPPED_FILES).map(([path, url]): AgentEntry => {
   const name = path.replace(/^.*\/|\.json$/g, '');
-  return { name, origin: 'Shipped', load: async () => agentFromText(await fetchText(url), name) };
+  return {
+    name,
+    reference: name,
+    origin: 'Shipped',
+    load: async () => agentFromText(await fetchText(url), name),
+  };
 });
 
 const builtIn = BUILT_IN_AGENTS.toReversed().map((name): AgentEntry => ({
   name,
+  reference: name,
   origin: 'Built in',
   load: async () => builtInAgent(name),
 }));
 
-const own = new Map<string, AgentEntry>();
+export function agentEntryOf({ id, name, content }: Item<'agent'>): AgentEntry {
+  return { name, reference: `${name}~${id}`, origin: 'Yours', load: () => agentFromText(content.text, name) };
+}
 
-export const agentEntries = (): AgentEntry[] => [...own.values(), ...shipped, ...builtIn];
+export const agentEntries = (): AgentEntry[] => [
+  ...library.list('agent').map(agentEntryOf),
+  ...shipped,
+  ...builtIn,
+];
 
-/** Keeps an agent file for this visit, in place of any of the same name. */
-export function addAgent(name: string, text: string): AgentEntry {
-  const agent: AgentEntry = { name, origin: 'Yours', load: () => agentFromText(text, name) };
-  own.set(name, agent);
-  return agent;
+export function findAgent(reference: string): AgentEntry {
+  const [, name, id] = /^(.*)~(\w+)$/s.exec(reference) ?? [];
+  if (id === undefined) {
+    const offered = [...shipped, ...builtIn];
+    const entry = offered.find((other) => other.reference === reference);
+    if (entry) return entry;
+    throw notOnOffer(
+      'agent',
+      reference,
+      offered.map((other) => other.name),
+    );
+  }
+  const item = library.get('agent', id);
+  if (item) return agentEntryOf(item);
+  throw new PacmanGymError(
+    `The agent "${name}" is not in this browser. It was deleted, or it is someone else's own: ask for its file.`,
+  );
 }
 
 export async function agentFromText(text: string, name: string): Promise<Agent> {

@@ -1,13 +1,14 @@
-// Works out what a user's file is, and opens the screen for it. A bad file changes nothing.
-import { PacmanGymError, parseMaze, parseReplay, playReplay } from 'pacman-gym';
-import { agentFromText, addAgent } from './agent-registry.js';
-import { editorScreen } from './editor/screen.js';
-import { ownMaze } from './editor/maze-document.js';
+// Works out what a user's file is, keeps it in the library, and opens the screen for it. A bad file changes nothing.
+import { PacmanGymError, parseMaze } from 'pacman-gym';
+import { agentEntryOf, agentFromText } from './agent-registry.js';
+import { MazeDocument } from './editor/maze-document.js';
 import { checkFitsPage } from './games.js';
 import { decodeText, kindOfFile } from './internals.js';
+import { library } from './library/library.js';
+import { LONGEST_NAME } from './ui/address.js';
 import { showMessage } from './ui/messages.js';
-import { currentView, openAfresh } from './ui/navigation.js';
-import { watchScreen } from './watch/screen.js';
+import { currentView, goTo } from './ui/navigation.js';
+import { readReplay } from './watch/frames.js';
 
 const MAX_MEGABYTES = 64;
 const WANTED = 'Choose a replay, a maze, or the agent.json of a training run.';
@@ -16,10 +17,11 @@ export async function openFile(file: File): Promise<void> {
   try {
     const text = await readText(file);
     const kind = kindOfFile(text);
-    if (kind === 'replay') openReplay(file.name, text);
-    else if (kind === 'agent') await openAgent(file.name.replace(/\.json$/i, ''), text);
+    const name = file.name.replace(/(?<=.)\.\w+$/, '').slice(0, LONGEST_NAME);
+    if (kind === 'replay') openReplay(name, text);
+    else if (kind === 'agent') await openAgent(name, text);
     else if (kind) throw new PacmanGymError(`It is another kind of pacman-gym file. ${WANTED}`);
-    else openMaze(text);
+    else openMaze(name, text);
   } catch (error) {
     showMessage(`Cannot open ${file.name}. ${error instanceof Error ? error.message : String(error)}`);
   }
@@ -42,27 +44,29 @@ async function readText(file: File): Promise<string> {
 }
 
 function openReplay(name: string, text: string): void {
-  const replay = parseReplay(text);
-  const [start] = playReplay(replay);
-  checkFitsPage(start.env.scene().maze);
-  openAfresh(watchScreen({ name, replay }));
+  const replay = readReplay(text);
+  library.add('replay', name, { replay });
+  goTo({ screen: 'replay', name, replay: JSON.stringify(replay) });
 }
 
 async function openAgent(name: string, text: string): Promise<void> {
-  (await agentFromText(text, name)).dispose?.();
-  const agent = addAgent(name, text);
-  const { onAgent } = currentView();
-  if (onAgent) onAgent(agent);
-  else openAfresh(watchScreen({ agent }));
+  const agent = await agentFromText(text, name);
+  agent.dispose?.();
+  const known = library.list('agent').find(({ content }) => content.text === text);
+  const entry = agentEntryOf(known ?? library.add('agent', name, { text, envId: agent.envId }));
+  const view = currentView();
+  if (view?.onAgent) view.onAgent(entry);
+  else goTo({ screen: 'watch', agent: entry.reference });
 }
 
-function openMaze(text: string): void {
+function openMaze(name: string, text: string): void {
   try {
     checkFitsPage(parseMaze(text));
   } catch (error) {
     if (!(error instanceof PacmanGymError)) throw error;
     throw new PacmanGymError(`It is no replay or agent, so it was read as a maze. ${error.message}`);
   }
-  ownMaze.open(text);
-  openAfresh(editorScreen);
+  const view = currentView();
+  if (view?.onMaze) return view.onMaze(name, text);
+  goTo({ screen: 'mazes', kept: library.add('drawing', name, MazeDocument.fromFile(text).saved()).id });
 }

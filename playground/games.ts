@@ -6,15 +6,20 @@ import {
   type EnvOptions,
   make,
   type Maze,
+  type MazeFormat,
   PacmanGymError,
+  parseMaze,
   type Scene,
 } from 'pacman-gym';
+import type { GameAddress } from './ui/address.js';
 
 export const DEFAULT_GAME = 'PacMan-Classic-v0';
 export const SMALL = 'PacMan-Small-v0';
 
 /** A network shows the most, and Classic is the game that people know. */
 export const FIRST_AGENT = 'ppo-classic';
+
+export const UNNAMED_MAZE = 'Your maze';
 
 /** The game that a maze of each format was drawn for. */
 export const GAME_OF_FORMAT: Record<string, string | undefined> = {
@@ -31,6 +36,8 @@ export interface GameChoice {
   readonly level: string;
   /** Whether it has a table of best scores. */
   readonly isRanked: boolean;
+  /** What `gameAt` finds it by. */
+  readonly address: GameAddress;
 }
 
 const startLevels = [1, 2, 3, 4, 5].map((startLevel): [string, EnvOptions] => [
@@ -78,7 +85,14 @@ export function levelsOf(id: string): GameChoice[] {
     options,
     level,
     isRanked: true,
+    address: { game: id, level },
   }));
+}
+
+/** A maze of the user's own as a level of a game. */
+export function mazeLevel(id: string, name: string, maze: { text: string; format: MazeFormat }): GameChoice {
+  const address = { game: id, level: name, format: maze.format, maze: maze.text };
+  return { id, options: { maze }, level: name, isRanked: false, address };
 }
 
 /** The game at each of its difficulties, or else as it is. */
@@ -88,15 +102,51 @@ export function difficultiesOf(game: GameChoice): GameChoice[] {
     ...game,
     options: { ...game.options, difficulty },
     level: `${game.level}, ${difficulty}`,
+    address: { ...game.address, difficulty },
   }));
 }
 
 export const allGames = (): GameChoice[] => envIds().flatMap(levelsOf).flatMap(difficultiesOf);
 
+export const isSameGame = (a: GameChoice, b: GameChoice): boolean =>
+  titleOf(a) === titleOf(b) && a.address.maze === b.address.maze;
+
+/** The level that an address names, or else its game's first. Its difficulty is still open. */
+export function levelAt({ game: id = DEFAULT_GAME, level, maze, format }: GameAddress): GameChoice {
+  const ids = envIds();
+  if (!ids.includes(id)) throw notOnOffer('game', id, ids);
+  if (maze !== undefined) {
+    const parsed = parseMaze(maze, format);
+    checkFitsPage(parsed);
+    return mazeLevel(id, level ?? UNNAMED_MAZE, { text: maze, format: parsed.format });
+  }
+  // A link that was cut before its maze must not show another.
+  if (format) throw new PacmanGymError('Its maze is missing. Check that the whole link was copied.');
+  const levels = levelsOf(id);
+  const names = levels.map((game) => game.level);
+  if (level !== undefined && !names.includes(level)) throw notOnOffer('level', level, names);
+  return levels.find((game) => game.level === level) ?? levels[0];
+}
+
+export function gameAt(address: GameAddress): GameChoice {
+  const level = levelAt(address);
+  const { difficulty = describe(level.id).defaults.difficulty } = address;
+  const games = difficultiesOf(level);
+  const game = games.find(({ options }) => options.difficulty === difficulty);
+  if (game) return game;
+  const offered = games.flatMap(({ options }) => options.difficulty ?? []);
+  throw notOnOffer('difficulty', String(difficulty), offered);
+}
+
+/** The error for a name in a link that this page does not know. */
+export function notOnOffer(kind: string, name: string | number, offered: readonly unknown[]): PacmanGymError {
+  return new PacmanGymError(`There is no ${kind} "${name}" here. On offer: ${offered.join(', ') || 'none'}.`);
+}
+
 /** The level or difficulty after this one, if there is one. */
 export function nextAfter(game: GameChoice): GameChoice | undefined {
   const ladder = levelsOf(game.id).flatMap(difficultiesOf);
-  const index = ladder.findIndex(({ level }) => level === game.level);
+  const index = ladder.findIndex((rung) => isSameGame(rung, game));
   return index < 0 ? undefined : ladder[index + 1];
 }
 

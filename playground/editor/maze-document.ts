@@ -1,6 +1,6 @@
-import { envIds, PacmanGymError, type ParsedMaze, parseMaze } from 'pacman-gym';
+import { type MazeFormat, PacmanGymError, type ParsedMaze, parseMaze } from 'pacman-gym';
 import { CELL } from '../board/tiles.js';
-import { DEFAULT_GAME, GAME_OF_FORMAT, type GameChoice } from '../games.js';
+import { DEFAULT_GAME, GAME_OF_FORMAT } from '../games.js';
 import type { Draft } from './draft.js';
 import { type MazeText, writeMaze } from './maze-text.js';
 
@@ -12,75 +12,100 @@ export interface Validation extends MazeText {
 
 interface Version {
   readonly draft: Draft;
-  readonly validation: Validation;
+  /** A file stays exactly as it was written until it is edited. */
+  readonly file?: MazeText;
 }
 
-const MAX_UNDOS = 200;
+/** A document as the library stores it. */
+export interface Drawing {
+  readonly versions: readonly Version[];
+  readonly position: number;
+  readonly rules: string;
+  /** The present version as it would be saved, and whether the gym reads it. */
+  readonly file: MazeText;
+  readonly isPlayable: boolean;
+}
 
-/** The user's own maze, with its history. Every screen can offer it as a level. */
+const MAX_VERSIONS = 200;
+
+/** A maze that is being drawn, with the versions that undo and redo lead to. */
 export class MazeDocument {
   /** The game whose rules it is played under. */
-  rules = DEFAULT_GAME;
-  /** False for the sample that the editor opens with, until the user changes it or uses it. */
-  isOwn = false;
-  private readonly versions: Version[] = [];
+  rules: string;
+  validation: Validation;
+  private versions: readonly Version[];
+  private position: number;
 
-  get current(): Version | undefined {
-    return this.versions.at(-1);
+  constructor({
+    versions,
+    position = 0,
+    rules = DEFAULT_GAME,
+  }: Pick<Drawing, 'versions'> & Partial<Drawing>) {
+    [this.versions, this.position, this.rules] = [versions, position, rules];
+    this.validation = validate(versions[position]);
   }
 
-  get canUndo(): boolean {
-    return this.versions.length > 1;
+  static fromFile(text: string, format?: MazeFormat): MazeDocument {
+    const version = versionOfFile(text, format);
+    return new MazeDocument({ versions: [version], rules: GAME_OF_FORMAT[version.file.format] });
   }
 
-  showSample(draft: Draft): void {
-    this.change(draft);
-    this.isOwn = false;
+  get draft(): Draft {
+    return this.versions[this.position].draft;
   }
 
-  /** A file stays exactly as it was written until it is edited. */
   open(text: string): void {
-    const maze = parseMaze(text);
-    this.rules = GAME_OF_FORMAT[maze.format] ?? DEFAULT_GAME;
-    this.push({ draft: maze, validation: { text, format: maze.format, maze, problems: maze.warnings } });
+    const version = versionOfFile(text);
+    this.rules = GAME_OF_FORMAT[version.file.format] ?? DEFAULT_GAME;
+    this.push(version);
   }
 
   /** With `amend`, as in the course of one stroke, it is undone together with the change before it. */
   change(draft: Draft, amend = false): void {
-    if (amend) this.versions.pop();
-    this.push({ draft, validation: validateDraft(draft) });
+    if (amend) this.position--;
+    this.push({ draft });
   }
 
-  undo(): void {
-    if (this.canUndo) this.versions.pop();
+  /** -1 undoes, and 1 redoes. */
+  canMove(by: -1 | 1): boolean {
+    return this.position + by in this.versions;
   }
 
-  /** The maze as a level of a game, if it can be played. */
-  gameUnder(id: string): GameChoice | undefined {
-    if (!this.isOwn || !this.current?.validation.maze) return undefined;
-    const { text, format } = this.current.validation;
-    return { id, options: { maze: { text, format } }, level: 'Your maze', isRanked: false };
+  move(by: -1 | 1): void {
+    if (this.canMove(by)) this.moveTo(this.position + by);
   }
 
-  games(): GameChoice[] {
-    return envIds().flatMap((id) => this.gameUnder(id) ?? []);
+  saved(): Drawing {
+    const { versions, position, rules } = this;
+    const { text, format, maze } = this.validation;
+    return { versions, position, rules, file: { text, format }, isPlayable: maze !== undefined };
   }
 
   private push(version: Version): void {
-    this.isOwn = true;
-    if (this.versions.push(version) > MAX_UNDOS) this.versions.shift();
+    this.versions = [...this.versions.slice(0, this.position + 1), version].slice(-MAX_VERSIONS);
+    this.moveTo(this.versions.length - 1);
+  }
+
+  private moveTo(position: number): void {
+    this.position = position;
+    this.validation = validate(this.versions[position]);
   }
 }
 
+function versionOfFile(text: string, format?: MazeFormat): Required<Version> {
+  const draft = parseMaze(text, format);
+  return { draft, file: { text, format: draft.format } };
+}
+
 /** The gym judges the very text that would be saved. What is plainly missing is said in the editor's terms. */
-function validateDraft(draft: Draft): Validation {
-  const source = writeMaze(draft);
+function validate({ draft, file }: Version): Validation {
+  const source = file ?? writeMaze(draft);
   const hasFood = draft.cells.includes(CELL.dot) || draft.cells.includes(CELL.powerPellet);
   const missing = [
     ...(draft.pacman ? [] : ['There is no Pac-Man. Paint his start.']),
     ...(hasFood ? [] : ['There is nothing to eat. Paint a dot, or fill the maze with dots.']),
   ];
-  if (missing.length > 0) return { ...source, problems: missing };
+  if (!file && missing.length > 0) return { ...source, problems: missing };
   try {
     const maze = parseMaze(source.text, source.format);
     return { ...source, maze, problems: maze.warnings };
@@ -89,5 +114,3 @@ function validateDraft(draft: Draft): Validation {
     return { ...source, problems: [error.message] };
   }
 }
-
-export const ownMaze = new MazeDocument();

@@ -1,150 +1,163 @@
-// Mazes: paint one, see its problems, and then play it, train on it or save it.
-import { envIds } from 'pacman-gym';
-import { type GameChoice, MAX_SIDE, nameOf } from '../games.js';
-import { BUILT_IN_MAZES, builtInMaze, generateMaze } from '../internals.js';
-import { gameScreen } from '../play/screen.js';
-import { trainScreen } from '../train/screen.js';
-import { settings } from '../train/settings.js';
-import { button, checkbox, field, keyHelp, panel, Readouts, row, select } from '../ui/controls.js';
-import { glyph, h } from '../ui/dom.js';
-import { chooseFile, download } from '../ui/files.js';
+// Mazes: paint one, see its problems, and then play it, train on it or send it.
+import { envIds, PacmanGymError } from 'pacman-gym';
+import { type GameChoice, levelAt, MAX_SIDE, mazeLevel, nameOf, UNNAMED_MAZE } from '../games.js';
+import { builtInMaze } from '../internals.js';
+import { library } from '../library/library.js';
+import { Slot } from '../library/slot.js';
+import type { Address } from '../ui/address.js';
+import { button, checkbox, field, hint, keyHelp, panel, Readouts, row, select } from '../ui/controls.js';
+import { h } from '../ui/dom.js';
+import { chooseFile, downloadMaze } from '../ui/files.js';
 import { showMessage } from '../ui/messages.js';
-import { goTo, type Screen } from '../ui/navigation.js';
-import { blankDraft, type Draft, fillWithDots, resize, type Tool } from './draft.js';
-import { MazeCanvas, TOOL_NAMES } from './maze-canvas.js';
-import { ownMaze } from './maze-document.js';
+import { goTo, refreshAddress } from '../ui/navigation.js';
+import type { Screen, View } from '../ui/view.js';
+import { type Draft, fillWithDots, resize } from './draft.js';
+import { MazeCanvas } from './maze-canvas.js';
+import { MazeDocument } from './maze-document.js';
+import { palette, starters } from './pickers.js';
 
 const MIN_SIDE = 3;
-const EXTENSIONS = { lay: 'lay', lvl: 'lvl', jumanji: 'txt', kata: 'json', cells: 'json' };
 
-const TOOL_ICONS: Record<Tool, string> = {
-  wall: 'M1 1h14v14H1z',
-  floor: 'M1 1h14v14H1zM2 2v12h12V2z',
-  dot: 'M6 8a2 2 0 1 0 4 0a2 2 0 1 0-4 0',
-  powerPellet: 'M3 8a5 5 0 1 0 10 0a5 5 0 1 0-10 0',
-  pacman: 'M6.5 8l8-4.3A7.8 7.8 0 1 0 14.5 12.3z',
-  ghost: 'M1 15V8a7 7 0 0 1 14 0v7l-3.5-2.5L8 15l-3.5-2.5z',
-  door: 'M0 7h16v2H0z',
+/** An address that names no maze opens the latest drawing. A sample, or a link's maze, is kept once it is changed. */
+export const editorScreen: Screen<'mazes'> = (address, signal) => {
+  const { id, level } = levelAt(address);
+  const { kept, maze, format } = address;
+  const item = library.get('drawing', kept) ?? (maze === undefined ? library.list('drawing')[0] : undefined);
+  let document: MazeDocument;
+  if (item) document = new MazeDocument(item.content);
+  else if (maze !== undefined) document = MazeDocument.fromFile(maze, format);
+  else document = new MazeDocument({ versions: [{ draft: builtInMaze('small') }] });
+  if (!item && address.game) document.rules = id;
+  return new EditorView(
+    document,
+    new Slot('drawing', maze === undefined ? UNNAMED_MAZE : level, item),
+    signal,
+  );
 };
 
-export const editorScreen: Screen = (signal) => {
-  const view = new EditorView(signal);
-  const { mazeCanvas, element } = view;
-  return {
-    title: 'Mazes',
-    element,
-    onKey: (key, { target }) => target === mazeCanvas.board.canvas && mazeCanvas.onKey(key),
-  };
-};
-
-const currentDraft = (): Draft => ownMaze.current?.draft ?? builtInMaze('small');
-
-class EditorView {
+class EditorView implements View {
+  readonly title = 'Mazes';
   readonly element: HTMLElement;
-  readonly mazeCanvas: MazeCanvas;
+  private readonly mazeCanvas: MazeCanvas;
   private readonly counts = new Readouts(['Dots', 'Power pellets', 'Ghosts']);
   private readonly problems = h('ul', { className: 'problems', ariaLive: 'polite' });
+  private readonly keptAs = hint('');
+  private readonly rules = h('div');
   private readonly sides = { width: this.sideInput('width'), height: this.sideInput('height') };
-  private readonly undoButton = button('Undo', () => this.undo());
+  private readonly undoButton = button('Undo', () => this.move(-1));
+  private readonly redoButton = button('Redo', () => this.move(1));
   private readonly uses = [
-    button('Play', () => this.use((game) => goTo(gameScreen({ game, pacman: 'human' }))), 'primary'),
-    button('Train on it', () => this.use(trainOn)),
-    button('Save', save),
+    button('Play', () => this.use('play'), 'primary'),
+    button('Watch', () => this.use('watch')),
+    button('Train on it', () => this.use('train')),
+    button('Save', () => downloadMaze(this.document.validation, this.slot.name)),
   ];
+  /** Whether the drawing is still just what "Start from" gave, so that the next choice there may take its place. */
+  private isStarter = false;
 
-  constructor(signal: AbortSignal) {
-    if (!ownMaze.current) ownMaze.showSample(currentDraft());
-    const place = h(
-      'p',
-      { className: 'hint', ariaLive: 'polite' },
-      'Drag to paint. The right button erases.',
-    );
+  constructor(
+    private readonly document: MazeDocument,
+    private slot: Slot<'drawing'>,
+    signal: AbortSignal,
+  ) {
+    const place = hint('Drag to paint. The right button erases.');
+    place.ariaLive = 'polite';
     this.mazeCanvas = new MazeCanvas(
       {
-        draft: currentDraft,
+        draft: () => document.draft,
         change: (draft, amend) => this.change(draft, amend),
         announce: (text) => (place.textContent = text),
       },
       signal,
     );
-    const rules = envIds().map((id) => ({ label: nameOf(id), value: id }));
+    const fillButton = button('Fill with dots', () => this.change(fillWithDots(document.draft)));
     this.element = h(
       'section',
       { className: 'lab editor' },
       h('h1', { className: 'unseen' }, 'Mazes'),
-      h('div', { className: 'panel viewer' }, this.palette(), this.mazeCanvas.board.element, place),
+      h('div', { className: 'panel viewer' }, palette(this.mazeCanvas), this.mazeCanvas.board.element, place),
       h(
         'div',
         { className: 'side' },
-        panel('Check', this.counts.element, this.problems),
-        panel(
-          'Use',
-          field(
-            'Rules',
-            select(
-              rules,
-              (id) => id === ownMaze.rules,
-              (id) => (ownMaze.rules = id),
-            ),
-          ),
-          row(...this.uses),
-        ),
         panel(
           'Edit',
+          row(this.undoButton, this.redoButton, fillButton),
           row(field('Width', this.sides.width), field('Height', this.sides.height)),
-          row(
-            this.undoButton,
-            button('Fill with dots', () => this.change(fillWithDots(currentDraft()))),
-          ),
           checkbox('Mirror left and right', false, (checked) => (this.mazeCanvas.isMirrored = checked)),
         ),
+        panel('Check', this.counts.element, this.problems),
+        panel('Use', this.rules, row(...this.uses), this.keptAs),
         panel(
-          'Begin again',
-          this.starters(),
-          row(button('Open a file…', chooseFile), h('p', { className: 'hint' }, 'Or drop it here.')),
+          'New drawing',
+          starters((draft) => this.startFrom(draft)),
+          row(button('Open a file…', chooseFile), hint('Or drop it here.')),
         ),
-        keyHelp(['← ↑ ↓ →', 'move'], ['Space', 'paint'], ['Q', 'back']),
+        keyHelp(['← ↑ ↓ →', 'move'], ['Space', 'paint'], ['Ctrl Z', 'undo'], ['Ctrl Y', 'redo']),
       ),
     );
+    library.addEventListener('change', () => this.showName(), { signal });
+    this.showRules();
     this.update();
   }
 
-  private palette(): HTMLElement {
-    const tools = (Object.keys(TOOL_NAMES) as Tool[]).map((tool) => {
-      const onchange = (): Tool => (this.mazeCanvas.tool = tool);
-      const input = h('input', {
-        type: 'radio',
-        name: 'tool',
-        checked: tool === this.mazeCanvas.tool,
-        onchange,
-      });
-      return h(
-        'label',
-        { className: `tool tool-${tool}` },
-        input,
-        glyph(16, 16, TOOL_ICONS[tool]),
-        TOOL_NAMES[tool],
-      );
-    });
-    return h('div', { className: 'palette', role: 'radiogroup', ariaLabel: 'Paint with' }, ...tools);
+  address(): Address {
+    return { screen: 'mazes', ...this.game()?.address, kept: this.slot.id };
   }
 
-  private starters(): HTMLElement {
-    const makers: [string, () => Draft][] = [
-      ['Choose…', currentDraft],
-      ['An empty room', () => blankDraft(19, 11)],
-      ['A generated maze', () => generateMaze({ id: Math.floor(Math.random() * 2 ** 31) })],
-      ...BUILT_IN_MAZES.map((name): [string, () => Draft] => [name, () => builtInMaze(name)]),
-    ];
-    const choices = makers.map(([label, value]) => ({ label, value }));
-    return field(
-      'Start from',
-      select(
-        choices,
-        () => false,
-        (make) => this.change(make()),
-      ),
-    );
+  link(): Address {
+    if (this.game()) return this.address();
+    throw new PacmanGymError('Only a maze that can be played has a link. Mend its problems first.');
+  }
+
+  onKey(key: string, { target }: KeyboardEvent): boolean {
+    return target === this.mazeCanvas.board.canvas && this.mazeCanvas.onKey(key);
+  }
+
+  onShortcut(key: string, { shiftKey }: KeyboardEvent): boolean {
+    if (key !== 'z' && key !== 'y') return false;
+    this.move(key === 'y' || shiftKey ? 1 : -1);
+    return true;
+  }
+
+  onMaze(name: string, text: string): void {
+    this.slot = new Slot('drawing', name);
+    this.document.open(text);
+    this.showRules();
+    this.keep();
+  }
+
+  /** The old drawing stays in the library, and Undo brings its picture back too. */
+  private startFrom(draft: Draft): void {
+    if (!this.isStarter) this.slot = new Slot('drawing', UNNAMED_MAZE);
+    this.change(draft);
+    this.isStarter = true;
+  }
+
+  private change(draft: Draft, amend = false): void {
+    this.document.change(draft, amend);
+    this.keep();
+  }
+
+  private move(by: -1 | 1): void {
+    if (!this.document.canMove(by)) return;
+    this.document.move(by);
+    this.keep();
+  }
+
+  private keep(): void {
+    this.isStarter = false;
+    this.slot.save(this.document.saved());
+    refreshAddress();
+    this.update();
+  }
+
+  private game(): GameChoice | undefined {
+    const { rules, file, isPlayable } = this.document.saved();
+    return isPlayable ? mazeLevel(rules, this.slot.name, file) : undefined;
+  }
+
+  private use(screen: 'play' | 'watch' | 'train'): void {
+    goTo({ screen, ...this.game()?.address });
   }
 
   private sideInput(side: 'width' | 'height'): HTMLInputElement {
@@ -155,33 +168,34 @@ class EditorView {
       required: true,
     });
     input.onchange = () => {
-      const size = { ...currentDraft(), [side]: input.valueAsNumber };
-      if (input.validity.valid) return this.change(resize(currentDraft(), size.width, size.height));
+      const { draft } = this.document;
+      const size = { ...draft, [side]: input.valueAsNumber };
+      if (input.validity.valid) return this.change(resize(draft, size.width, size.height));
       showMessage(`The ${side} is a whole number from ${MIN_SIDE} to ${MAX_SIDE}.`);
       this.update();
     };
     return input;
   }
 
-  private change(draft: Draft, amend = false): void {
-    ownMaze.change(draft, amend);
-    this.update();
+  private showRules(): void {
+    const games = select(
+      envIds().map((id) => ({ label: nameOf(id), value: id })),
+      (id) => id === this.document.rules,
+      (id) => {
+        this.document.rules = id;
+        this.keep();
+      },
+    );
+    this.rules.replaceChildren(field('Rules', games));
   }
 
-  private undo(): void {
-    ownMaze.undo();
-    this.update();
-  }
-
-  private use(action: (game: GameChoice) => void): void {
-    ownMaze.isOwn = true;
-    const game = ownMaze.gameUnder(ownMaze.rules);
-    if (game) action(game);
+  private showName(): void {
+    const { id, name } = this.slot;
+    this.keptAs.textContent = id ? `In Your work as "${name}".` : 'Change it, and it goes into Your work.';
   }
 
   private update(): void {
-    if (!ownMaze.current) return;
-    const { draft, validation } = ownMaze.current;
+    const { draft, validation } = this.document;
     const { maze, problems } = validation;
     this.counts.show({
       Dots: maze?.dots ?? '–',
@@ -193,18 +207,10 @@ class EditorView {
       ...(items.length > 0 ? items : [h('li', { className: 'fine' }, 'No problems.')]),
     );
     [this.sides.width.valueAsNumber, this.sides.height.valueAsNumber] = [draft.width, draft.height];
-    this.undoButton.disabled = !ownMaze.canUndo;
+    this.undoButton.disabled = !this.document.canMove(-1);
+    this.redoButton.disabled = !this.document.canMove(1);
     for (const use of this.uses) use.disabled = !maze;
+    this.showName();
     this.mazeCanvas.draw();
   }
-}
-
-function trainOn(game: GameChoice): void {
-  settings.game = game;
-  goTo(trainScreen);
-}
-
-function save(): void {
-  const { validation } = ownMaze.current ?? {};
-  if (validation) download(`maze.${EXTENSIONS[validation.format]}`, validation.text);
 }

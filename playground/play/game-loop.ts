@@ -14,6 +14,8 @@ export interface MatchDisplay {
   readonly clock: Clock;
   showStatus(scene: Scene): void;
   showReady(isReady: boolean): void;
+  /** Comes before the step is shown. */
+  onStep(): void;
 }
 
 const MILLISECONDS = { start: 1600, restart: 900, caught: 350, dying: 900, bonus: 350, cleared: 800 };
@@ -34,11 +36,12 @@ export async function runGameLoop(match: Match, display: MatchDisplay): Promise<
     display.showReady(false);
   };
 
-  playSound('start');
+  if (!clock.isPaused) playSound('start');
   await getReady(MILLISECONDS.start);
   while (!match.isOver) {
     const from = match.scene;
     const info = await match.step();
+    display.onStep();
     const to = info.deaths > 0 ? sceneOfCatch(from, info) : match.scene;
     await clock.animate(stepMs, (share) => show(interpolate(from, to, share)));
     display.showStatus({ ...match.scene, lives: from.lives });

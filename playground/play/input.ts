@@ -1,7 +1,8 @@
 // Keys and on-screen buttons, wired to the players' steering.
 import { MOVES } from '../board/tiles.js';
-import { iconButton } from '../ui/controls.js';
+import { iconButton, keyHelp } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
+import { lettersAt } from '../ui/keys.js';
 import type { MatchSettings, Match } from './match.js';
 import type { Steering } from './steering.js';
 
@@ -12,11 +13,14 @@ const LETTERS = ['KeyW', 'KeyD', 'KeyA', 'KeyS'];
 export interface Input {
   /** One for each person who plays. */
   readonly pads: HTMLElement[];
-  /** Returns whether the key steers anyone. */
-  press(event: KeyboardEvent): boolean;
+  readonly help: HTMLElement;
+  /** Whether the key steers anyone. */
+  has(event: KeyboardEvent): boolean;
+  press(event: KeyboardEvent): void;
 }
 
-export function connectInput({ pacman, ghost }: MatchSettings, match: Match, signal: AbortSignal): Input {
+export function connectInput(match: Match, signal: AbortSignal): Input {
+  const { pacman, ghost } = match.settings;
   const players: { name: string; codes: string[]; steering: Steering }[] = [];
   if (ghost === 'human') {
     // Against an agent, the arrows are free for the ghost too.
@@ -25,10 +29,9 @@ export function connectInput({ pacman, ghost }: MatchSettings, match: Match, sig
   }
   if (pacman === 'human') players.push({ name: 'Pac-Man', codes: ARROWS, steering: match.pacmanKeys });
 
-  const steer = (code: string, change: (steering: Steering, action: number) => void): boolean => {
+  const steer = (code: string, change: (steering: Steering, action: number) => void): void => {
     const player = players.find(({ codes }) => codes.includes(code));
     if (player) change(player.steering, MOVES[player.codes.indexOf(code) % MOVES.length].action);
-    return player !== undefined;
   };
   addEventListener('keyup', ({ code }) => steer(code, (steering, action) => steering.release(action)), {
     signal,
@@ -36,8 +39,21 @@ export function connectInput({ pacman, ghost }: MatchSettings, match: Match, sig
   addEventListener('blur', () => players.forEach(({ steering }) => steering.releaseAll()), { signal });
   return {
     pads: players.map(({ name, steering }) => directionPad(name, steering)),
+    help: helpFor(match.settings),
+    has: ({ code }) => players.some(({ codes }) => codes.includes(code)),
     press: ({ code, repeat }) => steer(code, (steering, action) => repeat || steering.press(action)),
   };
+}
+
+function helpFor({ pacman, ghost }: MatchSettings): HTMLElement {
+  const help = keyHelp();
+  void lettersAt(LETTERS).then(([up, right, left, down]) => {
+    const steering: [string, string][] = [];
+    if (pacman === 'human') steering.push(['← ↑ ↓ →', 'Pac-Man']);
+    if (ghost === 'human') steering.push([`${up} ${left} ${down} ${right}`, 'ghost']);
+    help.append(...keyHelp(...steering, ['P', 'pause'], ['Esc', 'end']).children);
+  });
+  return help;
 }
 
 function directionPad(player: string, steering: Steering): HTMLElement {

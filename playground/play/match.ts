@@ -1,5 +1,13 @@
 // One game between its players. It knows nothing of time or of the screen.
-import { type Info, makeParallel, type Observation, type ParallelEnv, type Scene } from 'pacman-gym';
+import {
+  type Info,
+  makeParallel,
+  type Observation,
+  PacmanGymError,
+  type ParallelEnv,
+  type Replay,
+  type Scene,
+} from 'pacman-gym';
 import type { Agent, Turn } from 'pacman-gym/agents';
 import { envFor } from '../agent-registry.js';
 import { MOVES } from '../board/tiles.js';
@@ -25,6 +33,7 @@ export class Match {
   /** Which ghost is the second player's. */
   readonly ghostIndex?: number;
   scene: Scene;
+  steps = 0;
   isOver = false;
   private observation: Observation;
   private readonly turnAt: (observation: Observation) => Turn;
@@ -32,7 +41,7 @@ export class Match {
   private readonly addsGhost: boolean;
 
   constructor(
-    private readonly settings: MatchSettings,
+    readonly settings: MatchSettings,
     seed: string,
   ) {
     const { game, pacman, ghost } = settings;
@@ -57,7 +66,26 @@ export class Match {
     const actions: Record<string, number> = { pacman: await this.pacmanAction() };
     if (this.ghostIndex !== undefined)
       actions[`ghost_${this.ghostIndex}`] = this.ghostAction(this.ghostIndex);
+    return this.apply(actions);
+  }
+
+  /** Plays the moves of a game that was left, to go on from there. */
+  async catchUp({ actions, ghostActions = '', hash }: Replay): Promise<void> {
+    const { pacman } = this.settings;
+    const ghosts = this.env.agents.slice(1);
+    for (let step = 0; step < actions.length && !this.isOver; step++) {
+      // An agent with memory has to have seen it all.
+      if (pacman !== 'human' && pacman.initialState) await this.pacmanAction();
+      const moves = ghosts.map((ghost, index) => [ghost, Number(ghostActions[step * ghosts.length + index])]);
+      this.apply({ pacman: Number(actions[step]), ...Object.fromEntries(moves) });
+    }
+    if (this.env.replay().hash !== hash)
+      throw new PacmanGymError('This game cannot go on, since its rules have changed. Start a new one.');
+  }
+
+  private apply(actions: Record<string, number>): Info {
     const { observations, infos, terminated, truncated } = this.env.step(actions);
+    this.steps++;
     this.observation = observations.pacman;
     this.scene = this.env.scene();
     this.isOver = terminated.pacman || truncated.pacman;

@@ -1,58 +1,76 @@
-// A game in progress: the status, the board, and the controls around it.
-import type { Scene } from 'pacman-gym';
+// A game in progress: the status, the board, and the controls around it. The library keeps the game as it goes.
+import { findAgent } from '../agent-registry.js';
 import { Board } from '../board/board.js';
 import { Clock } from '../board/clock.js';
-import { describe, nextAfter, titleOf } from '../games.js';
-import { button, keyHelp, Readouts } from '../ui/controls.js';
-import { glyph, h } from '../ui/dom.js';
+import { gameAt, type GameChoice, nextAfter, titleOf } from '../games.js';
+import { type Item, randomId } from '../library/items.js';
+import { library } from '../library/library.js';
+import { Slot } from '../library/slot.js';
+import type { Address } from '../ui/address.js';
+import { button } from '../ui/controls.js';
+import { h } from '../ui/dom.js';
 import { downloadReplay } from '../ui/files.js';
+import { copyLink } from '../ui/links.js';
 import { type MenuItem, menuList, moveFocus } from '../ui/menu.js';
-import { goBack, replaceWith, type Screen } from '../ui/navigation.js';
+import { showMistake } from '../ui/messages.js';
+import { goBack, goTo, refreshAddress, replaceWith } from '../ui/navigation.js';
 import { pixelText } from '../ui/pixel-text.js';
-import { watchScreen } from '../watch/screen.js';
-import { connectInput } from './input.js';
-import { type MatchSettings, Match } from './match.js';
-import { nameEntry } from './name-entry.js';
+import type { Screen, View } from '../ui/view.js';
 import { runGameLoop } from './game-loop.js';
+import { connectInput, type Input } from './input.js';
+import { Match } from './match.js';
+import { nameEntry, saveScore } from './name-entry.js';
 import { bestScores } from './scores.js';
+import { Status } from './status.js';
 
-const MAX_LIFE_ICONS = 5;
+/** A reload loses at most this many steps. */
+const SAVE_EVERY_STEPS = 3;
 
-export function gameScreen(settings: MatchSettings): Screen {
-  return (signal) => {
-    const game = new GameView(settings, signal);
-    return {
-      title: titleOf(settings.game),
-      element: game.element,
-      onKey: (key, event) => game.onKey(key, event),
-    };
-  };
-}
+export const gameScreen: Screen<'play'> = async ({ kept, seed = randomId(), ...rest }, signal) => {
+  const address = { ...rest, seed };
+  const { agent = 'human', ghosts } = address;
+  const game = gameAt(address);
+  const pacman = agent === 'human' ? agent : await findAgent(agent).load();
+  if (pacman !== 'human') signal.addEventListener('abort', () => pacman.dispose?.());
+  const match = new Match({ game, pacman, ghost: ghosts as 'human' }, `play/${seed}`);
+  const item = library.get('replay', kept);
+  if (item) await match.catchUp(item.content.replay);
+  return new GameView(address, match, item, signal);
+};
 
-class GameView {
+class GameView implements View {
+  readonly title: string;
   readonly element: HTMLElement;
-  private readonly match: Match;
-  private readonly input: ReturnType<typeof connectInput>;
-  private readonly running = new AbortController();
-  private readonly clock = new Clock(this.running.signal);
-  private readonly status = new Readouts(['Score', 'Best', 'Level', 'Lives']);
-  private readonly modal = h('div', { className: 'modal', hidden: true });
-  private readonly pauseButton = button('Pause', () => this.setPaused(!this.clock.isPaused));
-  private readonly endButton = button('End Game', () => this.end());
+  /** An ended game shows its final score. Unless the match is over, it can still go on. */
+  private state: 'playing' | 'paused' | 'ended' = 'playing';
+  private readonly game: GameChoice;
   private readonly isRanked: boolean;
-  private readonly best: number;
+  private readonly slot: Slot<'replay'>;
+  private readonly input: Input;
+  private readonly clock: Clock;
+  private readonly status: Status;
+  private readonly modal = h('div', { className: 'modal', hidden: true });
 
   constructor(
-    private readonly settings: MatchSettings,
+    private readonly start: Address<'play'>,
+    private readonly match: Match,
+    item: Item<'replay'> | undefined,
     signal: AbortSignal,
   ) {
-    this.match = new Match(settings, `play/${crypto.getRandomValues(new Uint32Array(1))[0]}`);
-    this.input = connectInput(settings, this.match, signal);
-    this.isRanked = settings.game.isRanked && !settings.ghost;
-    this.best = (this.isRanked && bestScores.of(settings.game)[0]?.score) || 0;
+    const { game, pacman, ghost } = match.settings;
+    [this.game, this.title] = [game, titleOf(game)];
+    this.isRanked = game.isRanked && pacman === 'human' && !ghost;
+    this.slot = new Slot('replay', this.title, item);
+    this.input = connectInput(match, signal);
+    this.clock = new Clock(signal);
+    this.status = new Status(game, this.isRanked ? (bestScores.of(game)[0]?.score ?? 0) : undefined);
     const board = new Board('The game', signal);
     const ready = h('p', { className: 'ready' }, pixelText('Ready!'));
-    const actions = [this.pauseButton, button('New Game', () => this.restart()), this.endButton];
+    const actions = [
+      button('Pause', () => this.pause()),
+      button('New Game', () => this.restart()),
+      button('End Game', () => this.end()),
+    ];
     this.element = h(
       'section',
       { className: 'game' },
@@ -61,116 +79,133 @@ class GameView {
       board.element,
       ...this.input.pads,
       h('div', { className: 'game-actions' }, ...actions),
-      this.help(),
+      this.input.help,
       this.modal,
     );
 
-    signal.addEventListener('abort', () => this.running.abort());
-    addEventListener('blur', () => this.setPaused(true), { signal });
-    void runGameLoop(this.match, {
+    if (item?.content.play?.state === 'playing') this.pause();
+    else if (item) this.end();
+    signal.addEventListener('abort', () => this.keep());
+    addEventListener('blur', () => this.pause(), { signal });
+    void runGameLoop(match, {
       board,
       clock: this.clock,
-      showStatus: (scene) => this.showStatus(scene),
-      showReady: (isReady) => (ready.hidden = !isReady),
+      showStatus: (scene) => this.status.show(scene),
+      showReady: (isReady) => (ready.hidden = !isReady || this.state === 'ended'),
+      onStep: () => (match.isOver || match.steps % SAVE_EVERY_STEPS === 1) && this.keep(),
     }).then(() => this.end());
   }
 
+  address(): Address {
+    return { ...this.start, kept: this.slot.id };
+  }
+
+  /** The same game from its start, for someone else to play. */
+  link(): Address {
+    this.pause();
+    return this.start;
+  }
+
+  /** Steering comes first, since its keys bear other letters on other layouts: on AZERTY, the ghost's left is Q. */
   onKey(key: string, event: KeyboardEvent): boolean {
-    const isOver = this.running.signal.aborted;
-    if (!isOver && key === 'escape') this.end();
-    else if (!isOver && key === 'p') this.setPaused(event.repeat === this.clock.isPaused);
-    else if (this.modal.hidden) return this.input.press(event);
+    const isPlaying = this.state === 'playing';
+    if (isPlaying && this.input.has(event)) this.input.press(event);
     // An arrow that was held as the game ended must not run through the menu.
-    else return key.startsWith('arrow') && (event.repeat || moveFocus(this.modal, key));
+    else if (key.startsWith('arrow')) return !isPlaying && (event.repeat || moveFocus(this.modal, key));
+    else if (this.input.has(event) || event.repeat) return true;
+    else if (key === 'escape') this.end();
+    else if (key === 'p' && this.state === 'paused') this.resume();
+    else if (key === 'p' || (key === 'q' && isPlaying)) this.pause();
+    else return false;
     return true;
   }
 
-  private help(): HTMLElement {
-    const steering: [string, string][] = [];
-    if (this.settings.pacman === 'human') steering.push(['← ↑ ↓ →', 'Pac-Man']);
-    if (this.settings.ghost === 'human') steering.push(['W A S D', 'ghost']);
-    return keyHelp(...steering, ['P', 'pause'], ['Esc', 'end'], ['Q', 'back']);
-  }
-
-  private showStatus({ score, level, lives }: Scene): void {
-    const hasLives = describe(this.settings.game.id).agents.length > 1;
-    const icons = Array.from({ length: Math.min(lives, MAX_LIFE_ICONS) }, () =>
-      glyph(16, 16, 'M6.5 8l8-4.3A7.8 7.8 0 1 0 14.5 12.3z'),
-    );
-    this.status.show({
-      Score: pixelText(String(score)),
-      Best: pixelText(this.isRanked ? String(Math.max(this.best, score)) : '-'),
-      Level: pixelText(String(level)),
-      Lives: hasLives
-        ? h('span', { className: 'lives' }, ...icons, h('span', { className: 'unseen' }, String(lives)))
-        : pixelText('-'),
+  /** Saves the game so far, and its score if it has ended. */
+  private keep(): void {
+    const { env, scene, steps, isOver } = this.match;
+    const state = isOver ? 'over' : this.state === 'ended' ? 'ended' : 'playing';
+    const kept = this.slot.content;
+    if (steps === 0 || (kept?.replay.actions.length === steps && kept.play?.state === state)) return;
+    const { id } = this.slot.save({
+      replay: env.replay(),
+      play: { address: this.start, score: scene.score, state },
     });
+    if (this.isRanked && state !== 'playing') saveScore(this.game, id, scene.score);
+    refreshAddress();
   }
 
-  private setPaused(isPaused: boolean): void {
-    if (this.running.signal.aborted || isPaused === this.clock.isPaused) return;
-    this.clock.isPaused = isPaused;
-    if (isPaused) {
-      this.showCard(
-        'Paused',
-        [],
-        [
-          { label: 'Resume', choose: () => this.setPaused(false) },
-          { label: 'New Game', choose: () => this.restart() },
-          { label: 'End Game', choose: () => this.end() },
-        ],
-      );
-    } else {
-      this.setModal();
-      this.element.focus();
-    }
+  private pause(): void {
+    if (this.state !== 'playing') return;
+    this.setState('paused');
+    this.showCard(
+      'Paused',
+      [],
+      [
+        { label: 'Resume', choose: () => this.resume() },
+        { label: 'New Game', choose: () => this.restart() },
+        { label: 'End Game', choose: () => this.end() },
+        { label: 'Back', choose: goBack },
+      ],
+    );
   }
 
-  private restart(game = this.settings.game): void {
-    replaceWith(gameScreen({ ...this.settings, game }));
+  private resume(): void {
+    this.setState('playing');
+    this.element.focus();
+  }
+
+  private restart(game = this.game): void {
+    const { agent, ghosts } = this.start;
+    replaceWith({ screen: 'play', agent, ghosts, ...game.address });
   }
 
   private end(): void {
-    if (this.running.signal.aborted) return;
-    this.running.abort();
-    const { game, ghost } = this.settings;
-    const { scene, env } = this.match;
-    this.showStatus(scene);
-    const next = scene.outcome === 'won' ? nextAfter(game) : undefined;
-    const headings = ghost
+    if (this.state === 'ended') return;
+    this.setState('ended');
+    const { scene, env, isOver, settings } = this.match;
+    this.status.show(scene);
+    const next = scene.outcome === 'won' ? nextAfter(this.game) : undefined;
+    const headings = settings.ghost
       ? { won: 'Pac-Man wins!', lost: 'Ghost wins!' }
       : { won: 'You win!', lost: 'Game over' };
-    const content: HTMLElement[] = [
-      h('p', { className: 'final-score' }, 'Final score ', pixelText(String(scene.score))),
-    ];
-    if (this.isRanked && bestScores.qualifies(game, scene.score))
-      content.push(nameEntry(game, scene.score, () => this.modal.querySelector('button')?.focus()));
-    this.showCard(scene.outcome === 'playing' ? 'Game over' : headings[scene.outcome], content, [
-      ...(next ? [{ label: 'Next level', choose: () => this.restart(next) }] : []),
-      { label: 'New Game', choose: () => this.restart() },
-      {
-        label: 'Watch replay',
-        choose: () => replaceWith(watchScreen({ name: 'Your game', replay: env.replay() })),
-      },
-      { label: 'Download replay', choose: () => downloadReplay(env.replay()) },
-      { label: 'Back', choose: goBack },
-    ]);
-  }
-
-  private showCard(heading: string, content: HTMLElement[], items: MenuItem[]): void {
-    const className = `card ${this.running.signal.aborted ? this.match.scene.outcome : 'paused'}`;
-    const title = h('h1', {}, pixelText(heading));
-    this.setModal(
-      h('div', { className, role: 'dialog', ariaLabel: heading }, title, ...content, menuList(items).element),
+    const score = h('p', { className: 'final-score' }, 'Final score ', pixelText(String(scene.score)));
+    const { id } = this.slot;
+    const naming = id && nameEntry(this.game, id, () => this.modal.querySelector('button')?.focus());
+    const replay: Address = { screen: 'replay', name: this.title, replay: JSON.stringify(env.replay()) };
+    this.showCard(
+      scene.outcome === 'playing' ? 'Game over' : headings[scene.outcome],
+      naming ? [score, naming] : [score],
+      [
+        ...(isOver ? [] : [{ label: 'Keep playing', choose: () => this.resume() }]),
+        ...(next ? [{ label: 'Next level', choose: () => this.restart(next) }] : []),
+        { label: 'New Game', choose: () => this.restart() },
+        { label: 'Watch replay', choose: () => goTo(replay) },
+        { label: 'Copy replay link', choose: () => void copyLink(replay).catch(showMistake) },
+        { label: 'Download replay', choose: () => downloadReplay(env.replay()) },
+        { label: 'Back', choose: goBack },
+      ],
     );
-    this.modal.querySelector<HTMLElement>('input, button')?.focus();
   }
 
   /** While a card shows, the controls behind it are out of reach. */
-  private setModal(card?: HTMLElement): void {
-    this.modal.hidden = !card;
-    this.modal.replaceChildren(card ?? '');
+  private setState(state: GameView['state']): void {
+    this.state = state;
+    this.modal.hidden = state === 'playing';
+    this.modal.replaceChildren();
+    this.clock.isPaused = state !== 'playing';
     for (const part of this.element.querySelectorAll<HTMLElement>('.pad, .game-actions'))
-      part.inert = Boolean(card);
+      part.inert = state !== 'playing';
+    this.keep();
+  }
+
+  private showCard(heading: string, content: HTMLElement[], items: MenuItem[]): void {
+    const className = `card ${this.state === 'ended' ? this.match.scene.outcome : 'paused'}`;
+    const title = h('h1', {}, pixelText(heading));
+    this.modal.append(
+      h('div', { className, role: 'dialog', ariaLabel: heading }, title, ...content, menuList(items).element),
+    );
+    const first = this.modal.querySelector<HTMLElement>('input, button');
+    first?.classList.add('first-focus');
+    first?.focus();
   }
 }

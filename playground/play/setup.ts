@@ -1,104 +1,86 @@
-// The menus that lead to a game: which game, level and difficulty, and who plays.
-import { envIds, type Scene } from 'pacman-gym';
-import { envFor, type AgentEntry, agentEntries } from '../agent-registry.js';
-import { ownMaze } from '../editor/maze-document.js';
+// The menus that lead to a game. Their address holds the answers so far, and the first open question is asked.
+import { envIds } from 'pacman-gym';
+import { type AgentEntry, agentEntries, envFor } from '../agent-registry.js';
+import { drawnLevelsOf } from '../editor/drawn-levels.js';
 import {
   describe,
   difficultiesOf,
+  gameAt,
   type GameChoice,
+  levelAt,
   levelNote,
   levelsOf,
   nameOf,
   startOf,
   titleOf,
 } from '../games.js';
+import type { Address } from '../ui/address.js';
 import { chooseFile } from '../ui/files.js';
-import { menuView, type PicturedItem } from '../ui/menu.js';
+import { menuView, type PicturedItem, type Question } from '../ui/menu.js';
 import { showMistake } from '../ui/messages.js';
-import { goTo, type Screen } from '../ui/navigation.js';
-import type { MatchSettings } from './match.js';
-import { gameScreen } from './screen.js';
+import { goTo } from '../ui/navigation.js';
+import type { View } from '../ui/view.js';
 
-type Next = (game: GameChoice) => void;
+type Answers = Omit<Address<'two-players'>, 'screen'> & { screen: 'one-player' | 'two-players' };
+type Step = Question & Pick<View, 'onAgent'>;
 
-export const onePlayerMenu: Screen = gameMenu('One player', 0, (game) =>
-  goTo(gameScreen({ game, pacman: 'human' })),
-);
-export const twoPlayerMenu: Screen = gameMenu('Two players', 1, (game) => goTo(pacmanMenu(game)));
-
-function gameMenu(title: string, leastGhosts: number, next: Next): Screen {
-  return (signal) => {
-    const items = envIds()
-      .filter((id) => describe(id).agents.length > leastGhosts)
-      .map((id): PicturedItem => {
-        const own = ownMaze.gameUnder(id);
-        const levels = [...levelsOf(id), ...(own && startOf(own).ghosts.length >= leastGhosts ? [own] : [])];
-        return {
-          label: nameOf(id),
-          note: describe(id).summary,
-          scene: () => startOf(levels[0]),
-          choose: () =>
-            levels.length > 1 ? goTo(levelMenu(levels, next)) : chooseDifficulty(levels[0], next),
-        };
-      });
-    return menuView({ title, question: 'Choose a game', items }, signal);
-  };
+export function setupScreen(answers: Answers, signal: AbortSignal): View {
+  const step = questionAfter(answers, signal) ?? gameQuestion({ screen: answers.screen }, signal);
+  return { ...menuView(step, signal), onAgent: step.onAgent };
 }
 
-function levelMenu(levels: readonly GameChoice[], next: Next): Screen {
+function questionAfter(answers: Answers, signal: AbortSignal): Step | undefined {
+  if (answers.game === undefined) return gameQuestion(answers, signal);
+  const level = levelAt(answers);
+  const levels = levelsFor(answers, level.id);
+  if (answers.level === undefined && levels.length > 1) return levelQuestion(answers, levels, signal);
+  const games = difficultiesOf(level);
+  if (answers.difficulty === undefined && games.length > 1) return difficultyQuestion(answers, games, signal);
+  if (answers.screen === 'one-player') return undefined;
+  return answers.agent === undefined ? pacmanQuestion(answers, signal) : ghostQuestion(answers);
+}
+
+function answer(answers: Answers, signal: AbortSignal): void {
+  goTo(questionAfter(answers, signal) ? answers : { ...answers, screen: 'play' });
+}
+
+const leastGhosts = ({ screen }: Answers): number => (screen === 'two-players' ? 1 : 0);
+
+function levelsFor(answers: Answers, id: string): GameChoice[] {
+  const drawn = drawnLevelsOf(id).filter((game) => startOf(game).ghosts.length >= leastGhosts(answers));
+  return [...levelsOf(id), ...drawn];
+}
+
+function gameQuestion(answers: Answers, signal: AbortSignal): Step {
+  const items = envIds()
+    .filter((id) => describe(id).agents.length > leastGhosts(answers))
+    .map((id) => ({
+      label: nameOf(id),
+      note: describe(id).summary,
+      scene: () => startOf(levelsOf(id)[0]),
+      choose: () => answer({ ...answers, game: id }, signal),
+    }));
+  return { title: leastGhosts(answers) ? 'Two players' : 'One player', question: 'Choose a game', items };
+}
+
+function levelQuestion(answers: Answers, levels: readonly GameChoice[], signal: AbortSignal): Step {
   const items = levels.map((game) => ({
     label: game.level,
     note: levelNote(game),
     scene: () => startOf(game),
-    choose: () => chooseDifficulty(game, next),
+    choose: () => answer({ ...answers, ...game.address }, signal),
   }));
-  return (signal) => menuView({ title: nameOf(levels[0].id), question: 'Choose a level', items }, signal);
+  return { title: nameOf(levels[0].id), question: 'Choose a level', items };
 }
 
-function chooseDifficulty(level: GameChoice, next: Next): void {
-  const games = difficultiesOf(level);
-  if (games.length === 1) return next(level);
+function difficultyQuestion(answers: Answers, games: readonly GameChoice[], signal: AbortSignal): Step {
   const items = games.map((game) => ({
     label: game.options.difficulty ?? '',
     note: 'The harder the game, the faster the ghost.',
     scene: () => startOf(game),
-    choose: () => next(game),
+    choose: () => answer({ ...answers, ...game.address }, signal),
   }));
-  goTo((signal) => menuView({ title: nameOf(level.id), question: 'How hard?', items, first: 1 }, signal));
-}
-
-function pacmanMenu(game: GameChoice): Screen {
-  return (signal) => {
-    const scene = (): Scene => startOf(game);
-    const onAgent = (entry: AgentEntry): void => void chooseAgent(entry).catch(showMistake);
-    const chooseAgent = async (entry: AgentEntry): Promise<void> => {
-      const pacman = await entry.load();
-      // An agent that cannot read this game is refused now, before the next question.
-      envFor(pacman, game);
-      if (!signal.aborted) goTo(ghostMenu({ game, pacman }));
-    };
-    const items: PicturedItem[] = [
-      {
-        label: 'Player 1',
-        note: 'A person, with the arrow keys.',
-        scene,
-        choose: () => goTo(ghostMenu({ game, pacman: 'human' })),
-      },
-      ...agentEntries().map((agent) => ({
-        label: agent.name,
-        note: NOTES[agent.origin],
-        scene,
-        choose: () => onAgent(agent),
-      })),
-      {
-        label: 'Open a file...',
-        note: 'The agent.json of a training run. You can also drop it here.',
-        scene,
-        choose: chooseFile,
-      },
-    ];
-    return { ...menuView({ title: titleOf(game), question: 'Who is Pac-Man?', items }, signal), onAgent };
-  };
+  return { title: nameOf(games[0].id), question: 'How hard?', items, first: 1 };
 }
 
 const NOTES = {
@@ -107,17 +89,37 @@ const NOTES = {
   'Built in': 'An agent that needs no training.',
 };
 
-function ghostMenu(settings: MatchSettings): Screen {
-  const item = (label: string, note: string, ghost: MatchSettings['ghost']): PicturedItem => ({
-    label,
-    note,
-    scene: () => startOf(settings.game),
-    choose: () => goTo(gameScreen({ ...settings, ghost })),
-  });
+function pacmanQuestion(answers: Answers, signal: AbortSignal): Step {
+  const game = gameAt(answers);
+  const chooseAgent = async (entry: AgentEntry): Promise<void> => {
+    const pacman = await entry.load();
+    try {
+      // An agent that cannot read this game is refused now, before the next question.
+      envFor(pacman, game);
+    } finally {
+      pacman.dispose?.();
+    }
+    if (!signal.aborted) goTo({ ...answers, agent: entry.reference });
+  };
+  const onAgent = (entry: AgentEntry): void => void chooseAgent(entry).catch(showMistake);
   const items = [
-    item('Player 2', 'A person, with W, A, S and D.', 'human'),
-    item('Hunter', 'An agent that takes the shortest way to Pac-Man.', 'hunter'),
+    seat(game, 'Player 1', 'A person, with the arrow keys.', () => goTo({ ...answers, agent: 'human' })),
+    ...agentEntries().map((entry) => seat(game, entry.name, NOTES[entry.origin], () => onAgent(entry))),
+    seat(game, 'Open a file...', 'The agent.json of a training run. You can also drop it here.', chooseFile),
   ];
-  return (signal) =>
-    menuView({ title: titleOf(settings.game), question: 'Who is the ghost?', items }, signal);
+  return { title: titleOf(game), question: 'Who is Pac-Man?', items, onAgent };
+}
+
+function ghostQuestion(answers: Answers): Step {
+  const game = gameAt(answers);
+  const play = (ghosts: string): void => goTo({ ...answers, screen: 'play', ghosts });
+  const items = [
+    seat(game, 'Player 2', 'A person, with W, A, S and D, or the keys in their places.', () => play('human')),
+    seat(game, 'Hunter', 'An agent that takes the shortest way to Pac-Man.', () => play('hunter')),
+  ];
+  return { title: titleOf(game), question: 'Who is the ghost?', items };
+}
+
+function seat(game: GameChoice, label: string, note: string, choose: () => void): PicturedItem {
+  return { label, note, choose, scene: () => startOf(game) };
 }

@@ -1,27 +1,58 @@
 // Train: the settings of a run, its learning curves, and its policy at play.
+import { agentEntryOf } from '../agent-registry.js';
 import { Board } from '../board/board.js';
 import { describe, startOf, titleOf } from '../games.js';
-import { gameScreen } from '../play/screen.js';
+import { library } from '../library/library.js';
+import type { Address } from '../ui/address.js';
 import { Chart, COLORS, compact, percent } from '../ui/chart.js';
-import { button, panel, Readouts, row } from '../ui/controls.js';
+import { button, hint, panel, Readouts, row } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
 import { download } from '../ui/files.js';
 import { clearMessage } from '../ui/messages.js';
-import { goTo, type Screen } from '../ui/navigation.js';
-import { watchScreen } from '../watch/screen.js';
+import { goTo, refreshAddress } from '../ui/navigation.js';
+import type { Screen, View } from '../ui/view.js';
 import { previewRun } from './preview.js';
 import { Run } from './run.js';
-import { gameToTrain, rewardSliders, runFields, settings } from './settings.js';
+import { addressOf, rewardSliders, runFields, type Settings, settingsAt } from './settings.js';
 
-const STATES = { training: 'Training on', finished: 'Finished on', stopped: 'Stopped on' };
+const STATES = {
+  training: 'Training on',
+  finished: 'Finished on',
+  stopped: 'Stopped on',
+  waiting: 'Left unfinished on',
+};
 
-/** The latest run. It outlives the screen. */
+/** The run on show. It outlives the screen, and stays for as long as it trains. */
 let run: Run | undefined;
-let nextSeed = 0;
 
-export const trainScreen: Screen = (signal) => ({ title: 'Train', element: new TrainView(signal).element });
+export const trainScreen: Screen<'train'> = (address, signal) => {
+  const asked = settingsAt(address);
+  if (run?.isDeleted) {
+    run.stop();
+    run = undefined;
+  }
+  if (run?.state !== 'training') run = keptRun(address.kept) ?? run;
+  const isBare = Object.keys(address).every((name) => name === 'screen' || name === 'kept');
+  return new TrainView(isBare && run ? run.settings : asked, signal);
+};
 
-class TrainView {
+/**
+ * The run that an address names goes on by itself if it was cut off, as by a reload. Otherwise the latest
+ * unfinished one is shown, but it waits, since another tab may be at work on it.
+ */
+function keptRun(id: string | undefined): Run | undefined {
+  const named = library.get('agent', id);
+  const item =
+    named ?? (run ? undefined : library.list('agent').find(({ content }) => content.run?.checkpoint));
+  const record = item?.content.run;
+  if (!record) return undefined;
+  const kept = new Run(settingsAt(record.address), item);
+  if (named && record.state === 'training') kept.start();
+  return kept;
+}
+
+class TrainView implements View {
+  readonly title = 'Train';
   readonly element: HTMLElement;
   private readonly board: Board;
   private readonly charts: Record<'meanScore' | 'clearRate' | 'meanReward', Chart>;
@@ -29,26 +60,33 @@ class TrainView {
   private readonly status = h('p', { className: 'hint', role: 'status' });
   private readonly progress = h('progress', { value: 0, ariaLabel: 'Progress' });
   private readonly startButton = button('Start training', () => this.toggle(), 'primary');
+  private readonly resumeButton = button('Resume', () => run?.start());
   private readonly saveButton = button(
     'Download agent',
-    () => run?.latest && download('agent.json', run.latest.text),
+    () => run?.agent && download('agent.json', run.agent),
   );
-  private readonly watchButton = button(
-    'Watch it',
-    () => run?.latest && goTo(watchScreen({ agent: run.latest.entry })),
+  private readonly watchButton = button('Watch it', () => goTo({ screen: 'watch', agent: agentOfRun() }));
+  private readonly huntButton = button('Hunt it', () =>
+    goTo({ screen: 'play', agent: agentOfRun(), ghosts: 'human', ...run?.settings.game.address }),
   );
-  private readonly huntButton = button('Hunt it', () => void this.hunt());
   private following = new AbortController();
 
-  constructor(private readonly signal: AbortSignal) {
+  constructor(
+    private settings: Settings,
+    signal: AbortSignal,
+  ) {
     this.board = new Board('The current policy at play', signal);
     this.charts = {
       meanScore: new Chart({ title: 'Mean score', color: COLORS.yellow }, signal),
       clearRate: new Chart({ title: 'Clear rate', color: COLORS.cyan, format: percent }, signal),
       meanReward: new Chart({ title: 'Mean reward', color: COLORS.pink }, signal),
     };
-    const hint = (text: string): HTMLElement => h('p', { className: 'hint' }, text);
-    const fields = runFields(() => run ?? this.board.show(startOf(settings.game)));
+    const onChange = (changes: Partial<Settings>): void => {
+      this.settings = { ...this.settings, ...changes };
+      if (!run) this.board.show(startOf(this.settings.game));
+      refreshAddress();
+    };
+    const controls = [...runFields(settings, onChange), row(this.resumeButton, this.startButton)];
     const policy = panel(
       'Current policy',
       this.board.element,
@@ -70,8 +108,8 @@ class TrainView {
       h(
         'div',
         { className: 'side' },
-        panel('PPO run', ...fields, this.startButton, this.progress, this.status),
-        panel('Rewards', rewardSliders(), hint('A change applies from the next run.')),
+        panel('PPO run', ...controls, this.progress, this.status),
+        panel('Rewards', rewardSliders(settings, onChange), hint('A change applies from the next run.')),
       ),
       policy,
       curves,
@@ -80,10 +118,19 @@ class TrainView {
     this.follow();
   }
 
+  address(): Address {
+    return { ...addressOf(this.settings), kept: run?.state === 'waiting' ? undefined : run?.slot.id };
+  }
+
+  link(): Address {
+    return addressOf(this.settings);
+  }
+
   private toggle(): void {
     if (run?.state === 'training') return run.stop();
     clearMessage();
-    run = new Run(gameToTrain(), settings.seconds, nextSeed++);
+    run = new Run(this.settings);
+    run.start();
     this.follow();
   }
 
@@ -91,7 +138,7 @@ class TrainView {
     this.following.abort();
     const { signal } = (this.following = new AbortController());
     if (run) previewRun(this.board, run, signal);
-    else this.board.show(startOf(settings.game));
+    else this.board.show(startOf(this.settings.game));
     run?.addEventListener('change', () => this.update(), { signal });
     this.update();
   }
@@ -114,18 +161,18 @@ class TrainView {
       'Clear rate': format(percent, now?.clearRate),
     });
     this.progress.value = now?.progress ?? 0;
-    const status = run ? `${STATES[run.state]} ${titleOf(run.game)}.` : 'It all runs in this tab.';
+    const status = run ? `${STATES[run.state]} ${titleOf(run.settings.game)}.` : 'It all runs in this tab.';
     // A screen reader would repeat it at each report.
     if (status !== this.status.textContent) this.status.textContent = status;
     this.startButton.textContent = run?.state === 'training' ? 'Stop training' : 'Start training';
-    this.saveButton.disabled = this.watchButton.disabled = !run?.latest;
-    this.huntButton.disabled = !run?.latest || describe(run.game.id).agents.length < 2;
+    this.resumeButton.hidden = !run?.canResume;
+    this.saveButton.disabled = this.watchButton.disabled = !run?.agent;
+    this.huntButton.disabled = !run?.agent || describe(run.settings.game.id).agents.length < 2;
+    refreshAddress();
   }
+}
 
-  private async hunt(): Promise<void> {
-    if (!run?.latest) return;
-    const { game } = run;
-    const pacman = await run.latest.entry.load();
-    if (!this.signal.aborted) goTo(gameScreen({ game, pacman, ghost: 'human' }));
-  }
+function agentOfRun(): string | undefined {
+  const item = library.get('agent', run?.slot.id);
+  return item && agentEntryOf(item).reference;
 }

@@ -9,12 +9,12 @@ const report = (message: Report): void => postMessage(message);
 
 async function train(order: Order): Promise<void> {
   await Promise.all([startTfjs(), registerOwnEnvs()]);
-  const trainer = createTrainer({ algo: 'ppo', ...order });
+  const trainer = createTrainer(order);
   for (let due = 0, isDone = false; !isDone;) {
     const metrics = trainer.learn();
     isDone = metrics.progress === 1;
     if (performance.now() < due && !isDone) continue;
-    report({ metrics, agent: trainer.save() });
+    report({ metrics, agent: trainer.save(), checkpoint: trainer.checkpoint() });
     due = performance.now() + REPORT_EVERY_MS;
   }
 }

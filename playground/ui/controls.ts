@@ -1,5 +1,5 @@
 // Labelled controls and panels, shared by the screens.
-import { type GameChoice, nameOf, titleOf } from '../games.js';
+import { type GameChoice, isSameGame, nameOf, titleOf } from '../games.js';
 import { glyph, h } from './dom.js';
 
 const ICONS = {
@@ -55,13 +55,16 @@ export function select<Value>(
   return element;
 }
 
+/** `chosen` is on offer even if `games` lacks it, as with a maze from a link. */
 export function gameSelect(
   games: readonly GameChoice[],
   chosen: GameChoice,
   onChoose: (game: GameChoice) => void,
 ): HTMLSelectElement {
-  const choices = games.map((game) => ({ label: titleOf(game), value: game, group: nameOf(game.id) }));
-  return select(choices, (game) => titleOf(game) === titleOf(chosen), onChoose);
+  const isChosen = (game: GameChoice): boolean => isSameGame(game, chosen);
+  const offered = games.some(isChosen) ? games : [...games, chosen];
+  const choices = offered.map((game) => ({ label: titleOf(game), value: game, group: nameOf(game.id) }));
+  return select(choices, isChosen, onChoose);
 }
 
 export function checkbox(label: string, checked: boolean, onToggle: (checked: boolean) => void): HTMLElement {
@@ -72,6 +75,8 @@ export function checkbox(label: string, checked: boolean, onToggle: (checked: bo
 export function panel(title: string, ...content: (Node | string)[]): HTMLElement {
   return h('section', { className: 'panel', ariaLabel: title }, h('h2', {}, title), ...content);
 }
+
+export const hint = (text: string): HTMLElement => h('p', { className: 'hint' }, text);
 
 export const row = (...content: Node[]): HTMLElement => h('div', { className: 'row' }, ...content);
 

@@ -1,7 +1,10 @@
 // Files in and out of the page. Nothing leaves the browser.
 import type { Replay } from 'pacman-gym';
+import type { MazeText } from '../editor/maze-text.js';
 import { nameOf } from '../games.js';
 import { h } from './dom.js';
+
+const MAZE_EXTENSIONS = { lay: 'lay', lvl: 'lvl', jumanji: 'txt', kata: 'json', cells: 'json' };
 
 const picker = h('input', { type: 'file', hidden: true });
 
@@ -38,6 +41,10 @@ export function download(name: string, text: string): void {
   setTimeout(() => URL.revokeObjectURL(href), 600_000);
 }
 
-export function downloadReplay(replay: Replay): void {
-  download(`${nameOf(replay.envId).toLowerCase()}-replay.json`, `${JSON.stringify(replay, null, 2)}\n`);
+export function downloadReplay(replay: Replay, name = `${nameOf(replay.envId).toLowerCase()}-replay`): void {
+  download(`${name}.json`, `${JSON.stringify(replay, null, 2)}\n`);
+}
+
+export function downloadMaze({ text, format }: MazeText, name: string): void {
+  download(`${name}.${MAZE_EXTENSIONS[format]}`, text);
 }

@@ -3,9 +3,9 @@ import type { Scene } from 'pacman-gym';
 import { Board } from '../board/board.js';
 import { keyHelp } from './controls.js';
 import { h } from './dom.js';
-import type { View } from './navigation.js';
 import { pixelText } from './pixel-text.js';
 import { playSound } from './sound.js';
+import type { View } from './view.js';
 
 export interface MenuItem {
   readonly label: string;
@@ -71,7 +71,7 @@ export interface PicturedItem extends MenuItem {
   scene(): Scene;
 }
 
-interface Question {
+export interface Question {
   readonly title: string;
   readonly question: string;
   readonly items: readonly PicturedItem[];
@@ -94,4 +94,13 @@ export function menuPage(heading: HTMLElement, menu: MenuList, board: Board): HT
   const preview = h('div', { className: 'preview' }, board.element, menu.note);
   const layout = h('div', { className: 'menu-layout' }, menu.element, preview);
   return h('section', { className: 'arcade' }, heading, layout, menu.help);
+}
+
+export function errorView(title: string, cause: string, toMainMenu: () => void): View {
+  const menu = menuList([{ label: 'Main menu', choose: toMainMenu }]);
+  const note = h('p', { className: 'note warning', role: 'alert' }, cause);
+  return {
+    title,
+    element: h('section', { className: 'arcade' }, h('h1', {}, pixelText(title)), note, menu.element),
+  };
 }

@@ -55,7 +55,9 @@ function wasMuted(): boolean {
 }
 
 export function playSound(name: SoundName): void {
-  if (muted || typeof AudioContext === 'undefined') return;
+  // A browser allows no sound before the first key or click, as in a game that a link has opened.
+  if (muted || typeof AudioContext === 'undefined' || navigator.userActivation?.hasBeenActive === false)
+    return;
   audio ??= new AudioContext();
   if (audio.state === 'suspended') void audio.resume().catch(() => undefined);
   const { wave, seconds, notes, bend = 0 }: Tune = TUNES[name];

@@ -1,9 +1,12 @@
+import { PacmanGymError, type Replay } from 'pacman-gym';
 import { Board } from '../board/board.js';
 import { Clock } from '../board/clock.js';
 import { interpolate } from '../board/scenes.js';
 import { ticksPerSecond } from '../games.js';
-import { Readouts } from '../ui/controls.js';
+import { button, hint, keyHelp, panel, Readouts, row } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
+import { chooseFile, downloadReplay } from '../ui/files.js';
+import { showMistake } from '../ui/messages.js';
 import type { Episode } from './frames.js';
 import { Inspector } from './inspector.js';
 import { Timeline } from './timeline.js';
@@ -13,17 +16,18 @@ import { Playback } from './playback.js';
 export class EpisodeViewer {
   readonly element: HTMLElement;
   readonly playback = new Playback();
-  readonly inspector: Inspector;
-  timeline?: Timeline;
+  private readonly inspector: Inspector;
+  private timeline?: Timeline;
   private readonly board: Board;
   private readonly status = new Readouts(['Score', 'Lives', 'Level', 'Outcome']);
   /** What is on show, so that a paused picture is not drawn again and again. */
   private drawn?: { position: number; hasNext: boolean };
 
-  constructor(signal: AbortSignal) {
+  /** `subject` says what is on show, or chooses it. */
+  constructor(subject: HTMLElement, signal: AbortSignal) {
     this.board = new Board('The game being watched', signal);
     this.inspector = new Inspector(signal, () => (this.drawn = undefined));
-    this.element = h(
+    const stage = h(
       'div',
       { className: 'panel viewer' },
       this.status.element,
@@ -31,15 +35,57 @@ export class EpisodeViewer {
       this.playback.element,
       this.inspector.switches,
     );
+    const { Actions, Reward, Observation } = this.inspector.panels;
+    const files = row(
+      button('Open a file…', chooseFile),
+      button('Download replay', () => this.download()),
+    );
+    const source = panel('Subject', subject, files, hint('Or drop an agent.json or a replay on the page.'));
+    const help = keyHelp(['Space', 'pause'], ['← →', 'step'], ['Q', 'back']);
+    this.element = h(
+      'section',
+      { className: 'lab watch' },
+      h('h1', { className: 'unseen' }, 'Watch'),
+      stage,
+      h('div', { className: 'side' }, source, Actions, Reward),
+      h('div', { className: 'side' }, Observation, help),
+    );
     void this.run(new Clock(signal));
   }
 
+  /** Drops the episode on show. The next will play from its start, or pause at `step`. */
+  clear(step?: number): void {
+    this.timeline = this.drawn = undefined;
+    this.playback.begin(step);
+  }
+
   /** Resolves once every frame is made, or `signal` aborts. */
-  open(episode: Episode, signal: AbortSignal): Promise<void> {
+  show(episode: Episode, signal: AbortSignal): Promise<void> {
     this.timeline = new Timeline(episode);
-    this.drawn = undefined;
-    this.playback.rewind();
     return this.timeline.fill(signal);
+  }
+
+  replay(): Replay {
+    if (this.timeline?.isComplete) return this.timeline.episode.replay();
+    throw new PacmanGymError('The game is still being played. Try again when the step count stops growing.');
+  }
+
+  onKey(key: string, { target }: KeyboardEvent): boolean {
+    const { playback } = this;
+    const isOn = (selector: string): boolean => target instanceof Element && target.matches(selector);
+    if (key === ' ' && !isOn('button, select, [type=checkbox]')) playback.toggle();
+    else if (key === 'arrowleft' && !isOn('select, [type=number]')) playback.stepBy(-1);
+    else if (key === 'arrowright' && !isOn('select, [type=number]')) playback.stepBy(1);
+    else return false;
+    return true;
+  }
+
+  private download(): void {
+    try {
+      downloadReplay(this.replay());
+    } catch (error) {
+      showMistake(error);
+    }
   }
 
   private async run(clock: Clock): Promise<never> {

@@ -4,12 +4,14 @@ import {
   make,
   makeParallel,
   type Observation,
+  parseReplay,
   playReplay,
   type Replay,
   type Scene,
   type Space,
 } from 'pacman-gym';
 import { type Agent, playEpisode } from 'pacman-gym/agents';
+import { checkFitsPage } from '../games.js';
 
 /** The game before a step is taken. */
 export interface Frame {
@@ -52,6 +54,14 @@ export function agentEpisode(agent: Agent, env: Env, seed: string): Episode {
     }
   }
   return { id: env.id, space: env.observationSpace, frames: frames(), replay: () => env.replay() };
+}
+
+/** Throws unless the replay can begin, and fits the page. */
+export function readReplay(text: string): Replay {
+  const replay = parseReplay(text);
+  const [start] = playReplay(replay);
+  checkFitsPage(start.env.scene().maze);
+  return replay;
 }
 
 /** A playback gives no observations, so each frame keeps a snapshot that a second game can look at. */

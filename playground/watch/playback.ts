@@ -1,7 +1,8 @@
 import { field, icon, iconButton, select } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
+import { refreshAddress } from '../ui/navigation.js';
 
-const SPEEDS = [0.25, 0.5, 1, 2, 4, 16];
+const SPEEDS = [0.25, 0.5, 1, 2, 4, 16, 64];
 
 /** The controls of a playback, and where in it the viewer is. */
 export class Playback {
@@ -10,6 +11,8 @@ export class Playback {
   position = 0;
   private isPlaying = true;
   private speed = 1;
+  /** A step that was asked for before the episode had reached it. */
+  private awaited?: number;
   private lastStep = 0;
   private isAtEnd = false;
   private readonly toggleButton = iconButton('Pause', 'pause', () => this.toggle());
@@ -38,9 +41,19 @@ export class Playback {
     );
   }
 
-  rewind(): void {
+  get step(): number {
+    return this.awaited ?? Math.floor(this.position);
+  }
+
+  /** The address has a step only while the picture stands still. */
+  get pausedStep(): number | undefined {
+    return this.isPlaying ? undefined : this.step;
+  }
+
+  /** Plays a new episode from its start, or pauses it at `step`. */
+  begin(step?: number): void {
     this.position = this.lastStep = 0;
-    this.setPlaying(true);
+    this.setPlaying(step === undefined, step);
   }
 
   toggle(): void {
@@ -57,6 +70,8 @@ export class Playback {
   advance(steps: number, lastStep: number, isComplete: boolean): void {
     this.lastStep = lastStep;
     if (this.isPlaying) this.position = Math.min(this.position + steps * this.speed, lastStep);
+    if (this.awaited !== undefined) this.position = Math.min(this.awaited, lastStep);
+    if (isComplete || this.position === this.awaited) this.awaited = undefined;
     this.isAtEnd = isComplete && this.position === lastStep;
     if (this.isAtEnd && this.isPlaying) this.setPlaying(false);
 
@@ -72,9 +87,10 @@ export class Playback {
     this.setPlaying(false);
   }
 
-  private setPlaying(isPlaying: boolean): void {
-    this.isPlaying = isPlaying;
+  private setPlaying(isPlaying: boolean, awaited?: number): void {
+    [this.isPlaying, this.awaited] = [isPlaying, awaited];
     this.toggleButton.ariaLabel = this.toggleButton.title = isPlaying ? 'Pause' : 'Play';
     this.toggleButton.replaceChildren(icon(isPlaying ? 'pause' : 'right'));
+    refreshAddress();
   }
 }

@@ -60,11 +60,7 @@ test('a replay from Node plays in the page, and scrubs and steps both ways', asy
 });
 
 test('an agent plays the very game that it plays in Node', async () => {
-  const user = await open(DESKTOP);
-  await user.drop(
-    'short.json',
-    JSON.stringify(recordReplay({ envId: 'PacMan-Tiny-v0', seed: 0, actions: [2] })),
-  );
+  const user = await open({ ...DESKTOP, link: '#/watch?agent=random&game=PacMan-Tiny-v0' });
   await user.label('Agent').selectOption('greedy');
   await user.label('Game').selectOption('Small · Level 1');
   await user.sees(new RegExp(` / ${JSON.parse(replayText).actions.length}$`));
@@ -133,15 +129,21 @@ test('a maze is painted, shows its problems as it is, and is then played and sav
 
   await user.press('q');
   await user.click('Train on it');
-  expect(await user.label('Game').locator(':checked').textContent()).toBe('Classic · Your maze');
+  expect(await user.chosen('Game')).toBe('Classic · Your maze');
 });
 
-test('training learns to clear the board, and its agent is evaluated by the CLI, watched and hunted', async () => {
+test('training on local learns to clear the board through a reload, and its agent is evaluated by the CLI, watched and hunted', async () => {
   const user = await open(DESKTOP);
   await user.choose('Train');
   await user.label('Length').selectOption('10 minutes');
+  await user.label('Observation').selectOption('local');
   await user.label('Death').fill('-3');
   await user.click('Start training');
+  await user.page.locator('dd[aria-label="Steps"]').filter({ hasText: /K/ }).waitFor();
+  expect(await user.stored()).toEqual(['trained']);
+  await user.reload();
+  await user.sees('Training on Small');
+  expect([await user.chosen('Length'), await user.label('Death').inputValue()]).toEqual(['10 minutes', '-3']);
   // Short games end first, so the mean score rises at the start even with no learning. The clear rate does not.
   const clearRate = user.page.locator('dd[aria-label="Clear rate"]');
   const still = await user.picture();
@@ -153,11 +155,12 @@ test('training learns to clear the board, and its agent is evaluated by the CLI,
   );
   await user.click('Stop training');
   await user.sees('Stopped on Small');
+  expect(await user.stored()).toEqual(['trained']);
 
   const agent = await user.download('Download agent');
   expect(JSON.parse(agent)).toMatchObject({
     envId: 'PacMan-Small-v0',
-    envOptions: { rewards: { death: -3 } },
+    envOptions: { observation: 'local', rewards: { death: -3 } },
   });
   writeFileSync(path('agent.json'), agent);
   const [trained, random] = JSON.parse(
@@ -167,11 +170,13 @@ test('training learns to clear the board, and its agent is evaluated by the CLI,
 
   await user.click('Hunt it');
   await user.page.locator('dd[aria-label="Score"]').filter({ hasText: /[1-9]/ }).waitFor();
-  await user.page.reload();
-  await user.drop('<b>mine.json', agent);
+  await user.reload();
+  await user.back();
+  await user.sees('Stopped on Small');
+  await user.click('Watch it');
   await user.episodeLength();
   await user.scrubTo(1);
-  expect(await user.label('Agent').locator(':checked').textContent()).toBe('<b>mine');
+  expect(await user.chosen('Agent')).toBe('trained');
   expect(await user.figure('Value')).toMatch(/^-?\d+\.\d\d$/);
   const probabilities = await user.page
     .locator('.bars progress')
@@ -230,6 +235,7 @@ test('every screen fits a phone, and every control has a name', async () => {
     ['Watch'],
     ['Train'],
     ['Mazes'],
+    ['Your work'],
     ['Best scores'],
   ]) {
     await user.choose(...route);
@@ -243,6 +249,6 @@ test('every screen fits a phone, and every control has a name', async () => {
     expect(
       outline.match(/- (button|combobox|slider|spinbutton|checkbox|radio|textbox|img)\b(?! ").*/g),
     ).toBeNull();
-    await user.press(...route.map(() => 'q'));
+    for (let left = route.length; left > 0; left--) await user.back();
   }
 });

@@ -16,6 +16,10 @@ interface Opening extends BrowserContextOptions {
   frozen?: boolean;
   /** Runs in the page before its own scripts. */
   before?: string;
+  /** A link to open, whole or from its "#" on. */
+  link?: string;
+  /** How many bytes the page may store. */
+  quota?: number;
 }
 
 /** `flags` come before the command. */
@@ -40,7 +44,7 @@ export function usePlayground(...flags: string[]) {
     await browser?.close();
   });
 
-  return async ({ frozen, before, ...options }: Opening = {}) => {
+  return async ({ frozen, before, link = '', quota, ...options }: Opening = {}) => {
     const context = await browser.newContext({
       viewport: { width: 800, height: 520 },
       reducedMotion: 'reduce',
@@ -61,9 +65,9 @@ export function usePlayground(...flags: string[]) {
       await context.clock.install({ time: 0 });
       await context.clock.pauseAt(3_600_000);
     }
-    const page = await context.newPage();
-    await page.goto(url);
-    return new User(page);
+    const user = new User(await context.newPage());
+    if (quota) await user.setQuota(url, quota);
+    return user.visit(new URL(link, url).href);
   };
 }
 
@@ -79,13 +83,54 @@ export class User {
   wait = (milliseconds: number) => this.page.clock.runFor(milliseconds);
   picture = () =>
     this.page.locator('.board canvas').evaluate((canvas: HTMLCanvasElement) => canvas.toDataURL());
+  texts = (selector: string) => this.page.locator(selector).allTextContents();
+  chosen = (name: string) => this.label(name).locator(':checked').textContent();
+  /** Waits for the screen that is opening. */
+  settle = () => this.page.locator('main:not([aria-busy]) > *').waitFor();
+  reload = () => this.page.reload().then(this.settle);
+  back = () => this.page.goBack().then(this.settle);
+  forward = () => this.page.goForward().then(this.settle);
+
+  async visit(link: string) {
+    await this.page.goto(link);
+    await this.settle();
+    return this;
+  }
+
+  async setQuota(url: string, quotaSize: number) {
+    const session = await this.page.context().newCDPSession(this.page);
+    await session.send('Storage.overrideQuotaForOrigin', { origin: new URL(url).origin, quotaSize });
+  }
+
+  /** Another tab of the same browser. */
+  async openTab(link: string) {
+    return new User(await this.page.context().newPage()).visit(new URL(link, this.page.url()).href);
+  }
+
+  async copyLink(name = 'Copy link') {
+    await this.page.getByRole('button', { name }).click();
+    const link = await this.label('Link').inputValue();
+    await this.page.getByRole('button', { name: 'Dismiss' }).click();
+    return link;
+  }
+
+  /** The names in IndexedDB. A read waits for the writes before it, and a second for those that they led to. */
+  stored = () =>
+    this.page.evaluate(async () => {
+      const done = (request) =>
+        new Promise<never>((resolve) => (request.onsuccess = () => resolve(request.result)));
+      const database: IDBDatabase = await done(indexedDB.open('pacman-gym'));
+      const read = () => done(database.transaction('library').objectStore('library').getAll());
+      const items: { name: string }[] = await read().then(read);
+      return items.map(({ name }) => name).sort();
+    });
 
   async click(...names: string[]) {
-    for (const name of names) await this.button(name).click();
+    for (const name of names) await this.button(name).click().then(this.settle);
   }
 
   async press(...keys: string[]) {
-    for (const key of keys) await this.page.keyboard.press(key);
+    for (const key of keys) await this.page.keyboard.press(key).then(this.settle);
   }
 
   /** Picks each menu item with the arrows and Enter. */

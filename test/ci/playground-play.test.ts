@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { envIds, replayScenes, verifyReplay } from '../../env/index.js';
 import { usePlayground } from './playground-page.js';
 
@@ -8,7 +9,7 @@ const SCORES = 'pacman-gym/best-scores';
 
 test('arrows move, Enter selects, Q goes back, and other keys do nothing', async () => {
   const user = await open({ frozen: true });
-  const items = ['One player', 'Two players', 'Watch', 'Train', 'Mazes', 'Best scores'];
+  const items = ['One player', 'Two players', 'Watch', 'Train', 'Mazes', 'Your work', 'Best scores'];
   expect(await user.page.locator('.menu button').allTextContents()).toEqual(items);
   await user.press('x', '7', 'Escape', 'Backspace', 'q');
   expect([await user.heading(), await user.focused()]).toEqual(['Pacman gym', 'One player']);
@@ -27,8 +28,13 @@ test('arrows move, Enter selects, Q goes back, and other keys do nothing', async
   expect((await user.replay()).options.difficulty).toBe('hard');
   await user.press('q');
   expect(await user.heading()).toBe('How hard?');
-  await user.page.goBack();
-  await user.sees('Choose a game');
+  await user.back();
+  expect([await user.heading(), await user.focused()]).toEqual(['Choose a game', 'Patrol']);
+  await user.forward();
+  await user.reload();
+  expect(await user.heading()).toBe('How hard?');
+  await user.press('q', 'q');
+  expect(await user.heading()).toBe('Pacman gym');
 });
 
 test('a game by keyboard glides between tiles, pauses, ends with Esc, and verifies in Node', async () => {
@@ -72,7 +78,7 @@ test('every game can be played', async () => {
     const replay = await user.replay();
     const places = [...replayScenes(replay)].map(({ pacman: { x, y } }) => `${x},${y}`);
     expect([replay.envId, new Set(places).size > 1]).toEqual([id, true]);
-    while ((await user.heading()) !== 'Choose a game') await user.page.locator('.bar button').first().click();
+    while ((await user.heading()) !== 'Choose a game') await user.back();
   }
 });
 
@@ -132,6 +138,7 @@ test('menus, the start, dots, power pellets, ghosts and dying each have a sound,
   const heard = () => user.page.evaluate<string[]>('tunes.splice(0)');
   const play = async (row: string, milliseconds: number) => {
     await user.drop('row.lay', `${'%'.repeat(row.length)}\n${row}\n${'%'.repeat(row.length)}\n`);
+    await user.sees('In Your work as "row');
     await user.click('Play');
     await user.press('ArrowRight');
     await user.wait(READY + milliseconds);
@@ -142,9 +149,8 @@ test('menus, the start, dots, power pellets, ghosts and dying each have a sound,
   expect(new Set(await heard()).size).toBe(7);
 
   await user.press('m');
-  await user.page.reload();
+  await user.reload();
   expect(await user.page.getByRole('button', { name: 'Mute' }).getAttribute('aria-pressed')).toBe('true');
-  await user.choose('Mazes');
   await play('%P..%', 500);
   expect(await heard()).toEqual([]);
 });
@@ -163,11 +169,81 @@ test('a best score is there after a reload, and its name stays text', async () =
   const name = '<img src=q> & mp';
   const user = await open({ frozen: true });
   const score = await setScore(user, name);
-  await user.page.reload();
+  await user.reload();
+  await user.press('Enter', 'q', 'q', 'q');
   await user.choose('Best scores');
   await user.sees('Small · Level 1');
   expect(await user.page.locator('td').allTextContents()).toEqual(['1', name, score]);
   expect(await user.page.locator('img').count()).toBe(0);
+});
+
+test("a best score is saved before its name, among release 0.1.0's, and only once if the game goes on", async () => {
+  const old = readFileSync('test/release/fixtures/0.1.0/best-scores.json', 'utf8');
+  const user = await open({ frozen: true, link: '#/play?game=PacMan-Classic-v0' });
+  await user.page.evaluate(([key, text]) => localStorage.setItem(key, text), [SCORES, old]);
+  const table = async () => {
+    const tab = await user.openTab('#/scores');
+    const cells = await tab.texts('td:not(:first-child)');
+    await tab.page.close();
+    return cells;
+  };
+  await user.wait(READY + 300);
+  await user.press('Escape');
+  const first = await user.figure('Score');
+  expect(await table()).toEqual(['👻 <b>', '4210', 'P1', '100', 'Anonymous', first]);
+
+  await user.page.keyboard.type('Ada');
+  await user.click('Keep playing');
+  await user.wait(400);
+  await user.press('Escape');
+  expect(Number(await user.figure('Score'))).toBeGreaterThan(Number(first));
+  expect(await table()).toEqual(['👻 <b>', '4210', 'P1', '100', 'Ada', await user.figure('Score')]);
+});
+
+test('no key, reload or Back throws away a game in progress', async () => {
+  const user = await open({ frozen: true });
+  await user.choose('One player', 'Small', 'Level 1');
+  await user.wait(READY + 500);
+  await user.press('q');
+  expect(await user.heading()).toBe('Paused');
+  await user.stored();
+  await user.reload();
+  await user.press('q');
+  expect(await user.heading()).toBe('Choose a level');
+  await user.forward();
+  expect(await user.heading()).toBe('Paused');
+  const before = await user.replay();
+  expect(before.actions).toMatch(/^0{4,}$/);
+
+  await user.click('Keep playing');
+  await user.press('ArrowRight');
+  await user.wait(READY + 300);
+  const after = await user.replay();
+  expect(after.actions).toMatch(new RegExp(`^${before.actions}2+$`));
+  expect(verifyReplay(after).steps).toBe(after.actions.length);
+  expect(await user.stored()).toEqual(['Small · Level 1']);
+});
+
+test('on AZERTY, Q steers the ghost and never leaves, and a Russian keyboard pauses and mutes', async () => {
+  const user = await open({
+    frozen: true,
+    link: '#/play?game=PacMan-Duel-v0&ghosts=human',
+    before: `if (isSecureContext) navigator.keyboard.getLayoutMap = async () => new Map([['KeyW', 'z'], ['KeyA', 'q']])`,
+  });
+  const keyboard = await user.page.context().newCDPSession(user.page);
+  const type = async (key: string, code: string) => {
+    for (const type of ['keyDown', 'keyUp'] as const)
+      await keyboard.send('Input.dispatchKeyEvent', { type, key, code });
+  };
+  await user.sees('ZQSD ghost');
+  await type('q', 'KeyA');
+  await user.wait(READY + 400);
+  await type('з', 'KeyP');
+  await type('q', 'KeyA');
+  await type('ь', 'KeyM');
+  await user.page.getByRole('button', { name: 'Mute', pressed: true }).waitFor();
+  expect(await user.heading()).toBe('Paused');
+  expect((await user.replay()).ghostActions).toMatch(/^3+$/);
 });
 
 test('damaged scores are left as they are', async () => {

@@ -17,11 +17,7 @@ jest.mock('../../playground/internals.js', () => ({
   MazeGraph: jest.requireActual('../../env/engine/board.js').Board,
 }));
 
-function validationOf(draft: Draft) {
-  const document = new MazeDocument();
-  document.change(draft);
-  return document.current.validation;
-}
+const validationOf = (draft: Draft) => new MazeDocument({ versions: [{ draft }] }).validation;
 
 const essentials = ({ width, height, cells, pacman, ghosts }: Draft) => ({
   ...{ width, height, cells: [...cells], pacman: pacman.at },
@@ -62,13 +58,26 @@ test('filling leaves out what Pac-Man cannot reach, and food there is a problem'
 });
 
 test('shrinking drops who is cut off, and one undo brings back a whole stroke', () => {
-  const document = new MazeDocument();
-  document.open('%%%%%%\r\n%.G P%\r\n%%%%%%\r\n');
-  const opened = document.current;
-  document.change(resize(opened.draft, 5, 3));
-  document.change(resize(opened.draft, 4, 3), true);
-  expect(document.current.validation.problems).toEqual([expect.stringContaining('no Pac-Man')]);
-  expect(document.games()).toEqual([]);
-  document.undo();
-  expect(document.current).toBe(opened);
+  const text = '%%%%%%\r\n%.G P%\r\n%%%%%%\r\n';
+  const document = MazeDocument.fromFile(text);
+  const opened = document.draft;
+  document.change(resize(opened, 5, 3));
+  document.change(resize(opened, 4, 3), true);
+  expect(document.validation.problems).toEqual([expect.stringContaining('no Pac-Man')]);
+  expect(document.saved().isPlayable).toBe(false);
+  document.move(-1);
+  expect([document.validation.text, document.canMove(-1)]).toEqual([text, false]);
+});
+
+test('redo outlasts a save, until the next change', () => {
+  const first = new MazeDocument({ versions: [{ draft: blankDraft(3, 3) }] });
+  for (const width of [4, 5]) first.change(blankDraft(width, 3));
+  first.move(-1);
+  first.move(-1);
+  const document = new MazeDocument(first.saved());
+  document.move(1);
+  expect([document.draft.width, document.canMove(1)]).toEqual([4, true]);
+  document.change(blankDraft(6, 3));
+  expect(document.canMove(1)).toBe(false);
+  expect(document.saved().versions.map(({ draft }) => draft.width)).toEqual([3, 4, 6]);
 });

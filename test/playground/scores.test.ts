@@ -15,7 +15,8 @@ test('each game and level keeps its ten best, and the earlier of two equals is a
   scores.add({ ...CLASSIC, level: 'Level 2' }, 'other', 1);
   for (let score = 1; score <= 11; score++) scores.add(CLASSIC, `p${score}`, score);
   expect([2, 3].map((score) => scores.qualifies(CLASSIC, score))).toEqual([false, true]);
-  expect(scores.add(CLASSIC, 'tie', 10)).toBe(3);
+  scores.add(CLASSIC, '', 10, 'one game');
+  scores.add(CLASSIC, 'tie', 10, 'one game');
 
   const later = new BestScores(() => storage);
   expect(namesIn(later)).toEqual(['p11', 'p10', 'tie', 'p9', 'p8', 'p7', 'p6', 'p5', 'p4', 'p3']);
