@@ -1,5 +1,6 @@
-import type { Observations } from '../evaluation/run.js';
+import type { Observations } from '../env/api/match-env.js';
 import type { EnvOptions } from '../env/config/options.js';
+import type { Player } from '../env/config/players.js';
 import type { OutcomeName, PacManState } from '../env/engine/pacman-state.js';
 import type { ObservationArray, Space } from '../env/core/spaces.js';
 
@@ -30,17 +31,25 @@ export interface Turn<State = unknown> {
   fork(): Fork;
   /** What the agent's `initialState` made for this episode. To remember something, change it in place. */
   readonly state: State;
+  /** For a team: the index of the ghost whose turn it is. Each ghost has a `random` and a `state` of its own. */
+  readonly ghost?: number;
 }
 
 /** The turns of several games at once, in flat arrays that are valid only during the call. */
 export interface Turns<State = unknown> extends Observations {
   /** The `state` of each game's turn. */
   readonly states: readonly State[];
+  /** The `random` of one of the turns. */
+  random?(row: number): number;
 }
 
 /** One agent may be asked about several games in any order, so what it remembers belongs in its turn's `state`. */
 export interface Agent<State = unknown> {
   readonly name: string;
+  /** The only side that it can play. With 'ghosts' it is a team, which is asked about each ghost that has a choice. */
+  readonly player?: Player;
+  /** For a team: a text that changes whenever its play may. Results are paired only if their ghosts have the same. */
+  readonly fingerprint?: string;
   /** For an agent with memory: makes a new object at the start of each episode, which all its turns get as `state`. */
   initialState?(): State;
   /** Picks an action: 0 no-op, 1 up, 2 right, 3 left, 4 down. It is called once for each step. */

@@ -19,5 +19,5 @@ export const BUILT_IN_AGENTS: readonly string[] = [...MAKERS.keys()];
 export function builtInAgent(name: string): Agent {
   const make = MAKERS.get(name);
   if (!make) throw unknownName('built-in agent', name, BUILT_IN_AGENTS);
-  return make();
+  return { ...make(), player: 'pacman' };
 }

@@ -1,14 +1,14 @@
 import { PacmanGymError } from '../env/core/errors.js';
 import { EvaluationRun, type Results, type RunSettings, type ActiveEpisode } from '../evaluation/index.js';
-import { sizeOf } from '../env/core/spaces.js';
-import { ACTIONS } from './actions.js';
 import type { Agent } from './agent.js';
 import { checkAgent } from './check-agent.js';
-import { checkFit, stateNumberFor } from './check-fit.js';
-import { chooseGame, type GameChoice, withViewOf } from './game-choice.js';
-import { beginEpisode, type EpisodeContext, turnOf } from './turn.js';
+import { checkFit } from './check-fit.js';
+import { chooseGame, type GameChoice, viewOf, withViewOf } from './game-choice.js';
+import { beginEpisode, chooseActions, type EpisodeContext } from './turn.js';
 
-export interface EvaluateSettings extends RunSettings {
+export interface EvaluateSettings extends Omit<RunSettings, 'ghosts'> {
+  /** A team to steer the ghosts, in place of their own minds. */
+  ghosts?: Agent;
   /** Called whenever episodes have ended. */
   onProgress?(finished: number, episodes: number): void;
 }
@@ -22,60 +22,57 @@ export async function evaluate(agent: Agent, id?: string, settings: EvaluateSett
         "For the agent's own game, give undefined as the id.",
     );
   }
-  return evaluateOn(agent, chooseGame([agent], id, settings.options), settings);
+  const { ghosts, options } = settings;
+  if (ghosts !== undefined) checkAgent(ghosts, 'ghosts');
+  return evaluateOn(agent, chooseGame(ghosts ? [agent, ghosts] : [agent], id, options), settings);
 }
 
 /** As `evaluate`, for a game that is already chosen, so that several agents can share it. */
 export async function evaluateOn(
   agent: Agent,
   game: GameChoice,
-  { onProgress, batchSize, ...settings }: EvaluateSettings,
+  { onProgress, batchSize, ghosts: team, ...settings }: EvaluateSettings,
 ): Promise<Results> {
   const { id, options } = withViewOf(agent, game);
   // An agent that takes one turn at a time gains nothing from a batch.
   const run = new EvaluationRun(id, {
     ...settings,
     options,
-    batchSize: batchSize ?? (agent.actAll ? 64 : 1),
+    batchSize: batchSize ?? (agent.actAll || team?.actAll ? 64 : 1),
+    ghosts: team && { name: team.name, fingerprint: team.fingerprint, ...viewOf(team) },
   });
-  checkFit(agent, { id, options }, run.envs.observationSpace);
-  const contexts = new WeakMap<ActiveEpisode, EpisodeContext>();
-  const contextOf = (episode: ActiveEpisode): EpisodeContext => {
-    const context =
-      contexts.get(episode) ??
-      beginEpisode(agent, run.envs.episodeSeed(episode.slot), (seed) => run.envs.fork(episode.slot, seed));
-    contexts.set(episode, context);
-    return context;
-  };
+  const { pacman, ghosts } = run.envs;
+  checkFit(agent, { id, options }, pacman.space);
+  if (team) checkFit(team, { id, options }, ghosts.space);
+
+  const contextOf = rememberContexts(run);
   while (!run.done) {
     const before = run.finished;
-    run.step(await chooseActions(agent, run, run.active.map(contextOf)));
+    const contexts = run.active.map((episode) => contextOf(agent, episode));
+    const actions = await chooseActions(agent, pacman.space, run.observe(), contexts);
+    if (team) {
+      const ofGhosts = run.waitingGhosts.map(({ episode, ghost }) => contextOf(team, episode, ghost));
+      run.step(actions, await chooseActions(team, ghosts.space, run.observeGhosts(), ofGhosts));
+    } else run.step(actions);
     if (run.finished > before) onProgress?.(run.finished, run.episodes);
   }
   return run.results(agent.name);
 }
 
-async function chooseActions(
-  agent: Agent,
-  run: EvaluationRun,
-  contexts: EpisodeContext[],
-): Promise<ArrayLike<number>> {
-  const space = run.envs.observationSpace;
-  const { count, observations: given, actionMasks } = run.observe();
-  const observations = space.type === 'box' ? given : given.map((number) => stateNumberFor(agent, number));
-  if (agent.actAll) {
-    const states = Object.freeze(contexts.map(({ state }) => state));
-    return agent.actAll({ count, observations, actionMasks, states });
-  }
-  const size = sizeOf(space);
-  const actions: number[] = [];
-  for (let row = 0; row < count; row++) {
-    const observation =
-      space.type === 'box' ? observations.subarray(row * size, (row + 1) * size) : observations[row];
-    const actionMask = actionMasks.subarray(row * ACTIONS, (row + 1) * ACTIONS);
-    const action = agent.act(turnOf(contexts[row], observation, actionMask));
-    // Waiting costs more than a quick agent's move.
-    actions.push(typeof action === 'number' ? action : await action);
-  }
-  return actions;
+/** Gives Pac-Man's context in an episode, or a ghost's. Each is made at its first turn. */
+function rememberContexts({
+  envs,
+}: EvaluationRun): (agent: Agent, episode: ActiveEpisode, ghost?: number) => EpisodeContext {
+  const all = new WeakMap<ActiveEpisode, EpisodeContext[]>();
+  return (agent, episode, ghost) => {
+    const contexts = all.get(episode) ?? [];
+    all.set(episode, contexts);
+    const { slot } = episode;
+    return (contexts[1 + (ghost ?? -1)] ??= beginEpisode(
+      agent,
+      envs.episodeSeed(slot),
+      (seed) => envs.fork(slot, seed),
+      ghost,
+    ));
+  };
 }

@@ -1,6 +1,7 @@
 import { CATALOG, DEFAULT_ID } from '../env/config/catalog.js';
 import { type EnvOptions, overrideOptions, without } from '../env/config/options.js';
 import { PacmanGymError } from '../env/core/errors.js';
+import type { ObservationOptions } from '../env/observations/index.js';
 import { poolOf, withHeldOutPool, withPresets } from '../evaluation/pool.js';
 import type { Agent } from './agent.js';
 
@@ -53,12 +54,24 @@ function checkTestPoolIsUnseen({ envId, envOptions = {} }: Trained): void {
   );
 }
 
+/** What an agent observes, if it says. */
+export function viewOf({ envId, envOptions = {} }: Trained): ObservationOptions {
+  const { observation, frameStack } = envId === undefined ? envOptions : withPresets(envId, envOptions);
+  return { ...(observation && { observation }), ...(frameStack && { frameStack }) };
+}
+
+/** A team's rewards belong to its training. They are no option of the game that it then plays. */
+export function withoutGhostRewards(options: EnvOptions): EnvOptions {
+  const variants = options.variants?.map((variant) => without(variant, ['ghostRewards']));
+  return { ...without(options, ['ghostRewards']), ...(variants && { variants }) };
+}
+
 /** The game as `agent` is used to seeing it, unless another view was asked for. */
-export function withViewOf({ envId, envOptions = {} }: Trained, { id, options }: GameChoice): GameChoice {
-  const own = envId === undefined ? envOptions : withPresets(envId, envOptions);
+export function withViewOf(agent: Trained, { id, options }: GameChoice): GameChoice {
   // A user's id may have a view of its own, which must not replace the default one that an agent was trained on.
-  const presets = envId === undefined ? {} : withPresets(id);
-  const { observation = presets.observation && 'features', frameStack = presets.frameStack && 1 } = own;
+  const presets = agent.envId === undefined ? {} : withPresets(id);
+  const { observation = presets.observation && 'features', frameStack = presets.frameStack && 1 } =
+    viewOf(agent);
   return {
     id,
     options: { ...(observation && { observation }), ...(frameStack && { frameStack }), ...options },

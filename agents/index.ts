@@ -1,6 +1,6 @@
 // `import 'pacman-gym/agents'`. TF.js and ONNX Runtime are loaded only when an agent needs them.
 export * from './browser.js';
-export { loadAgent } from './load.js';
+export { loadAgent, loadGhosts } from './load.js';
 export { renderReport } from '../evaluation/report/page.js';
 export { loadResults, saveResults } from './results-file.js';
 export { type Solution, solve, type SolveSettings } from './solve/solve.js';

@@ -1,11 +1,14 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, dirname, extname, join, resolve } from 'node:path';
+import type { Player } from '../env/config/players.js';
 import { PacmanGymError, show, suggest } from '../env/core/errors.js';
+import { BUILT_IN_GHOSTS } from '../evaluation/compare.js';
 import { readText } from '../files/read.js';
 import { importAgent, isModulePath } from './agent-module.js';
 import type { Agent } from './agent.js';
 import { BUILT_IN_AGENTS, builtInAgent } from './built-in.js';
+import { checkAgent } from './check-agent.js';
 import { type AgentFile, parseAgentFile, readAgent } from './training/agent-file.js';
 import { ALGORITHMS } from './training/algorithms.js';
 import { RUN_FILES } from './training/run-folder.js';
@@ -36,25 +39,53 @@ export async function loadAgent(nameOrPath: string): Promise<Agent> {
   const path = findAgent(nameOrPath);
   if (isModulePath(path)) return importAgent(path);
   if (isOnnxPath(path)) return (await import('./onnx.js')).loadOnnxAgent(path);
-  const file = openAgentFile(path);
+  return reviveAgent(openAgentFile(path), agentNameOf(path)).catch((error: unknown) =>
+    cannotLoad(path, error),
+  );
+}
+
+/** As `loadAgent`, for a team. Of a self-play run it gives the ghosts, and for `built-in` nothing. */
+export async function loadGhosts(nameOrPath: string): Promise<Agent | undefined> {
+  if (nameOrPath === BUILT_IN_GHOSTS) return undefined;
+  const team = await loadAgent(sideOf(nameOrPath, 'ghosts'));
+  checkAgent(team, 'ghosts');
+  return team;
+}
+
+/** A self-play run's folder holds an agent for each side. */
+export function sideOf(nameOrPath: string, player: Player): string {
+  if (player === 'pacman' || [...BUILT_IN_AGENTS, ...shippedAgents()].includes(nameOrPath)) return nameOrPath;
+  const team = join(nameOrPath, RUN_FILES.ghosts);
+  return existsSync(team) ? team : nameOrPath;
+}
+
+/** As `readAgent`, with TF.js made ready if the agent needs it. */
+export async function reviveAgent(file: AgentFile, name: string): Promise<Agent> {
   if (ALGORITHMS[file.algo].usesTfjs) await (await import('./tfjs/backend.js')).ensureBackend();
-  return readAgent(file, agentNameOf(path)).catch((error: unknown) => cannotLoad(path, error));
+  return readAgent(file, name);
+}
+
+/** Whether it names an agent that `train` made. */
+export function isTrainedAgent(nameOrPath: string): boolean {
+  if (BUILT_IN_AGENTS.includes(nameOrPath)) return false;
+  const path = findAgent(nameOrPath);
+  return !isModulePath(path) && !isOnnxPath(path);
 }
 
 /** As `loadAgent`, for the file of an agent that `train` made. */
 export function openTrainedAgent(nameOrPath: string): AgentFile {
-  const path = BUILT_IN_AGENTS.includes(nameOrPath) ? undefined : findAgent(nameOrPath);
-  if (path !== undefined && !isModulePath(path) && !isOnnxPath(path)) return openAgentFile(path);
+  if (isTrainedAgent(nameOrPath)) return openAgentFile(findAgent(nameOrPath));
   throw new PacmanGymError(
     `${show(nameOrPath)} has no weights that training can take. ` +
       `Name a run's folder, an agent file, or one of: ${shippedAgents().join(', ')}.`,
   );
 }
 
-/** Every run's agent has the same file name, so it goes by its folder's. */
+/** Every run's agents have the same file names, so each goes by its folder's. */
 export function agentNameOf(nameOrPath: string): string {
   const path = resolve(nameOrPath);
-  return basename(path) === RUN_FILES.agent ? basename(dirname(path)) : basename(path, '.json');
+  const isInRun = basename(path) === RUN_FILES.ghosts && existsSync(join(dirname(path), RUN_FILES.agent));
+  return isInRun || basename(path) === RUN_FILES.agent ? basename(dirname(path)) : basename(path, '.json');
 }
 
 const isOnnxPath = (path: string): boolean => extname(path).toLowerCase() === '.onnx';

@@ -1,5 +1,14 @@
 import { PacmanGymError, show } from '../env/core/errors.js';
-import { type Env, type EnvOptions, type Info, make, type ParallelEnv, type Seed } from '../env/index.js';
+import {
+  type Env,
+  type EnvOptions,
+  type Info,
+  make,
+  type ParallelEnv,
+  type Reset,
+  type Seed,
+  type Step,
+} from '../env/index.js';
 import type { Agent, Turn } from './agent.js';
 import { checkAgent } from './check-agent.js';
 import { checkFit, stateNumberFor } from './check-fit.js';
@@ -20,17 +29,18 @@ export function makeOn(agent: Agent, game: GameChoice): Env {
   return env;
 }
 
-/** Gives Pac-Man's turns in the episode that `env` has just begun. Call the result with each new observation. */
+/** Gives the turns of Pac-Man, or of one ghost, in the episode that `env` has just begun. Call the result with each new observation. */
 export function turnsOf(
   env: Env | ParallelEnv,
   agent: Pick<Agent, 'initialState' | 'observationSpace'> = {},
+  ghost?: number,
 ): (observation: Turn['observation']) => Turn {
-  const context = beginEpisode(agent, env.episodeSeed(), (seed) => env.fork(seed));
+  const context = beginEpisode(agent, env.episodeSeed(), (seed) => env.fork(seed), ghost);
   return (observation) =>
     turnOf(
       context,
       typeof observation === 'number' ? stateNumberFor(agent, observation) : observation,
-      env.actionMask('pacman'),
+      env.actionMask(ghost === undefined ? 'pacman' : `ghost_${ghost}`),
     );
 }
 
@@ -52,6 +62,16 @@ export async function* playEpisode(agent: Agent, env: Env, seed?: Seed): AsyncGe
   }
   checkFit(agent, env, env.observationSpace);
   const start = env.reset({ seed });
+  yield* playOn(agent, env, start, (action) => env.step(action));
+}
+
+/** Plays Pac-Man in the episode that `env` has just begun. `step` plays his action, and any other agent's. */
+export async function* playOn(
+  agent: Agent,
+  env: Env | ParallelEnv,
+  start: Reset,
+  step: (action: number) => Step | Promise<Step>,
+): AsyncGenerator<TimeStep, void> {
   const turnAt = turnsOf(env, agent);
   let timeStep: TimeStep = {
     action: null,
@@ -63,7 +83,7 @@ export async function* playEpisode(agent: Agent, env: Env, seed?: Seed): AsyncGe
   yield timeStep;
   while (!timeStep.done) {
     const action = await agent.act(timeStep.turn);
-    const { observation, reward, terminated, truncated, info } = env.step(action);
+    const { observation, reward, terminated, truncated, info } = await step(action);
     timeStep = { action, reward, done: terminated || truncated, info, turn: turnAt(observation) };
     yield timeStep;
   }

@@ -1,4 +1,6 @@
-import type { Comparison, Results } from '../evaluation/index.js';
+import { nameMatchups } from '../evaluation/cross-play.js';
+import { crossPlayTable, extraCatchesTable, UNPAIRED_NOTE } from '../evaluation/cross-play-tables.js';
+import type { Comparison, CrossPlay, Results } from '../evaluation/index.js';
 import {
   comparisonTable,
   deathsTable,
@@ -25,4 +27,16 @@ export function formatEvaluation(all: readonly Results[], comparisons: readonly 
   if (all.some((results) => results.meanDeaths > 0)) parts.push(format(deathsTable(all)));
   if (comparisons.length > 0) parts.push(format(comparisonTable(comparisons), 2));
   return parts.join('\n\n');
+}
+
+/** A row for each matchup, then the Pac-Men against the teams, and then each team against the first. */
+export function formatCrossPlay(all: readonly Results[], grid: CrossPlay): string {
+  const named = nameMatchups(all, grid).map((results) => ({ ...results, ghosts: undefined }));
+  const differences = extraCatchesTable(grid);
+  return [
+    formatResults(named),
+    ...(hasRuns(all) ? [RUNS_NOTE] : []),
+    ...(['lives lost', 'cleared', 'flawless'] as const).map((figure) => format(crossPlayTable(grid, figure))),
+    ...(differences.rows.length > 0 ? [format(differences, 2), UNPAIRED_NOTE] : []),
+  ].join('\n\n');
 }

@@ -49,7 +49,7 @@ export async function trainInTerminal(options: TrainOptions): Promise<TrainResul
 /** Such as "ppo-classic". */
 function nameRun(options: TrainOptions): string {
   const { plan } = newStart(options);
-  return `${plan.algo}-${/^PacMan-(\w{1,30})-v/.exec(plan.env)?.[1].toLowerCase() ?? 'run'}`;
+  return `${plan.player ?? plan.algo}-${/^PacMan-(\w{1,30})-v/.exec(plan.env)?.[1].toLowerCase() ?? 'run'}`;
 }
 
 function announce({ plan, backend, threads, out, metrics }: RunStatus): string {
@@ -60,17 +60,23 @@ function announce({ plan, backend, threads, out, metrics }: RunStatus): string {
   const verb = origin === undefined ? 'Training' : `From ${origin}, training`;
   const where =
     backend === 'js' ? '' : ` on the ${backend} backend${threads > 1 ? ` with ${threads} threads` : ''}`;
-  return `${verb} ${plan.algo} on ${plan.env} for ${budget}${where}, into ${out}. Ctrl-C stops and saves.`;
+  const who = plan.player ? `the ghosts with ${plan.algo}` : plan.algo;
+  const against = plan.opponents ? ` against ${plan.opponents.map(({ name }) => name).join(', ')}` : '';
+  return `${verb} ${who}${against} on ${plan.env} for ${budget}${where}, into ${out}. Ctrl-C stops and saves.`;
 }
 
 /** Where the run is, and the commands that a user is likely to want next. */
-export function describeNextSteps({ out, interrupted, runs }: TrainResult & { out: string }): string {
+export function describeNextSteps({ agent, out, interrupted, runs }: TrainResult & { out: string }): string {
   const first = runs?.[0].out ?? out;
   const imports = ownParts().modules.map((url) => `--import ${quote(relative('.', fileURLToPath(url)))} `);
   const commands = [
     ...(interrupted ? [`train --out ${quote(out)} --resume`] : []),
-    `watch ${quote(first)}`,
-    `eval ${quote(interrupted ? first : out)} greedy --report report.html`,
+    ...(agent.player === 'ghosts'
+      ? [
+          `watch greedy --ghosts ${quote(first)}`,
+          `eval greedy --ghosts built-in ${quote(first)} --report report.html`,
+        ]
+      : [`watch ${quote(first)}`, `eval ${quote(interrupted ? first : out)} greedy --report report.html`]),
   ];
   return [
     runs && interrupted

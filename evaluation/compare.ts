@@ -5,7 +5,7 @@ import { PacmanGymError, show } from '../env/core/errors.js';
 import { describeEnv, type EnvOptions } from '../env/index.js';
 import { listedMazes } from '../env/mazes/maze-pool.js';
 import { poolOf } from './pool.js';
-import { episodesByRun, episodesPerRun, type Results } from './results.js';
+import { episodesByRun, episodesPerRun, type Results, type Team } from './results.js';
 import { bootstrap, type Interval, probabilityOfImprovement } from './statistics.js';
 import { type Episode, MEASURES, scoresOf } from './summary.js';
 
@@ -18,6 +18,8 @@ export interface Estimate {
 export interface Comparison {
   first: string;
   second: string;
+  /** The team that both met. Absent for the built-in ghosts. */
+  ghosts?: string;
   scoreDifference: Estimate;
   iqmDifference: Estimate;
   clearRateDifference: Estimate;
@@ -38,9 +40,10 @@ export type Games = Pick<Results, 'name' | 'envId' | 'options' | 'seed' | 'runs'
 /** These change what an agent sees or is paid, but not the game or its score. */
 const VIEW_OPTIONS = ['observation', 'frameStack', 'rewards', 'memoryLimit'];
 
-/** Compares two agents game by game. Results from different games or seeds are refused. */
+/** Compares two agents game by game. Results from different games, seeds or ghosts are refused. */
 export function compareResults(first: Results, second: Results): Comparison {
   checkSameGames(first, second);
+  checkSameGhosts(first, second);
   const entrants = [first, second].map(episodesByRun);
   const statistics = [
     ...[MEASURES.meanScore, MEASURES.clearRate, MEASURES.flawlessRate, MEASURES.iqm].map(
@@ -62,6 +65,7 @@ export function compareResults(first: Results, second: Results): Comparison {
   return {
     first: first.name,
     second: second.name,
+    ...(first.ghosts && { ghosts: first.ghosts.name }),
     scoreDifference: score,
     iqmDifference: iqm,
     clearRateDifference: clearRate,
@@ -73,9 +77,36 @@ export function compareResults(first: Results, second: Results): Comparison {
   };
 }
 
-/** Each agent against each later one. */
+/** Each agent against each later one that met the same ghosts. */
 export function compareAll(all: readonly Results[]): Comparison[] {
-  return all.flatMap((first, index) => all.slice(index + 1).map((second) => compareResults(first, second)));
+  return all.flatMap((first, index) =>
+    all
+      .slice(index + 1)
+      .filter((second) => isSameTeam(first.ghosts, second.ghosts))
+      .map((second) => compareResults(first, second)),
+  );
+}
+
+/** What the ghosts that follow their own minds are called, wherever a team can be named. */
+export const BUILT_IN_GHOSTS = 'built-in';
+
+export const teamName = (team?: Team): string => team?.name ?? BUILT_IN_GHOSTS;
+
+export function isSameTeam(first?: Team, second?: Team): boolean {
+  if (!first || !second) return first === second;
+  return (
+    first.fingerprint === second.fingerprint &&
+    (first.fingerprint !== undefined || first.name === second.name)
+  );
+}
+
+export function checkSameGhosts(first: Results, second: Results): void {
+  if (isSameTeam(first.ghosts, second.ghosts)) return;
+  const [ours, theirs] = [first, second].map(({ ghosts }) => show(teamName(ghosts)));
+  throw new PacmanGymError(
+    `${show(first.name)} and ${show(second.name)} cannot be compared: they met different ghosts ` +
+      `(${ours === theirs ? `two teams called ${ours}` : `${ours} and ${theirs}`}). Evaluate both against the same ghosts.`,
+  );
 }
 
 export function checkSameGames(first: Games, second: Games): void {

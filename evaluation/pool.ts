@@ -1,6 +1,6 @@
 // Which pool of generated mazes an evaluation plays.
 import { CATALOG, POOL_OPTIONS, envIds } from '../env/config/catalog.js';
-import type { EnvOptions } from '../env/config/options.js';
+import { type EnvOptions, PARALLEL_OPTIONS } from '../env/config/options.js';
 import { Setup } from '../env/config/setup.js';
 import { PacmanGymError, show } from '../env/core/errors.js';
 import { validate } from '../env/core/validate.js';
@@ -11,7 +11,9 @@ export type Pool = NonNullable<EnvOptions['split']>;
 
 /** `options` over those that a user's id was registered with. A stored file may name an id that is not registered. */
 export const withPresets = (id: string, options: EnvOptions = {}): EnvOptions =>
-  envIds().includes(id) && CATALOG.get(id).presets ? new Setup(id, options).options : options;
+  envIds().includes(id) && CATALOG.get(id).presets
+    ? new Setup(id, options, PARALLEL_OPTIONS).options
+    : options;
 
 /** The pool that `make` would play. A game without pools, or with a maze of its own, has none. */
 export function poolOf(id: string, options: EnvOptions): Pool | null {

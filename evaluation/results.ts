@@ -9,8 +9,16 @@ import { type Pool, poolOf } from './pool.js';
 import type { Matrix } from './statistics.js';
 import { type Episode, MEASURES, summarize, type Summary } from './summary.js';
 
-/** Version 2 added `runs`. Results without them are still written as version 1, which every release reads. */
+/** Version 2 added `runs` and `ghosts`. Results without them are still written as version 1, which every release reads. */
 const VERSION = 2;
+
+/** Who steered the ghosts. Where two teams both have a `fingerprint`, it tells them apart, and else their names do. */
+export interface Team {
+  name: string;
+  fingerprint?: string;
+}
+
+export const TEAM_FIELDS = { name: z.string(), fingerprint: z.string().optional() };
 
 /** What was played, by whom, and how each game went. */
 export interface Played {
@@ -18,6 +26,8 @@ export interface Played {
   envId: string;
   options: EnvOptions;
   seed: number | string;
+  /** Absent where the ghosts followed their own minds. */
+  ghosts?: Team;
   /** Only for an entrant of several training runs. */
   runs?: readonly { name: string }[];
   /** Episode k was played with the seed `eval/<seed>/<k>`. Several runs' episodes follow one another, run by run. */
@@ -55,7 +65,7 @@ export function episodesByRun(played: Played): Matrix<Episode> {
 }
 
 export function createResults(played: Played): Results {
-  const { name, envId, options, seed, episodes, best, worst } = played;
+  const { name, envId, options, seed, ghosts, episodes, best, worst } = played;
   const byRun = episodesByRun(played);
   const runs = played.runs?.map(({ name }, run) => ({
     name,
@@ -64,11 +74,12 @@ export function createResults(played: Played): Results {
     meanScore: MEASURES.meanScore(byRun[run]),
     iqm: MEASURES.iqm(byRun[run]),
   }));
-  const header = { format: FORMATS.results, version: runs ? VERSION : 1, name, envId, options };
+  const header = { format: FORMATS.results, version: runs || ghosts ? VERSION : 1, name, envId, options };
   return {
     ...header,
     pool: poolOf(envId, options),
     seed,
+    ...(ghosts && { ghosts }),
     ...summarize(byRun),
     ...(runs && { runs }),
     episodes,
@@ -87,6 +98,7 @@ const storedSchema = z.object({
     variants: z.array(z.looseObject({})).optional(),
   }),
   seed: z.union([count, z.string()]),
+  ghosts: z.object(TEAM_FIELDS).optional(),
   runs: z
     .array(z.object({ name: z.string() }))
     .min(2)

@@ -1,15 +1,18 @@
 import { z } from 'zod';
+import { MatchEnv, type Observations } from '../env/api/match-env.js';
 import { type Replay, recordReplay } from '../env/api/replay.js';
 import type { EnvOptions } from '../env/config/options.js';
+import { withTeam } from '../env/config/players.js';
 import { Setup } from '../env/config/setup.js';
 import { PacmanGymError, show } from '../env/core/errors.js';
 import { checkMemory, memoryLimitOf } from '../env/core/memory-limit.js';
 import type { Seed } from '../env/core/seed.js';
-import { ACTION_SPACE, type ObservationArray, sizeOf } from '../env/core/spaces.js';
+import { ACTION_SPACE } from '../env/core/spaces.js';
 import { record, validate } from '../env/core/validate.js';
-import { makeVec, type VecEnv, type VecStep } from '../env/index.js';
+import type { VecStep } from '../env/index.js';
+import type { ObservationOptions } from '../env/observations/index.js';
 import { withHeldOutPool, withPresets } from './pool.js';
-import { createResults, type Results } from './results.js';
+import { createResults, type Results, type Team, TEAM_FIELDS } from './results.js';
 import type { Episode } from './summary.js';
 
 /** No trainer uses a seed that starts with `eval/`. */
@@ -33,6 +36,8 @@ export interface RunSettings {
   options?: EnvOptions;
   /** How many games are played at once. It changes the speed, and never the results. Default: 64. */
   batchSize?: number;
+  /** Who steers the ghosts, and what they observe: `features` by default. Left out, they follow their own minds. */
+  ghosts?: Team & ObservationOptions;
   /** @internal A server's cap in bytes. It overrides the option of this name, and is not recorded in the results. */
   memoryLimit?: number;
 }
@@ -46,16 +51,13 @@ const settingsSchema = record({
     .default(0),
   options: z.looseObject({}).default({}),
   batchSize: z.int().min(1).default(64),
+  ghosts: record({
+    ...TEAM_FIELDS,
+    observation: z.unknown().optional(),
+    frameStack: z.unknown().optional(),
+  }).optional(),
   memoryLimit: z.number().optional(),
 });
-
-/** What the games that wait for an action show, in flat arrays that are valid until the next step. */
-export interface Observations {
-  readonly count: number;
-  readonly observations: ObservationArray;
-  /** Five for each game. */
-  readonly actionMasks: Uint8Array;
-}
 
 /** An episode under way. */
 export interface ActiveEpisode {
@@ -63,6 +65,12 @@ export interface ActiveEpisode {
   readonly slot: number;
   readonly episode: number;
   readonly seed: string;
+}
+
+/** A ghost that has a choice, by its index in its game. */
+export interface WaitingGhost {
+  readonly episode: ActiveEpisode;
+  readonly ghost: number;
 }
 
 interface EpisodeLog extends ActiveEpisode {
@@ -75,35 +83,39 @@ interface Highlight {
   readonly score: number;
   readonly game: EpisodeLog;
   readonly actions: Uint8Array;
+  readonly ghostActions: Uint8Array;
 }
 
 /**
  * Plays a fixed list of episodes for whoever supplies the actions:
  *
  *     while (!run.done) run.step(policy(run.observe()));
+ *     while (!run.done) run.step(policy(run.observe()), team(run.observeGhosts())); // with the setting `ghosts`
  *
  * A free slot of the batch takes the next episode of the list, and every episode is played to its end. So short
  * episodes get no extra weight, as they do where the first N to finish are counted.
  */
 export class EvaluationRun {
-  readonly envs: VecEnv;
+  readonly envs: MatchEnv;
   readonly episodes: number;
   /** An estimate for the games, their logs and the results, which `memoryLimit` is checked against. */
   readonly memoryBytes: number;
   readonly #seed: number | string;
   readonly #options: EnvOptions;
+  readonly #team?: Team;
   readonly #finished: Episode[] = [];
-  readonly #actions: Uint8Array;
   /** For each slot, the actions of its episode so far. */
-  readonly #logs: Uint8Array[];
+  readonly #logs: Pick<Highlight, 'actions' | 'ghostActions'>[];
   #active: EpisodeLog[] = [];
+  /** The seats that wait for an action. */
+  #waiting!: { pacman: number[]; ghosts: number[] };
   #started = 0;
   #latest: VecStep;
   #best?: Highlight;
   #worst?: Highlight;
 
   constructor(id: string, settings: RunSettings = {}) {
-    const { episodes, seed, batchSize, memoryLimit, ...given } = validate(
+    const { episodes, seed, batchSize, ghosts, memoryLimit, ...given } = validate(
       settingsSchema,
       settings,
       'setting',
@@ -114,21 +126,33 @@ export class EvaluationRun {
     // The replays are made with `make`, so options that only a batch takes must be refused now.
     const setup = new Setup(id, limited);
     // A slot with no episode left restarts by itself, and plays on unrecorded.
-    this.envs = makeVec(id, slots, limited);
+    this.envs = new MatchEnv(
+      id,
+      slots,
+      ghosts ? withTeam(id, limited, ghosts as ObservationOptions) : limited,
+    );
+    const teamSize = this.envs.ghosts.size;
     const logSize = Math.min(setup.maxSteps, MAX_REPLAY_STEPS);
     const lives = Math.max(...setup.variants.map(({ rules }) => rules.lives));
     const resultBytes = episodes * (EPISODE_BYTES + (lives + 1) * DEATH_BYTES);
     this.memoryBytes = checkMemory(
-      this.envs.memoryBytes + slots * logSize + resultBytes,
+      this.envs.memoryBytes + slots * logSize * (1 + teamSize) + resultBytes,
       memoryLimitOf(setup.options),
     );
-    this.#logs = Array.from({ length: slots }, () => new Uint8Array(logSize));
+    this.#logs = Array.from({ length: slots }, () => ({
+      actions: new Uint8Array(logSize),
+      ghostActions: new Uint8Array(logSize * teamSize),
+    }));
     this.episodes = episodes;
     this.#seed = seed;
     this.#options = JSON.parse(JSON.stringify(withPresets(id, options))) as EnvOptions;
-    this.#actions = new Uint8Array(slots);
+    this.#team = ghosts && {
+      name: ghosts.name,
+      ...(ghosts.fingerprint && { fingerprint: ghosts.fingerprint }),
+    };
     const seeds = Array.from({ length: slots }, (_, slot) => this.#episode(slot));
     this.#latest = this.envs.reset({ seed: seeds });
+    this.#listWaiting();
   }
 
   /** How many episodes have ended. */
@@ -145,30 +169,51 @@ export class EvaluationRun {
     return this.#active;
   }
 
-  /** The games that wait for an action. There are fewer as the list runs out. */
-  observe(): Observations {
-    const { observations, actionMasks } = this.#latest;
-    return {
-      count: this.#active.length,
-      observations: this.#rowsOf(observations, sizeOf(this.envs.observationSpace)),
-      actionMasks: this.#rowsOf(actionMasks, ACTION_SPACE.n),
-    };
+  /** The ghost behind each row of `observeGhosts()`. */
+  get waitingGhosts(): WaitingGhost[] {
+    const { ghosts } = this.envs;
+    const episodes = new Map(this.#active.map((episode) => [episode.slot, episode]));
+    return this.#waiting.ghosts.map((seat) => ({
+      episode: episodes.get(ghosts.slotOf(seat)) as ActiveEpisode,
+      ghost: seat % ghosts.size,
+    }));
   }
 
-  /** Takes an action for each row of `observe()`. A bad one is refused before any game moves. */
-  step(actions: ArrayLike<number>): void {
-    this.#check(actions);
-    this.#active.forEach(({ slot }, row) => (this.#actions[slot] = actions[row]));
-    this.#latest = this.envs.step(this.#actions);
+  /** The games that wait for an action. There are fewer as the list runs out. */
+  observe(): Observations {
+    return this.envs.pacman.observe(this.#waiting.pacman);
+  }
+
+  /** The ghosts of those games that have a choice at this step. There may be none. */
+  observeGhosts(): Observations {
+    return this.envs.ghosts.observe(this.#waiting.ghosts);
+  }
+
+  /** Takes an action for each row of `observe()`, and of `observeGhosts()`. A bad one is refused before any game moves. */
+  step(actions: ArrayLike<number>, ghostActions: ArrayLike<number> = []): void {
+    if (this.done) throw new PacmanGymError('Every episode of this evaluation has ended. Read its results.');
+    const { envs } = this;
+    const waiting = this.#waiting;
+    checkActions(actions, waiting.pacman.length, 'action', (row) => this.#active[row]);
+    checkActions(
+      ghostActions,
+      waiting.ghosts.length,
+      'ghost action',
+      (row) => this.waitingGhosts[row].episode,
+    );
+    envs.pacman.act(waiting.pacman, actions);
+    envs.ghosts.act(waiting.ghosts, ghostActions);
+    for (const game of this.#active) this.#logActions(game);
+    this.#latest = envs.step();
     for (const game of this.#active) this.#record(game);
 
     const { terminated, truncated } = this.#latest;
     const isOver = ({ slot }: EpisodeLog): boolean => terminated[slot] + truncated[slot] > 0;
     const ended = this.#active.filter(isOver);
-    if (ended.length === 0) return;
     for (const game of ended) this.#finish(game);
     this.#active = this.#active.filter((game) => !isOver(game));
     this.#refill(ended.slice(0, this.episodes - this.#started));
+    this.#listWaiting();
   }
 
   results(name: string): Results {
@@ -182,6 +227,7 @@ export class EvaluationRun {
       envId: this.envs.id,
       options: this.#options,
       seed: this.#seed,
+      ghosts: this.#team,
       episodes: this.#finished,
       best: this.#replayOf(this.#best),
       worst: this.#replayOf(this.#worst),
@@ -204,34 +250,24 @@ export class EvaluationRun {
     this.#latest = this.envs.reset({ seed: seeds, mask: seeds.map((seed) => seed !== null) });
   }
 
-  #rowsOf<Rows extends ObservationArray>(batch: Rows, size: number): Rows {
-    if (this.#active.length === this.envs.numEnvs) return batch;
-    const rows = batch.slice(0, this.#active.length * size) as Rows;
-    this.#active.forEach(({ slot }, row) =>
-      rows.set(batch.subarray(slot * size, (slot + 1) * size), row * size),
-    );
-    return rows;
+  #listWaiting(): void {
+    const slots = this.#active.map(({ slot }) => slot);
+    this.#waiting = { pacman: slots, ghosts: this.envs.ghosts.waiting(slots) };
   }
 
-  #check(actions: ArrayLike<number>): void {
-    if (this.done) throw new PacmanGymError('Every episode of this evaluation has ended. Read its results.');
-    if (actions?.length !== this.#active.length) {
-      throw new PacmanGymError(
-        `Expected ${this.#active.length} actions, one for each observation, but got ${show(actions?.length ?? actions)}.`,
-      );
-    }
-    this.#active.forEach(({ episode }, row) => {
-      if (Number.isInteger(actions[row]) && actions[row] >= 0 && actions[row] < ACTION_SPACE.n) return;
-      throw new PacmanGymError(
-        `Bad action ${show(actions[row])} in episode ${episode}. Use 0 (no-op), 1 (up), 2 (right), 3 (left) or 4 (down).`,
-      );
-    });
+  #logActions({ slot, steps }: EpisodeLog): void {
+    if (steps >= MAX_REPLAY_STEPS) return;
+    const { pacman, ghosts } = this.envs;
+    const log = this.#logs[slot];
+    log.actions[steps] = pacman.members[0].actions[slot];
+    ghosts.members.forEach(
+      ({ actions }, ghost) => (log.ghostActions[steps * ghosts.size + ghost] = actions[slot]),
+    );
   }
 
   #record(game: EpisodeLog): void {
     const { slot } = game;
     const { rewards, infos } = this.#latest;
-    if (game.steps < MAX_REPLAY_STEPS) this.#logs[slot][game.steps] = this.#actions[slot];
     game.steps++;
     game.reward += rewards[slot];
     // A step names only its last death, which stands for the others where `frameSkip` hides several.
@@ -260,12 +296,39 @@ export class EvaluationRun {
     // A tie goes to the earlier episode of the list, whichever ended first.
     const outdoes = (held: Highlight | undefined, sign: number): boolean =>
       !held || (sign * (score - held.score) || held.game.episode - episode) > 0;
-    const highlight = (): Highlight => ({ score, game, actions: this.#logs[slot].slice(0, steps) });
+    const { actions, ghostActions } = this.#logs[slot];
+    const highlight = (): Highlight => ({
+      score,
+      game,
+      actions: actions.slice(0, steps),
+      ghostActions: ghostActions.slice(0, steps * this.envs.ghosts.size),
+    });
     if (outdoes(this.#best, 1)) this.#best = highlight();
     if (outdoes(this.#worst, -1)) this.#worst = highlight();
   }
 
-  #replayOf({ game: { seed }, actions }: Highlight): Replay {
-    return recordReplay({ envId: this.envs.id, options: this.#options, seed, actions });
+  #replayOf({ game: { seed }, actions, ghostActions }: Highlight): Replay {
+    const episode = { envId: this.envs.id, options: this.#options, seed, actions };
+    if (!this.#team) return recordReplay(episode);
+    return recordReplay({ ...episode, options: withTeam(episode.envId, episode.options, {}), ghostActions });
+  }
+}
+
+function checkActions(
+  actions: ArrayLike<number>,
+  count: number,
+  noun: string,
+  episodeOf: (row: number) => ActiveEpisode,
+): void {
+  if (actions?.length !== count) {
+    throw new PacmanGymError(
+      `Expected ${count} ${noun}s, one for each observation, but got ${show(actions?.length ?? actions)}.`,
+    );
+  }
+  for (let row = 0; row < count; row++) {
+    if (Number.isInteger(actions[row]) && actions[row] >= 0 && actions[row] < ACTION_SPACE.n) continue;
+    throw new PacmanGymError(
+      `Bad ${noun} ${show(actions[row])} in episode ${episodeOf(row).episode}. Use 0 (no-op), 1 (up), 2 (right), 3 (left) or 4 (down).`,
+    );
   }
 }

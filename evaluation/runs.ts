@@ -1,6 +1,6 @@
 // Several training runs of one recipe, each from its own seed, as one entrant.
 import { PacmanGymError, show } from '../env/core/errors.js';
-import { checkSameGames } from './compare.js';
+import { checkSameGames, checkSameGhosts } from './compare.js';
 import { createResults, type Results } from './results.js';
 
 /** Joins the results of agents that differ only in their training seed. The intervals then cover those seeds too. */
@@ -22,6 +22,7 @@ export function combineRuns(all: readonly Results[], name: string): Results {
         `${show(results.name)} holds several runs already. Give each run's own results.`,
       );
     checkSameGames(first, results);
+    checkSameGhosts(first, results);
   }
   if (all.length === 1) return { ...first, name };
   return createResults({

@@ -50,13 +50,14 @@ export type Matrix<Item> = readonly (readonly Item[])[];
 
 /**
  * Percentile intervals by a stratified bootstrap, one for each of `statistics`, which get a flat resample of each entrant.
- * Episodes are drawn once for all entrants of one size, since they played the same ones, and each one's runs are drawn apart.
+ * Episodes are drawn once for all entrants of one size, unless they are not paired, and each one's runs are drawn apart.
  * A run is drawn whole: drawing a run for each episode would average the luck of training away.
  * The draws have a fixed seed, so the same numbers give the same interval.
  */
 export function bootstrap<Item>(
   entrants: readonly Matrix<Item>[],
   statistics: readonly ((...resamples: Item[][]) => number)[],
+  { isPaired = true } = {},
 ): Interval[] {
   const random = createRandom('bootstrap');
   const estimates = statistics.map((): number[] => []);
@@ -65,7 +66,8 @@ export function bootstrap<Item>(
   for (let round = 0; round < RESAMPLES; round++) {
     const drawn = new Map(episodeCounts.map((count) => [count, drawIndices(count, random)]));
     entrants.forEach((runs, entrant) => {
-      const episodes = drawn.get(runs[0].length) as Int32Array;
+      const { length } = runs[0];
+      const episodes = isPaired ? (drawn.get(length) as Int32Array) : drawIndices(length, random);
       const resample = resamples[entrant];
       let to = 0;
       for (const run of drawIndices(runs.length, random)) {

@@ -17,13 +17,13 @@ export const points: Format = (value) => {
   const digits = Math.abs(value) < 100 ? 1 : 0;
   return (Number(value.toFixed(digits)) + 0).toLocaleString('en-US');
 };
-const percent: Format = (rate) => (Number((100 * rate).toFixed(1)) + 0).toFixed(1);
-const chance: Format = (probability) => probability.toFixed(2);
+export const percent: Format = (rate) => (Number((100 * rate).toFixed(1)) + 0).toFixed(1);
+export const hundredths: Format = (value) => (Number(value.toFixed(2)) + 0).toFixed(2);
 
-const within = (format: Format, value: number, [low, high]: Interval, unit = ''): string =>
+export const within = (format: Format, value: number, [low, high]: Interval, unit = ''): string =>
   `${format(value)}${unit} [${format(low)}, ${format(high)}]`;
 
-const signed = (format: Format, { value, ci95 }: Estimate, unit = ''): string =>
+export const signed = (format: Format, { value, ci95 }: Estimate, unit = ''): string =>
   (value > 0 ? '+' : '') + within(format, value, ci95, unit);
 
 const counted = (count: number, noun: string): string =>
@@ -33,8 +33,8 @@ export const POOL_NAMES: Record<Pool, string> = { train: 'the train pool', test:
 
 /** It names the pool of generated mazes, since a score on the train pool is easily taken for a held-out one. */
 export function describeGames(results: Results): string {
-  const { envId, pool, episodes, seed } = results;
-  const games = `${envId}, ${counted(episodesPerRun(results), 'episode')} of evaluation seed ${seed}`;
+  const { envId, ghosts, pool, episodes, seed } = results;
+  const games = `${envId}${ghosts ? ` against ${ghosts.name}` : ''}, ${counted(episodesPerRun(results), 'episode')} of evaluation seed ${seed}`;
   if (!pool) return games;
   const mazes = new Set(episodes.map(({ mazeId }) => mazeId)).size;
   return `${games}, on ${counted(mazes, 'maze')} of ${POOL_NAMES[pool]}`;
@@ -113,7 +113,7 @@ export function comparisonTable(comparisons: readonly Comparison[]): Table {
       pair.second,
       signed(points, pair.scoreDifference),
       signed(percent, pair.clearRateDifference, '%'),
-      within(chance, improvement.value, improvement.ci95),
+      within(hundredths, improvement.value, improvement.ci95),
       `${pair.wins}-${pair.ties}-${pair.losses}`,
     ]),
   };

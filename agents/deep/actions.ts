@@ -7,8 +7,9 @@ export function bestAction(
   masks: ArrayLike<number>,
   maskAt: number,
 ): number {
-  let best = 0; // The no-op is always legal.
-  for (let action = 1; action < ACTIONS; action++) {
+  let best = 0;
+  while (best < ACTIONS - 1 && !masks[maskAt + best]) best++;
+  for (let action = best + 1; action < ACTIONS; action++) {
     if (masks[maskAt + action] && scores[at + action] > scores[at + best]) best = action;
   }
   return best;

@@ -43,6 +43,7 @@ export interface Blueprint extends Layout {
   readonly autoresetMode: Needs['autoresetMode'];
   readonly envId: string;
   readonly envOptions: EnvOptions;
+  readonly player: Task['player'];
   readonly seed: string;
   readonly hyperparameters: NetworkHyperparameters;
   /** The `planeScales` of the first layer's inputs, or none. */
@@ -75,7 +76,7 @@ export function checkSizes(needs: Needs, space: Space, hyperparameters: NetworkH
 
 export function drawBlueprint(
   needs: Needs,
-  { envId, envOptions, seed, compute }: Task,
+  { envId, envOptions, player, seed, compute }: Task,
   layout: Layout,
   hyperparameters: NetworkHyperparameters,
   {
@@ -117,6 +118,7 @@ export function drawBlueprint(
     autoresetMode: needs.autoresetMode,
     envId,
     envOptions,
+    player,
     seed,
     hyperparameters,
     scales,

@@ -11,7 +11,7 @@ import type { Workspace } from './workspace.js';
 
 export class Collector {
   /** What the network remembers of each game's episode. */
-  readonly states: Float32Array;
+  private readonly states: Float32Array;
   /** The random number for each move. They are drawn beforehand, so it is of no matter which thread plays it. */
   private readonly draws: Float64Array;
   private readonly games: TrainingGames;
@@ -30,11 +30,22 @@ export class Collector {
     this.playShares = threads.defineOwned(() => this.playShare());
   }
 
-  collect(rng: () => number): void {
+  /** Returns how many steps it played, over all the games. */
+  collect(rng: () => number): number {
     const { draws } = this;
     for (let row = 0; row < draws.length; row++) draws[row] = rng();
     this.rollout.initialStates.set(this.states);
     this.playShares(this.games.shares);
+    return this.rollout.size;
+  }
+
+  saveState(): { states: Float32Array } {
+    return { states: this.states.slice() };
+  }
+
+  /** Checkpoints of release 0.1.0 have no states. */
+  loadState({ states }: { states?: Float32Array }): void {
+    this.states.set(states ?? []);
   }
 
   /** Plays all the steps of this thread's games. */

@@ -1,10 +1,12 @@
+import { MatchEnv, type Side } from '../../env/api/match-env.js';
 import type { Allocate } from '../../env/core/buffers.js';
 import { PacmanGymError } from '../../env/core/errors.js';
-import { makeVec, type VecEnv, type VecStep } from '../../env/index.js';
+import type { VecStep } from '../../env/index.js';
 import { joinSnapshots, splitSnapshot } from '../../env/state/snapshot-format.js';
-import type { Episode } from '../training/learner.js';
+import type { Episode, Opponent } from '../training/learner.js';
 import { copyArrays, loadInto } from './arrays.js';
 import type { Blueprint } from './blueprint.js';
+import { Opponents, type OpponentsState } from './opponents.js';
 import { ownRewards, type RewardFunction } from './own-reward.js';
 import { cut, type Job, type Threads } from './threads.js';
 
@@ -30,6 +32,7 @@ export interface GamesState {
   last?: Pick<VecStep, 'rewards' | 'terminated' | 'truncated'>;
   /** Present if the run has a reward function, which no file can hold. */
   hasOwnReward?: true;
+  opponents?: OpponentsState;
 }
 
 /** The games that a learner trains on, with a tally of their episodes and rewards. Each thread steps its own share. */
@@ -40,9 +43,12 @@ export class TrainingGames {
   /** This thread's share is the games from `first` up to `end`. */
   readonly first: number;
   readonly end: number;
-  /** The share's latest step. Its arrays are the env's own. */
+  /** The share's latest step, as Pac-Man has it but with the learner's rewards. Its arrays are the env's own. */
   now!: VecStep;
-  private readonly envs!: VecEnv;
+  /** A thread with no share has none. */
+  readonly envs!: MatchEnv;
+  readonly opponents?: Opponents;
+  private readonly reward?: RewardFunction;
   private readonly autoresetMode: Blueprint['autoresetMode'];
   private readonly discount: number;
   private readonly tallies: Tallies;
@@ -56,9 +62,10 @@ export class TrainingGames {
     blueprint: Blueprint,
     threads: Threads,
     allocate: Allocate,
-    private readonly reward?: RewardFunction,
+    { reward, opponents }: { reward?: RewardFunction; opponents?: readonly Opponent[] } = {},
   ) {
-    const { envId, envOptions, seed, hyperparameters, autoresetMode } = blueprint;
+    const { envId, envOptions, player, seed, hyperparameters, autoresetMode } = blueprint;
+    this.reward = reward;
     this.autoresetMode = autoresetMode;
     const numEnvs = (this.numEnvs = hyperparameters.games);
     this.shares = blueprint.playingThreads;
@@ -69,8 +76,11 @@ export class TrainingGames {
         { length: this.end - this.first },
         (_, slot) => `${seed}/${this.first + slot}`,
       );
-      this.envs = makeVec(envId, seeds.length, { ...envOptions, autoresetMode });
+      this.envs = new MatchEnv(envId, seeds.length, { ...envOptions, autoresetMode });
       this.now = this.envs.reset({ seed: seeds });
+      const { pacman, ghosts } = this.envs;
+      this.opponents =
+        opponents && new Opponents(opponents, this.envs, player === 'ghosts' ? pacman : ghosts);
     }
     this.tallies = {
       rewards: allocate(Float64Array, numEnvs),
@@ -98,9 +108,10 @@ export class TrainingGames {
     Object.assign(this.tallies, { samples: PRIOR_SAMPLES, sumOfSquares: PRIOR_SAMPLES * scale ** 2 });
   }
 
-  /** Steps this thread's share. */
-  step(actions: Uint8Array): VecStep {
+  /** Steps this thread's share, with Pac-Man's actions. A team gives none, having set its own in `envs.ghosts`. */
+  step(actions?: Uint8Array): VecStep {
     const { tallies } = this;
+    this.opponents?.act((slot) => !this.isResetting(slot));
     const { rewards, terminated, truncated, infos, finalInfos } = (this.now = this.play(actions));
     for (let slot = 0, game = this.first; game < this.end; slot++, game++) {
       tallies.rewards[game] += rewards[slot];
@@ -114,12 +125,17 @@ export class TrainingGames {
     return this.now;
   }
 
-  private play(actions: Uint8Array): VecStep {
+  private isResetting(slot: number): boolean {
+    return this.tallies.steps[this.first + slot] < 0;
+  }
+
+  private play(actions?: Uint8Array): VecStep {
+    if (!actions) return { ...this.envs.step(), rewards: meanRewards(this.envs.ghosts) };
     if (!this.reward) return this.envs.step(actions);
     const before = {
       observations: this.now.observations.slice(),
       actions,
-      isResetting: (slot: number) => this.tallies.steps[this.first + slot] < 0,
+      isResetting: (slot: number) => this.isResetting(slot),
     };
     const after = this.envs.step(actions);
     return { ...after, rewards: ownRewards(this.reward, this.envs.observationSpace, before, after) };
@@ -135,6 +151,7 @@ export class TrainingGames {
       cleared: cleared[slot] === 1,
     };
     this.finished.push({ step: this.stepsTaken, episode });
+    this.opponents?.endEpisode(slot);
     rewards[game] = discountedRewards[game] = 0;
     // A step that only resets the game is no part of the next episode.
     steps[game] = this.autoresetMode === 'next-step' ? -1 : 0;
@@ -155,10 +172,11 @@ export class TrainingGames {
         last: copyArrays({ rewards, terminated, truncated }),
       }),
       ...(this.reward && { hasOwnReward: true }),
+      ...(this.opponents && { opponents: this.opponents.saveState() }),
     };
   }
 
-  loadState({ snapshot, tallies, last, hasOwnReward }: GamesState): void {
+  loadState({ snapshot, tallies, last, hasOwnReward, opponents }: GamesState): void {
     if (Boolean(hasOwnReward) !== Boolean(this.reward)) {
       throw new PacmanGymError(
         this.reward
@@ -169,6 +187,7 @@ export class TrainingGames {
     this.restoreShares(this.shares, splitSnapshot(snapshot, this.shareSizes()));
     if (this.autoresetMode === 'next-step') this.now = { ...this.now, ...last };
     loadInto(this.tallies, tallies);
+    if (opponents) this.opponents?.loadState(opponents);
   }
 
   private shareSizes(): number[] {
@@ -177,4 +196,13 @@ export class TrainingGames {
     );
     return shares.map(([first, end]) => end - first);
   }
+}
+
+/** For each game, the mean of its ghosts' rewards. */
+function meanRewards({ members, size }: Side): Float64Array {
+  const means = new Float64Array(members[0].actions.length);
+  for (const { results } of members) {
+    for (let slot = 0; slot < means.length; slot++) means[slot] += results.rewards[slot] / size;
+  }
+  return means;
 }

@@ -11,6 +11,8 @@ export interface NetworkHyperparameters extends Architecture {
   learningRate: number;
   discount: number;
   maxGradientNorm: number;
+  /** The chance that an opponent moves at random. It falls to 0 over the first half of the budget. */
+  handicap?: number;
 }
 
 export const NETWORK_FIELDS = {
@@ -18,5 +20,6 @@ export const NETWORK_FIELDS = {
   learningRate: z.number().positive(),
   discount: z.number().min(0).max(1),
   maxGradientNorm: z.number().positive(),
+  handicap: z.number().min(0).max(1).optional(),
   ...ARCHITECTURE_FIELDS,
 };

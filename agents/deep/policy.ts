@@ -1,11 +1,13 @@
 // Plays the legal action with the highest score in a network's first head.
 // With a second head those scores are logits, and it is the value. Without, they are Q-values.
+// A team samples its directions. If neither side left anything to chance, every episode would be the same game.
+import type { Player } from '../../env/config/players.js';
 import { PacmanGymError } from '../../env/core/errors.js';
 import { type ObservationArray, sizeOf, type Space } from '../../env/core/spaces.js';
 import { ACTIONS } from '../actions.js';
 import type { Turn, Turns } from '../agent.js';
 import type { Policy } from '../training/learner.js';
-import { bestAction, softmaxInto } from './actions.js';
+import { bestAction, drawAction, softmaxInto } from './actions.js';
 import { joinInto, range } from './arrays.js';
 import type { Network } from './network.js';
 
@@ -19,13 +21,17 @@ interface Settings {
   /** 0 for a network with no memory. */
   readonly stateSize: number;
   readonly rewardScale: number;
+  /** Default: 'pacman'. */
+  readonly player?: Player;
 }
 
 export function createPolicy(
   network: Network,
-  { space, observations, stateSize, rewardScale }: Settings,
+  { space, observations, stateSize, rewardScale, player }: Settings,
 ): Policy {
   const size = sizeOf(space);
+  const isTeam = player === 'ghosts';
+  const probabilities = new Float64Array(ACTIONS);
 
   function forward(given: ArrayLike<number>, count: number, states: readonly unknown[]): Float32Array[] {
     if (given.length !== count * size) {
@@ -44,14 +50,18 @@ export function createPolicy(
     return network.forward({ observations, rows: range(0, count), states: joined });
   }
 
-  function actAll({ count, observations: all, actionMasks, states = [] }: Turns): Uint8Array {
+  function actAll({ count, observations: all, actionMasks, states = [], random }: Turns): Uint8Array {
+    const masks = isTeam ? directionsOnly(actionMasks) : actionMasks;
     const actions = new Uint8Array(count);
     for (let first = 0; first < count; first += POLICY_ROWS) {
       const end = Math.min(first + POLICY_ROWS, count);
       const some = end < count ? all.subarray(first * size, end * size) : all.subarray(first * size);
       const [scores, , nextStates] = forward(some, end - first, states.slice(first, end));
       for (let game = first, row = 0; game < end; game++, row++) {
-        actions[game] = bestAction(scores, row * ACTIONS, actionMasks, game * ACTIONS);
+        if (isTeam && random) {
+          softmaxInto(probabilities, scores, row * ACTIONS, masks, game * ACTIONS);
+          actions[game] = drawAction(probabilities, 0, random(game));
+        } else actions[game] = bestAction(scores, row * ACTIONS, masks, game * ACTIONS);
         if (nextStates)
           (states[game] as Float32Array).set(nextStates.subarray(row * stateSize, (row + 1) * stateSize));
       }
@@ -59,12 +69,12 @@ export function createPolicy(
     return actions;
   }
 
-  function turnsOf({ observation, actionMask, state }: Turn): Turns {
+  function turnsOf({ observation, actionMask, state, random }: Turn): Turns {
     if (observation === undefined || actionMask === undefined) {
       throw new PacmanGymError('act() takes a turn, such as { observation, actionMask: env.actionMask() }.');
     }
     const one = ArrayBuffer.isView(observation) ? observation : Float32Array.from([observation].flat());
-    return { count: 1, observations: one, actionMasks: actionMask, states: [state] };
+    return { count: 1, observations: one, actionMasks: actionMask, states: [state], random };
   }
 
   return {
@@ -74,11 +84,22 @@ export function createPolicy(
     explain(turn) {
       const { observations: one, actionMasks, states } = turnsOf(turn);
       const [scores, values] = forward(one, 1, states);
-      const probabilities = new Float64Array(ACTIONS);
-      const best = bestAction(scores, 0, actionMasks, 0);
-      if (values) softmaxInto(probabilities, scores, 0, actionMasks, 0);
-      else probabilities[best] = 1;
-      return { probabilities, value: (values ? values[0] : scores[best]) * rewardScale };
+      const masks = isTeam ? directionsOnly(actionMasks) : actionMasks;
+      const best = bestAction(scores, 0, masks, 0);
+      if (values) softmaxInto(probabilities, scores, 0, masks, 0);
+      else probabilities.fill(0)[best] = 1;
+      return {
+        probabilities: probabilities.slice(),
+        value: (values ? values[0] : scores[best]) * rewardScale,
+      };
     },
   };
+}
+
+/** The same masks without the no-op, which leaves a ghost to its own mind, wherever a direction is open. */
+function directionsOnly(given: Uint8Array): Uint8Array {
+  const masks = Uint8Array.from(given);
+  for (let at = 0; at < masks.length; at += ACTIONS)
+    masks[at] = 1 - (masks[at + 1] | masks[at + 2] | masks[at + 3] | masks[at + 4]);
+  return masks;
 }

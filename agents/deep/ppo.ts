@@ -8,6 +8,7 @@ import { pickRows } from './arrays.js';
 import type { Sizes } from './blueprint.js';
 import { Collector } from './collector.js';
 import type { TrainingGames } from './games.js';
+import { GhostCollector } from './ghost-collector.js';
 import { NETWORK_FIELDS, type NetworkHyperparameters } from './hyperparameters.js';
 import type { Inputs, Loss, Network } from './network.js';
 import { type AdamState, addFigures, type Batch, type Figures, Optimizer } from './optimizer.js';
@@ -18,7 +19,7 @@ import { cut } from './threads.js';
 import type { Workspace } from './workspace.js';
 
 export interface PpoHyperparameters extends NetworkHyperparameters {
-  /** How many steps each game plays in a round. */
+  /** How many steps each game plays in a round. For a team, how many choices its ghosts make. */
   rolloutSteps: number;
   /** Passes over a round's steps. */
   epochs: number;
@@ -56,6 +57,15 @@ const FOR_PLANES = {
 /** A model that we know nothing of gets smaller and more careful steps. */
 const FOR_TFJS = { epochs: 2, learningRate: 0.003, gaeLambda: 0.9 };
 const FOR_CONVOLUTIONS = { games: 128, batchSize: 512, learningRate: 0.002 };
+/** Ghosts that wander never catch a good Pac-Man, and so would have nothing to learn from without the handicap. */
+const FOR_GHOSTS = {
+  games: 128,
+  epochs: 2,
+  batchSize: 512,
+  learningRate: 0.003,
+  gaeLambda: 0.9,
+  handicap: 0.5,
+};
 
 export const PPO: Recipe<PpoHyperparameters> = {
   name: 'ppo',
@@ -66,7 +76,7 @@ export const PPO: Recipe<PpoHyperparameters> = {
   autoresetMode: 'same-step',
   playsInParallel: true,
   schema: HYPERPARAMETERS,
-  defaults: (space, network) => ({
+  defaults: (space, network, player) => ({
     games: 256,
     rolloutSteps: 32,
     epochs: 1,
@@ -79,6 +89,7 @@ export const PPO: Recipe<PpoHyperparameters> = {
     valueWeight: 0.5,
     maxGradientNorm: 0.5,
     memory: 0,
+    ...(player === 'ghosts' && FOR_GHOSTS),
     ...(!isDense(network) && FOR_TFJS),
     ...(isImage(space) && (isDense(network) ? FOR_PLANES : FOR_CONVOLUTIONS)),
   }),
@@ -98,10 +109,17 @@ interface PpoBatch extends Batch {
   readonly entropyWeight: number;
 }
 
+/** The collector adds its own fields. */
 interface PpoState {
   adam: AdamState;
-  /** With memory, what the network remembers of each game. */
-  states?: Float32Array;
+}
+
+/** A source of experience. */
+interface Collects {
+  /** Fills the rollout, and returns how many steps that took. */
+  collect(rng: () => number): number;
+  saveState(): object;
+  loadState(state: object): void;
 }
 
 class Ppo implements Trainer<PpoState> {
@@ -109,7 +127,7 @@ class Ppo implements Trainer<PpoState> {
   private readonly games: TrainingGames;
   private readonly sizes: Sizes;
   private readonly rollout: Rollout;
-  private readonly collector: Collector;
+  private readonly collector: Collects;
   /** The rollout's samples, shuffled. A batch is a stretch of them. */
   private readonly samples: Int32Array;
   private readonly optimizer: Optimizer<PpoBatch>;
@@ -124,22 +142,24 @@ class Ppo implements Trainer<PpoState> {
     this.sizes = sizesOf(hyperparameters);
     this.network = workspace.createNetwork();
     this.rollout = new Rollout(blueprint.space, games, rolloutSteps, 2 * memory, allocate);
-    this.collector = new Collector(workspace, this.network, this.rollout);
+    const Source = blueprint.player === 'ghosts' ? GhostCollector : Collector;
+    this.collector = new Source(workspace, this.network, this.rollout);
     this.samples = allocate(Int32Array, this.rollout.size / this.sizes.sampleSteps);
     this.optimizer = new Optimizer(workspace, this.network, maxGradientNorm, this.addGradient.bind(this));
   }
 
   /** Plays a rollout, and passes over it in shuffled batches. The step size and the entropy bonus fade with progress. */
   learn(progress: number, rng: () => number): Round {
-    const { games, rollout, samples } = this;
+    const { games, rollout } = this;
     const { epochs, discount, gaeLambda } = this.hyperparameters;
     const learningRate = this.hyperparameters.learningRate * (1 - progress);
     const entropyWeight = this.hyperparameters.entropyWeight * (1 - progress);
 
-    this.collector.collect(rng);
+    const steps = this.collector.collect(rng);
     rollout.estimateAdvantages(games.rewardScale, discount, gaeLambda);
 
     const losses = {};
+    const samples = this.samples.subarray(0, rollout.count / this.sizes.sampleSteps);
     const batches = Math.ceil(samples.length / this.sizes.samples);
     for (let epoch = 0; epoch < epochs; epoch++) {
       shuffleInto(samples, rng);
@@ -152,7 +172,7 @@ class Ppo implements Trainer<PpoState> {
         );
       }
     }
-    return { steps: rollout.size, episodes: games.takeEpisodes(), losses };
+    return { steps, episodes: games.takeEpisodes(), losses };
   }
 
   private addGradient(
@@ -179,12 +199,12 @@ class Ppo implements Trainer<PpoState> {
   }
 
   saveState(): PpoState {
-    return { adam: this.optimizer.saveState(), states: this.collector.states.slice() };
+    return { adam: this.optimizer.saveState(), ...this.collector.saveState() };
   }
 
-  loadState({ adam, states }: PpoState): void {
+  loadState({ adam, ...collected }: PpoState): void {
     this.optimizer.loadState(adam);
-    this.collector.states.set(states ?? []);
+    this.collector.loadState(collected);
   }
 }
 

@@ -1,5 +1,6 @@
 // What PPO and DQN each tell the code around them, which checks their settings, and makes and saves their networks.
 import type { z } from 'zod';
+import type { Player } from '../../env/config/players.js';
 import type { Space } from '../../env/core/spaces.js';
 import type { Round } from '../training/learner.js';
 import type { Architecture } from './architecture.js';
@@ -26,6 +27,7 @@ export interface Recipe<
   defaults(
     space: Space,
     network: Architecture['network'],
+    player?: Player,
   ): Omit<Hyperparameters, 'network' | 'hidden' | 'convolutions'>;
   create(workspace: Workspace, hyperparameters: Hyperparameters): Trainer;
 }

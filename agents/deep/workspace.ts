@@ -1,5 +1,6 @@
 import type { Allocate } from '../../env/core/buffers.js';
 import { Heap } from '../../env/wasm/heap.js';
+import type { Opponent } from '../training/learner.js';
 import type { Blueprint } from './blueprint.js';
 import { TrainingGames } from './games.js';
 import { KernelNetwork } from './kernel-network.js';
@@ -20,6 +21,7 @@ export interface Workspace {
 /** What only the main thread has. */
 export interface MainThreadParts {
   readonly reward?: RewardFunction;
+  readonly opponents?: readonly Opponent[];
   /** Makes a network in place of the kernels' own. */
   readonly createNetwork?: (allocate: Allocate) => Network;
 }
@@ -27,7 +29,7 @@ export interface MainThreadParts {
 export function createWorkspace(
   blueprint: Blueprint,
   threads: Threads,
-  { reward, createNetwork }: MainThreadParts = {},
+  { createNetwork, ...parts }: MainThreadParts = {},
 ): Workspace {
   const { memory, bytesAThread, rows } = blueprint;
   const edge = (thread: number): number => memory.buffer.byteLength - thread * bytesAThread;
@@ -41,7 +43,7 @@ export function createWorkspace(
     blueprint,
     threads,
     allocate,
-    games: new TrainingGames(blueprint, threads, allocate, reward),
+    games: new TrainingGames(blueprint, threads, allocate, parts),
     createNetwork: () => createNetwork?.(allocate) ?? new KernelNetwork(blueprint, allocate, scratch),
   };
 }

@@ -1,14 +1,14 @@
 // All that surrounds PPO and DQN on the main thread: their settings, their network and threads, and what they save.
 import type * as tf from '@tensorflow/tfjs';
 import seedrandom from 'seedrandom';
-import { Setup } from '../../env/config/setup.js';
+import type { Player } from '../../env/config/players.js';
 import { PacmanGymError } from '../../env/core/errors.js';
 import { validate } from '../../env/core/validate.js';
 import { createRandom, type EnvOptions, type Space } from '../../env/index.js';
-import { PACMAN } from '../../env/observations/encoder.js';
 import { checkArchitecture, defaultArchitecture, isDense } from '../deep/architecture.js';
 import { checkSizes, drawBlueprint, scaleFirstLayer } from '../deep/blueprint.js';
 import type { GamesState, TrainingGames } from '../deep/games.js';
+import { setUpMatch } from '../deep/match-setup.js';
 import type { Network } from '../deep/network.js';
 import type { NetworkHyperparameters } from '../deep/hyperparameters.js';
 import { planeScales } from '../deep/planes.js';
@@ -35,30 +35,34 @@ interface NetworkState {
 /** PPO or DQN, with any code of the user's. */
 export function networkAlgorithm(recipe: Recipe, own: OwnCode = {}): Algorithm {
   return {
-    fitsKernels({ env, envOptions, hyperparameters }) {
-      const setup = new Setup(env, envOptions);
-      const { space } = setup.planObservation(PACMAN);
-      return isDense(settle(recipe, space, setup.options, hyperparameters, own).network);
+    fitsKernels({ env, envOptions, player, hyperparameters }) {
+      const { plan, observation } = setUpMatch({ envId: env, envOptions, player });
+      return isDense(
+        settle(recipe, { space: plan.space, observation, player }, hyperparameters, own).network,
+      );
     },
     createLearner: (task) => new NetworkLearner(recipe, task, own),
-    readPolicy: (saved, space) => readNetworkPolicy(saved, space, recipe.heads),
+    readPolicy: (saved, space, player) => readNetworkPolicy(saved, space, recipe.heads, player),
   };
 }
 
 /** The user's hyperparameters, checked, with the defaults filled in. */
 function settle(
   recipe: Recipe,
-  space: Space,
-  { observation }: EnvOptions,
+  { space, observation, player }: { space: Space; observation: EnvOptions['observation']; player?: Player },
   given: object,
-  { model }: OwnCode,
+  { model, reward }: OwnCode,
 ): NetworkHyperparameters {
   const isGrid = (typeof observation === 'object' ? observation.type : observation) === 'grid';
   const architecture = defaultArchitecture(space, given, { isCustom: model !== undefined, isGrid });
-  const defaults = { ...recipe.defaults(space, architecture.network), ...architecture };
+  const defaults = { ...recipe.defaults(space, architecture.network, player), ...architecture };
   const settings = validate(recipe.schema, { ...defaults, ...given }, 'hyperparameter');
   checkArchitecture(space, settings, model !== undefined);
   checkSizes(recipe, space, settings);
+  if (player === 'ghosts' && settings.memory)
+    throw new PacmanGymError('A team cannot have "memory". Leave it out, or give the ghosts a frameStack.');
+  if (player === 'ghosts' && reward)
+    throw new PacmanGymError("A `reward` function is for Pac-Man. Weigh a team's rewards with ghostRewards.");
   return settings;
 }
 
@@ -78,17 +82,21 @@ class NetworkLearner implements Learner<NetworkState> {
 
   constructor(recipe: Recipe, task: Task, own: OwnCode) {
     this.version = task.resumes ? (task.resumes as NetworkState).version : 2;
-    const setup = new Setup(task.envId, task.envOptions);
-    const { space: given, version1Size } = setup.planObservation(PACMAN);
+    const { envOptions, options, observation, plan } = setUpMatch(task);
+    const { space: given, version1Size } = plan;
     const space: Space = this.version || !version1Size ? given : { type: 'discrete', n: version1Size };
-    const settings = settle(recipe, space, setup.options, task.hyperparameters, own);
+    const settings = settle(recipe, { space, observation, player: task.player }, task.hyperparameters, own);
+    if (settings.handicap && !task.opponents)
+      throw new PacmanGymError(
+        '"handicap" is for an agent that plays the other side. Name an opponent, or leave it out.',
+      );
     const { heads } = recipe;
-    this.envOptions = task.envOptions;
+    this.envOptions = envOptions;
     this.observationSpace = space;
     this.hyperparameters = settings;
     this.seed = task.seed;
 
-    const { compute } = task;
+    const { compute, opponents } = task;
     const usesKernels = compute ? compute.backend === 'kernels' : isDense(settings.network);
     const modelAt = (index: number): tf.LayersModel =>
       (this.models[index] ??= createModel(space, heads, settings, task.seed, own.model));
@@ -99,10 +107,10 @@ class NetworkLearner implements Learner<NetworkState> {
         isCentered: settings.network === 'centered',
         weightSpecs: weightSpecsOf(modelAt(0)),
       };
-      const needsMainThread = own.reward !== undefined || !compute?.workers?.canPlay(setup.options);
+      const needsMainThread = Boolean(own.reward ?? opponents) || !compute?.workers?.canPlay(options);
       const readsPlanes = this.version && isDense(settings.network) && settings.hidden.length > 0;
       const scales = readsPlanes ? planeScales(space) : [];
-      const blueprint = drawBlueprint(recipe, task, layout, settings, {
+      const blueprint = drawBlueprint(recipe, { ...task, envOptions: options }, layout, settings, {
         usesKernels,
         needsMainThread,
         scales,
@@ -113,6 +121,7 @@ class NetworkLearner implements Learner<NetworkState> {
       let made = 0;
       const workspace = createWorkspace(blueprint, new Threads(this.threads, 0, this.workers), {
         reward: own.reward,
+        opponents: opponents?.pool,
         createNetwork: usesKernels
           ? undefined
           : (allocate): Network => new TfjsNetwork(modelAt(made++), layout, allocate),
@@ -149,7 +158,10 @@ class NetworkLearner implements Learner<NetworkState> {
   /** Each round has a generator of its own, so a checkpoint needs only their count. */
   learn(progress: number): Round {
     const seed = `${this.seed}/round/${this.rounds++}`;
-    return this.trainer.learn(progress, this.version ? seedrandom.alea(seed) : createRandom(seed));
+    const rng = this.version ? seedrandom.alea(seed) : createRandom(seed);
+    const { handicap = 0 } = this.hyperparameters;
+    this.games.opponents?.beginRound(rng, handicap * Math.max(0, 1 - 2 * progress));
+    return this.trainer.learn(progress, rng);
   }
 
   saveState(): NetworkState {

@@ -2,6 +2,7 @@
 import { fromBase64, toBase64 } from '@exodus/bytes/base64.js';
 import * as tf from '@tensorflow/tfjs';
 import { z } from 'zod';
+import type { Player } from '../../env/config/players.js';
 import { allocateObservations, allocatePlain } from '../../env/core/buffers.js';
 import { PacmanGymError } from '../../env/core/errors.js';
 import { bytesOf, type ObservationArray, type Space } from '../../env/core/spaces.js';
@@ -57,6 +58,7 @@ export async function readNetworkPolicy(
   saved: unknown,
   space: Space,
   heads: readonly Head[],
+  player?: Player,
 ): Promise<Policy> {
   const { model: artifacts, rewardScale, network: kind } = validate(NETWORK_POLICY, saved, 'policy field');
   const model = await loadModel(artifacts);
@@ -66,15 +68,15 @@ export async function readNetworkPolicy(
   const { network, observations } =
     isDense(kind) && hasRoomForWasm() ? onKernels(model, layout) : onTfjs(model, layout);
   return {
-    ...createPolicy(network, { space, observations, stateSize, rewardScale }),
+    ...createPolicy(network, { space, observations, stateSize, rewardScale, player }),
     dispose: () => void model.dispose(),
   };
 }
 
 /** A network, and an array that it can read observations from. */
-type Player = { network: Network; observations: ObservationArray };
+type Playing = { network: Network; observations: ObservationArray };
 
-function onKernels(model: tf.LayersModel, layout: Layout): Player {
+function onKernels(model: tf.LayersModel, layout: Layout): Playing {
   const rows = POLICY_ROWS;
   const bytes =
     8 * countWeights(layout.weightSpecs) + scratchBytes(layout, rows) + rows * bytesOf(layout.space);
@@ -84,7 +86,7 @@ function onKernels(model: tf.LayersModel, layout: Layout): Player {
   return { network, observations: allocateObservations(layout.space, rows, allocate) };
 }
 
-const onTfjs = (model: tf.LayersModel, layout: Layout): Player => ({
+const onTfjs = (model: tf.LayersModel, layout: Layout): Playing => ({
   network: new TfjsNetwork(model, layout, allocatePlain),
   observations: allocateObservations(layout.space, POLICY_ROWS, allocatePlain),
 });

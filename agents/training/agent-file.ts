@@ -1,12 +1,13 @@
 // A trained agent as one JSON file, which reads the same in Node and in a browser.
 import crc32 from 'crc-32';
-import stringifySorted from 'safe-stable-stringify';
 import { z } from 'zod';
 import { PacmanGymError } from '../../env/core/errors.js';
 import type { EnvOptions, Space } from '../../env/index.js';
 import { FORMATS, fieldsOf, refuseNewer } from '../../env/core/stored.js';
 import { validate } from '../../env/core/validate.js';
 import type { Agent } from '../agent.js';
+import { checksumOf, fingerprintOf } from '../fingerprint.js';
+import { withoutGhostRewards } from '../game-choice.js';
 import { ALGORITHM_NAMES, ALGORITHMS, type AlgorithmName } from './algorithms.js';
 import { isFinitePolicy } from './finite.js';
 
@@ -14,6 +15,8 @@ const VERSION = 2;
 
 export interface AgentFile {
   readonly algo: AlgorithmName;
+  /** A Pac-Man's file has none. */
+  readonly player?: 'ghosts';
   readonly envId: string;
   readonly envOptions: EnvOptions;
   readonly observationSpace: Space;
@@ -27,6 +30,7 @@ const dictionary = z.record(z.string(), z.unknown());
 
 const AGENT_FILE = z.object({
   algo: z.enum(ALGORITHM_NAMES),
+  player: z.literal('ghosts').optional(),
   envId: z.string(),
   envOptions: dictionary,
   observationSpace: z.discriminatedUnion('type', [
@@ -44,9 +48,6 @@ const AGENT_FILE = z.object({
   training: dictionary,
   policy: z.unknown(),
 });
-
-/** It is of the data and not of the text, so a file that a tool has laid out or sorted anew still opens. */
-const checksumOf = (contents: object): number => crc32.str(stringifySorted(contents)) >>> 0;
 
 export function formatAgentFile(file: AgentFile): string {
   const contents = JSON.parse(JSON.stringify(file)) as object;
@@ -82,13 +83,15 @@ export function parseAgentFile(text: string): AgentFile {
 
 /** Brings an agent file to life. A network runs on whichever backend TF.js is using. */
 export async function readAgent(file: AgentFile, name: string = file.algo): Promise<Agent> {
-  const { envId, envOptions, observationSpace } = file;
+  const { player = 'pacman', envId, envOptions, observationSpace, policy } = file;
   const algorithm = await ALGORITHMS[file.algo].load();
   return {
-    ...(await algorithm.readPolicy(file.policy, observationSpace)),
+    ...(await algorithm.readPolicy(policy, observationSpace, player)),
     name,
+    player,
+    ...(player === 'ghosts' && { fingerprint: fingerprintOf(policy) }),
     envId,
-    envOptions,
+    envOptions: withoutGhostRewards(envOptions),
     observationSpace,
   };
 }

@@ -1,10 +1,13 @@
 // Evaluation during training. A copy of the agent plays unseen seeds and mazes, so the learner is not touched.
 import { setImmediate } from 'node:timers/promises';
 import { PacmanGymError } from '../../env/core/errors.js';
+import type { Results } from '../../evaluation/index.js';
 import { poolOf } from '../../evaluation/pool.js';
 import type { Agent } from '../agent.js';
-import { evaluate } from '../evaluate.js';
+import { evaluateOn } from '../evaluate.js';
+import { chooseGame } from '../game-choice.js';
 import { type AgentFile, readAgent } from './agent-file.js';
+import type { Opponent } from './learner.js';
 import type { HeldOutMetrics, Metrics, Training } from './training.js';
 
 /** Not `eval`'s default seed, so that a run chosen by its curve still has unseen games to be judged on. */
@@ -34,6 +37,7 @@ export class HeldOutEvaluator {
 
   constructor(
     private readonly training: Training,
+    private readonly opponents: readonly Opponent[],
     private readonly settings: HeldOutSettings,
     private readonly signal?: AbortSignal,
   ) {
@@ -63,8 +67,6 @@ export class HeldOutEvaluator {
     const isAskedFor = evalEvery !== undefined || evalEpisodes !== undefined;
     const timeLimit = isAskedFor ? Infinity : Math.max(LEAST_TIME_LIMIT_SECONDS, TIME_SHARE * now.seconds);
     const episodes = evalEpisodes ?? DEFAULT_EPISODES;
-    // For a run that trains on the test pool, it is the train pool that is held out.
-    const options = poolOf(file.envId, file.envOptions) === 'test' ? { split: 'train' as const } : {};
     // A `memoryLimit` is for the learner's batch, which may be smaller than this one.
     const envOptions = { ...file.envOptions, memoryLimit: undefined };
 
@@ -72,9 +74,17 @@ export class HeldOutEvaluator {
     const agent = await readAgent({ ...file, envOptions });
     try {
       const stoppable = this.stoppable(agent, startedAt + timeLimit * 1000);
-      const results = await evaluate(stoppable, undefined, { episodes, seed: SEED, options });
-      const { clearRate, score, meanReward, meanSteps } = results;
-      return { steps: now.steps, episodes, clearRate, meanScore: score.mean, meanReward, meanSteps };
+      const all = await this.play(stoppable, episodes);
+      const mean = (figure: (results: Results) => number): number =>
+        all.reduce((sum, results) => sum + figure(results) * (results.episodes.length / episodes), 0);
+      return {
+        steps: now.steps,
+        episodes,
+        clearRate: mean(({ clearRate }) => clearRate),
+        meanScore: mean(({ score }) => score.mean),
+        meanReward: mean(({ meanReward }) => meanReward),
+        meanSteps: mean(({ meanSteps }) => meanSteps),
+      };
     } catch (error) {
       if (error instanceof Dropped) return undefined;
       throw error;
@@ -83,6 +93,22 @@ export class HeldOutEvaluator {
       this.previous = now;
       this.secondsSpent += (performance.now() - startedAt) / 1000;
     }
+  }
+
+  /** The episodes are shared out among the opponents. The figures are Pac-Man's, whichever side learns. */
+  private async play(agent: Agent, episodes: number): Promise<Results[]> {
+    const { envId = '', envOptions = {} } = agent;
+    // For a run that trains on the test pool, it is the train pool that is held out.
+    const game = chooseGame([agent], envId, poolOf(envId, envOptions) === 'test' ? { split: 'train' } : {});
+    const opponents = this.opponents.length > 0 ? this.opponents.slice(0, episodes) : [null];
+    const all: Results[] = [];
+    for (const [index, opponent] of opponents.entries()) {
+      const [pacman, ghosts] =
+        opponent && agent.player === 'ghosts' ? [opponent, agent] : [agent, opponent ?? undefined];
+      const share = Math.ceil((episodes - index) / opponents.length);
+      all.push(await evaluateOn(pacman, game, { episodes: share, seed: SEED, ghosts }));
+    }
+    return all;
   }
 
   /** The same agent, but it lets Ctrl-C be heard, and throws once it should stop. */

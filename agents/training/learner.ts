@@ -1,5 +1,7 @@
 import type { EnvOptions } from '../../env/config/options.js';
+import type { Player } from '../../env/config/players.js';
 import type { Space } from '../../env/core/spaces.js';
+import type { ObservationOptions } from '../../env/observations/index.js';
 import type { Agent } from '../agent.js';
 
 /** Where a network is computed. */
@@ -25,10 +27,23 @@ export interface Workers {
   close(): void;
 }
 
+/** Null stands for the ghosts' own minds. */
+export type Opponent = Agent | null;
+
+/** Who plays the other side, and what they all observe. Each episode draws one of the pool. */
+export interface OpponentPool {
+  readonly pool: Opponent[];
+  readonly view: ObservationOptions;
+}
+
 /** What a learner is asked to learn. */
 export interface Task {
   readonly envId: string;
   readonly envOptions: EnvOptions;
+  /** Default: 'pacman'. */
+  readonly player?: Player;
+  /** Left out, the ghosts follow their own minds. */
+  readonly opponents?: OpponentPool;
   /** `train/<seed>`. Games and every random choice derive from it. */
   readonly seed: string;
   /** The user's hyperparameters, unchecked. The learner checks them and fills in the rest. */
@@ -82,8 +97,10 @@ export type Policy = Pick<Agent, 'initialState' | 'act' | 'actAll' | 'explain' |
 
 export interface Algorithm {
   /** For networks: whether the kernels can compute the one that these settings give. */
-  fitsKernels?(plan: Pick<Task, 'envOptions' | 'hyperparameters'> & { readonly env: string }): boolean;
+  fitsKernels?(
+    plan: Pick<Task, 'envOptions' | 'hyperparameters' | 'player'> & { readonly env: string },
+  ): boolean;
   createLearner(task: Task): Learner;
   /** Checks what `savePolicy` gave, now back from a file, and brings it to life. */
-  readPolicy(saved: unknown, observationSpace: Space): Policy | Promise<Policy>;
+  readPolicy(saved: unknown, observationSpace: Space, player?: Player): Policy | Promise<Policy>;
 }

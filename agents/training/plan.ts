@@ -1,10 +1,11 @@
 import stringifySorted from 'safe-stable-stringify';
 import { z } from 'zod';
 import { DEFAULT_ID } from '../../env/config/catalog.js';
-import { mergeOptions } from '../../env/config/options.js';
+import { mergeOptions, type ParallelOptions } from '../../env/config/options.js';
 import { PacmanGymError, show } from '../../env/core/errors.js';
 import { record } from '../../env/core/validate.js';
 import type { EnvOptions, Seed } from '../../env/index.js';
+import type { AgentFile } from './agent-file.js';
 import { ALGORITHM_NAMES, type AlgorithmName } from './algorithms.js';
 import { checkTrainingOptions } from './options.js';
 
@@ -22,7 +23,8 @@ export interface PlanOptions<Hyperparameters = Record<string, unknown>> {
   algo?: AlgorithmName;
   /** An environment's id. Default: Classic. */
   env?: string;
-  envOptions?: EnvOptions;
+  /** The game's options. A run that trains a team may add `ghostRewards`. */
+  envOptions?: Omit<ParallelOptions, 'players'>;
   steps?: number;
   seconds?: number;
   episodes?: number;
@@ -41,6 +43,16 @@ export interface Plan {
   readonly hyperparameters: Readonly<Record<string, unknown>>;
   /** The name of the agent whose weights it started from. */
   readonly from?: string;
+  /** A run that trains Pac-Man has none. */
+  readonly player?: 'ghosts';
+  readonly opponents?: readonly OpponentSource[];
+}
+
+/** A trained agent's file, the path of a user's module, or else the name of something built in. */
+export interface OpponentSource {
+  readonly name: string;
+  readonly file?: AgentFile;
+  readonly path?: string;
 }
 
 const dictionary = z.record(z.string(), z.unknown());
@@ -72,8 +84,11 @@ export function makePlan(options: PlanOptions): Plan {
 }
 
 /** A run may be resumed with a new budget. Anything else that is given must be what it began with. */
-export function resumePlan(saved: Plan, options: PlanOptions & Pick<Plan, 'from'>): Plan {
-  const { algo, env, seed, from, hyperparameters = {} } = options;
+export function resumePlan(
+  saved: Plan,
+  options: PlanOptions & { from?: string; player?: string; opponents?: string[] },
+): Plan {
+  const { algo, env, seed, from, player, opponents, hyperparameters = {} } = options;
   const envOptions = mergeOptions(saved.envOptions, options.envOptions ?? {});
   const same = (name: string, given: unknown, before: unknown): void => {
     if (given === undefined || stringifySorted(given) === stringifySorted(before)) return;
@@ -89,6 +104,12 @@ export function resumePlan(saved: Plan, options: PlanOptions & Pick<Plan, 'from'
   same('the weights of', from, saved.from);
   same('algo', algo, saved.algo);
   same('env', env, saved.env);
+  same('player', player, saved.player ?? 'pacman');
+  same(
+    'opponents',
+    opponents,
+    saved.opponents?.map(({ name }) => name),
+  );
   same('seed', seed?.toString(), saved.seed);
   for (const [name, value] of Object.entries(envOptions))
     same(name, value, saved.envOptions[name as keyof EnvOptions]);

@@ -1,5 +1,6 @@
 // What `train` takes and gives.
 import { z } from 'zod';
+import { type Player, PLAYERS } from '../../env/config/players.js';
 import { record } from '../../env/core/validate.js';
 import type { Agent } from '../agent.js';
 import { PLAN_OPTIONS, type PlanOptions } from './plan.js';
@@ -12,6 +13,10 @@ export interface TrainOptions<
 > extends PlanOptions<Hyperparameters> {
   /** A saved or shipped agent whose weights to start from. Its algorithm, game and hyperparameters are the defaults. */
   from?: string;
+  /** Which side learns. 'ghosts' trains one policy for them all, and needs `opponents`. Default: 'pacman'. */
+  player?: Player;
+  /** Who plays the other side, as `loadAgent` names them, or 'built-in' for the game's own ghosts. Each episode draws one. */
+  opponents?: string[];
   /** Trains this many runs in turn, on seeds that count up from `seed`. Each has the whole budget. */
   seeds?: number;
   /** Where networks compute. `auto`, the default, takes the fastest for the network. */
@@ -39,6 +44,8 @@ export interface TrainOptions<
 export const TRAIN_OPTIONS = record({
   ...PLAN_OPTIONS.shape,
   from: z.string().min(1),
+  player: z.enum(PLAYERS),
+  opponents: z.array(z.string().min(1)).min(1).max(64),
   seeds: z.int().min(1).max(100),
   backend: z.enum(BACKEND_CHOICES),
   threads: z.int().min(1).max(64),

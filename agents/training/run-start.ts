@@ -1,6 +1,8 @@
 // From `train`'s options to what a run begins with.
-import { agentNameOf, openTrainedAgent } from '../load.js';
-import { makePlan, PLAN_OPTIONS, type PlanOptions, resumePlan } from './plan.js';
+import { PacmanGymError } from '../../env/core/errors.js';
+import { agentNameOf, openTrainedAgent, sideOf } from '../load.js';
+import { findOpponent } from './opponents.js';
+import { makePlan, type Plan, PLAN_OPTIONS, type PlanOptions, resumePlan } from './plan.js';
 import type { RunStart } from './run.js';
 import { readCheckpoint } from './run-folder.js';
 import type { TrainOptions } from './run-options.js';
@@ -10,14 +12,38 @@ export function newStart(options: TrainOptions): RunStart {
   const planOptions: PlanOptions = Object.fromEntries(
     Object.entries(options).filter(([name]) => name in PLAN_OPTIONS.shape),
   );
-  if (options.from === undefined) return { plan: makePlan(planOptions) };
-  const from = openTrainedAgent(options.from);
-  return { plan: planWarmStart(agentNameOf(options.from), from, planOptions), from };
+  if (options.from === undefined) return { plan: withSides(makePlan(planOptions), options) };
+  const from = openTrainedAgent(sideOf(options.from, options.player ?? 'pacman'));
+  const { player = from.player } = options;
+  const plan = planWarmStart(agentNameOf(options.from), from, { ...planOptions, player });
+  return { plan: withSides(plan, { ...options, player }), from };
 }
 
-/** The agent that the run started from is not opened again, so it may be gone. */
+/** Adds who learns, and against whom. */
+function withSides(plan: Plan, { player = 'pacman', opponents }: TrainOptions): Plan {
+  if (player === 'ghosts' && plan.algo !== 'ppo')
+    throw new PacmanGymError(`Only ppo can train the ghosts, not ${plan.algo}. Leave the algorithm out.`);
+  if (player === 'ghosts' && !opponents)
+    throw new PacmanGymError(
+      'The ghosts need a Pac-Man to learn against. Name an opponent, such as ppo-classic.',
+    );
+  if (opponents && plan.algo !== 'ppo' && plan.algo !== 'dqn')
+    throw new PacmanGymError(
+      `${plan.algo} learns only against the built-in ghosts. Use ppo or dqn, or leave the opponents out.`,
+    );
+  return {
+    ...plan,
+    ...(player === 'ghosts' && { player }),
+    ...(opponents && { opponents: opponents.map((opponent) => findOpponent(opponent, player)) }),
+  };
+}
+
+/** The agent that the run started from is not opened again, and nor are trained opponents, so they may be gone. */
 export function resumedStart(folder: string, options: TrainOptions): Required<Omit<RunStart, 'from'>> {
   const saved = readCheckpoint(folder);
   const from = options.from && agentNameOf(options.from);
-  return { plan: resumePlan(saved.plan, { ...options, from }), saved };
+  return {
+    plan: resumePlan(saved.plan, { ...options, from, opponents: options.opponents?.map(agentNameOf) }),
+    saved,
+  };
 }

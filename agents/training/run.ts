@@ -6,7 +6,8 @@ import { type AgentFile, formatAgentFile, parseAgentFile, readAgent } from './ag
 import { ALGORITHMS } from './algorithms.js';
 import type { Checkpoint, LoggedMetrics } from './checkpoint.js';
 import { HeldOutEvaluator, heldOutSettings } from './held-out.js';
-import type { Algorithm, Compute } from './learner.js';
+import type { Algorithm, Compute, Opponent } from './learner.js';
+import { loadOpponent, poolFor } from './opponents.js';
 import type { Plan } from './plan.js';
 import type { TrainOptions, TrainResult } from './run-options.js';
 import { RunWriter } from './run-writer.js';
@@ -55,7 +56,11 @@ export async function runTraining(
   const algorithm = hooks.algorithm ?? (await ALGORITHMS[start.plan.algo].load());
   const compute = await chooseCompute(algorithm, start, options);
   const backend = compute?.backend ?? 'js';
-  const training = new Training(algorithm, start.plan, compute, saved?.state);
+  const opponents: Opponent[] = [];
+  for (const source of start.plan.opponents ?? []) opponents.push(await loadOpponent(source));
+  const { player = 'pacman' } = start.plan;
+  const pool = opponents.some(Boolean) || player === 'ghosts' ? poolFor(player, opponents) : undefined;
+  const training = new Training(algorithm, start.plan, compute, saved?.state, pool);
   try {
     if (saved) training.loadState(saved.state);
     else if (from) await training.startFrom(from);
@@ -70,7 +75,7 @@ export async function runTraining(
     writer?.begin(checkpoint(), agentFile());
     hooks.onStart?.(status);
 
-    const evaluator = new HeldOutEvaluator(training, heldOut, options.signal);
+    const evaluator = new HeldOutEvaluator(training, opponents, heldOut, options.signal);
     const metrics = (): Metrics => withLatestHeldOut(training.metrics(), history);
     await trainingLoop(training, options, {
       evaluationIsDue: (isLogged) => evaluator.isDue(isLogged),
@@ -92,6 +97,7 @@ export async function runTraining(
     return { result: { ...metrics(), agent, seed: plan.seed, backend, threads, out, interrupted }, history };
   } finally {
     training.dispose();
+    for (const opponent of opponents) opponent?.dispose?.();
   }
 }
 

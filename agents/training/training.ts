@@ -1,7 +1,7 @@
 import { PacmanGymError } from '../../env/core/errors.js';
 import type { AgentFile } from './agent-file.js';
 import { isFinitePolicy, isFiniteState } from './finite.js';
-import type { Algorithm, Compute, Episode, Learner } from './learner.js';
+import type { Algorithm, Compute, Episode, Learner, OpponentPool } from './learner.js';
 import type { Plan } from './plan.js';
 
 /** Averages are over this many of the latest episodes. */
@@ -57,11 +57,19 @@ export class Training {
   private readonly learner: Learner;
   private totals: Totals = { steps: 0, episodes: 0, seconds: 0, recent: [], losses: {} };
 
-  constructor(algorithm: Algorithm, plan: Plan, compute?: Compute, resumes?: TrainingState) {
-    const { env: envId, envOptions, hyperparameters } = plan;
+  constructor(
+    algorithm: Algorithm,
+    plan: Plan,
+    compute?: Compute,
+    resumes?: TrainingState,
+    opponents?: OpponentPool,
+  ) {
+    const { env: envId, envOptions, player, hyperparameters } = plan;
     this.learner = algorithm.createLearner({
       envId,
       envOptions,
+      player,
+      opponents,
       hyperparameters,
       compute,
       resumes: resumes?.learner,
@@ -125,15 +133,17 @@ export class Training {
 
   /** The agent as it is now. `backend` is noted in it, since the weights repeat exactly only on that one. */
   agentFile(backend: string): AgentFile {
-    const { algo, env: envId, envOptions, seed, budget, hyperparameters, from } = this.plan;
+    const { algo, player, env: envId, envOptions, seed, budget, hyperparameters, from } = this.plan;
+    const opponents = this.plan.opponents?.map(({ name }) => name);
     const policy = this.learner.savePolicy();
     if (!isFinitePolicy(policy)) throw this.diverged('some weights are not finite');
     return {
       algo,
+      player,
       envId,
       envOptions,
       observationSpace: this.learner.observationSpace,
-      training: { seed, budget, steps: this.totals.steps, backend, hyperparameters, from },
+      training: { seed, budget, steps: this.totals.steps, backend, hyperparameters, from, opponents },
       policy,
     };
   }

@@ -6,6 +6,7 @@ import {
   type TrainOptions,
   type TrainResult,
 } from '../../agents/training/run-options.js';
+import { PLAYERS } from '../../env/config/players.js';
 import { addEnvFlags, envFromFlags } from '../env-flags.js';
 import { numberFlag, parseValue, seedFlag } from '../flags.js';
 import { printable, printJson } from '../output.js';
@@ -15,6 +16,7 @@ type Hyperparameters = Record<string, unknown>;
 
 interface Flags extends Omit<TrainOptions, 'env'> {
   hyper?: Hyperparameters;
+  opponent?: string[];
   json?: boolean;
 }
 
@@ -27,6 +29,11 @@ export const command = addEnvFlags(new Command('train'))
   .option('--seed <seed>', 'the seed of the games and the learner (default: 0)', seedFlag)
   .option('--seeds <n>', 'train n runs into one folder, on seeds that count up from --seed', numberFlag)
   .option('--from <agent>', "start from a saved or shipped agent's weights, game and hyperparameters")
+  .addOption(new Option('--player <side>', 'who learns (default: pacman)').choices(PLAYERS))
+  .option(
+    '--opponent <agent...>',
+    "who plays the other side, drawn for each episode; built-in is the game's own ghosts",
+  )
   .option(
     '--hyper <key=value>',
     'set a hyperparameter, such as learningRate=0.001; repeatable',
@@ -60,7 +67,13 @@ export const command = addEnvFlags(new Command('train'))
 async function run(flags: Flags): Promise<void> {
   const { id: env, options: envOptions } = envFromFlags(flags);
   const options = Object.fromEntries(Object.entries(flags).filter(([name]) => name in TRAIN_OPTIONS.shape));
-  const result = await trainInTerminal({ ...options, env, envOptions, hyperparameters: flags.hyper });
+  const result = await trainInTerminal({
+    ...options,
+    env,
+    envOptions,
+    hyperparameters: flags.hyper,
+    opponents: flags.opponent,
+  });
   const runs = result.runs ?? [result];
   for (const { agent } of runs) agent.dispose?.();
 
@@ -80,10 +93,10 @@ async function run(flags: Flags): Promise<void> {
 /** JSON leaves out what is undefined. */
 const toJson = (result: TrainResult): object => ({ ...result, agent: undefined });
 
-function describeRun({ interrupted, steps, seconds, heldOut }: TrainResult): string {
+function describeRun({ interrupted, steps, seconds, heldOut, agent }: TrainResult): string {
   const trained = `${interrupted ? 'Stopped after' : 'Trained for'} ${steps.toLocaleString('en')} steps in ${seconds.toFixed(1)} s.`;
   if (heldOut?.steps !== steps) return trained;
-  return `${trained} It clears ${Math.round(heldOut.clearRate * heldOut.episodes)} of ${heldOut.episodes} held-out games.`;
+  return `${trained} ${agent.player === 'ghosts' ? 'Against it, Pac-Man' : 'It'} clears ${Math.round(heldOut.clearRate * heldOut.episodes)} of ${heldOut.episodes} held-out games.`;
 }
 
 function addHyperparameter(text: string, earlier: Hyperparameters = {}): Hyperparameters {

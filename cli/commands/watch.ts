@@ -1,5 +1,6 @@
 import { Command } from 'commander';
-import { loadAgent } from '../../agents/load.js';
+import { loadAgent, loadGhosts } from '../../agents/load.js';
+import { makeMatch, playMatch } from '../../agents/match.js';
 import { makeFor, playEpisode } from '../../agents/play.js';
 import { PacmanGymError } from '../../env/core/errors.js';
 import { evaluationSeed } from '../../evaluation/index.js';
@@ -20,6 +21,7 @@ import { fitToTerminal, TerminalPlayer } from '../terminal-player.js';
 interface Flags {
   seed?: number | string;
   episode?: number;
+  ghosts?: string;
   speed: number;
   gif?: string;
   tileSize?: number;
@@ -36,6 +38,7 @@ export const command = addEnvFlags(new Command('watch'))
     '<agent or replay>',
     'a built-in or shipped agent, a training folder, an .onnx or .js file, or a replay file',
   )
+  .option('--ghosts <agent>', 'a team to steer the ghosts, such as ghosts-classic')
   .option('--seed <seed>', "which of eval's sets of games to play from (default: 0)", seedFlag)
   .option('--episode <n>', 'which game of that set (default: 0)', wholeFlag(0))
   .option('--speed <n>', 'steps a second', positiveFlag, 10)
@@ -44,7 +47,7 @@ export const command = addEnvFlags(new Command('watch'))
   .option('--save-replay <file>', 'keep the episode, to watch it again')
   .option('--json', 'print how the episode ended, in place of the animation')
   .action(async (source: string, flags: Flags) => {
-    if (flags.saveReplay !== undefined) prepareToWrite(flags.saveReplay, source);
+    if (flags.saveReplay !== undefined) prepareToWrite(flags.saveReplay, source, flags.ghosts);
     const gif = startGif(source, flags);
     const replay = readReplay(source);
     const episode = replay === undefined ? agentEpisode(source, flags) : replayEpisode(replay, flags);
@@ -56,12 +59,15 @@ export const command = addEnvFlags(new Command('watch'))
     report(env, steps, wasStopped, flags);
   });
 
-function startGif(source: string, { gif, saveReplay, speed, tileSize }: Flags): GifRecorder | undefined {
+function startGif(
+  source: string,
+  { ghosts, gif, saveReplay, speed, tileSize }: Flags,
+): GifRecorder | undefined {
   if (gif === undefined) {
     if (tileSize === undefined) return undefined;
     throw new PacmanGymError('--tile-size is the size of a tile in a GIF. Add --gif FILE, or leave it out.');
   }
-  prepareToWrite(gif, source, saveReplay);
+  prepareToWrite(gif, source, ghosts, saveReplay);
   if (speed > MAX_FRAMES_PER_SECOND) {
     throw new PacmanGymError(
       `A GIF cannot play that fast. Give a --speed of at most ${MAX_FRAMES_PER_SECOND}.`,
@@ -83,20 +89,25 @@ function readReplay(path: string): string | undefined {
 async function* agentEpisode(source: string, flags: Flags): Episode {
   const { id, options } = envFromFlags(flags);
   const agent = await loadAgent(source);
+  const team = flags.ghosts === undefined ? undefined : await loadGhosts(flags.ghosts);
+  const seed = evaluationSeed(flags.seed ?? 0, flags.episode ?? 0);
   try {
-    const env = makeFor(agent, id, options);
-    const timeSteps = playEpisode(agent, env, evaluationSeed(flags.seed ?? 0, flags.episode ?? 0));
+    const env = team ? makeMatch(agent, team, id, options) : makeFor(agent, id, options);
+    const timeSteps = team
+      ? playMatch(agent, team, env as ParallelEnv, seed)
+      : playEpisode(agent, env as Env, seed);
     while (!(await timeSteps.next()).done) yield env;
   } finally {
     agent.dispose?.();
+    team?.dispose?.();
   }
 }
 
 async function* replayEpisode(replay: string, flags: Flags): Episode {
   const { id, options } = envFromFlags(flags);
-  if ((id ?? flags.seed ?? flags.episode) !== undefined || Object.keys(options).length > 0) {
+  if ((id ?? flags.seed ?? flags.episode ?? flags.ghosts) !== undefined || Object.keys(options).length > 0) {
     throw new PacmanGymError(
-      'A replay fixes its game and its seed. Leave out --env, --seed, --episode and game options.',
+      'A replay fixes its game and its seed. Leave out --env, --seed, --episode, --ghosts and game options.',
     );
   }
   for (const { env } of playReplay(replay)) yield env;

@@ -23,6 +23,7 @@ interface ArrayOfType {
   local: Uint8Array;
   pixels: Uint8Array;
   discrete: Int32Array;
+  team: Float32Array;
 }
 
 /** Lets the compiler tell the type of an env's observations from its options. */

@@ -1,7 +1,7 @@
 // Reads replays and plays them back.
 import { fromBase64 } from '@exodus/bytes/base64.js';
 import { z } from 'zod';
-import type { EnvOptions } from '../config/options.js';
+import type { ParallelOptions } from '../config/options.js';
 import { PacmanGymError } from '../core/errors.js';
 import type { Seed } from '../core/seed.js';
 import { FORMATS, fieldsOf, refuseNewer } from '../core/stored.js';
@@ -61,17 +61,43 @@ export function parseReplay(source: unknown): Replay {
 /** The replay of an episode whose seed and actions are known, such as one from a batch. */
 export function recordReplay(episode: {
   envId: string;
-  options?: EnvOptions;
+  options?: ParallelOptions;
   seed: Seed;
   /** Where they were chosen, and not drawn. */
   mazeId?: number;
   variantId?: number;
   actions: ArrayLike<number>;
+  /** For a parallel game: for each step, an action for each ghost that is an agent. */
+  ghostActions?: ArrayLike<number>;
 }): Replay {
-  const env = new Env(episode.envId, episode.options);
-  env.reset({ seed: episode.seed, mazeId: episode.mazeId, variantId: episode.variantId });
-  for (const action of Array.from(episode.actions)) env.step(action);
+  const { envId, options, seed, mazeId, variantId, actions, ghostActions } = episode;
+  const env = ghostActions === undefined ? new Env(envId, options) : new ParallelEnv(envId, options);
+  env.reset({ seed, mazeId, variantId });
+  for (let step = 0; step < actions.length; step++) playStep(env, step, actions, ghostActions);
   return env.replay();
+}
+
+/** Plays one step of a record, whose actions are numbers or digits. The reward is Pac-Man's. */
+function playStep(
+  env: Env | ParallelEnv,
+  step: number,
+  actions: ArrayLike<number> | string,
+  ghostActions: ArrayLike<number> | string = '',
+): { reward: number; isOver: boolean } {
+  const read = (list: ArrayLike<number> | string, at: number): number =>
+    typeof list === 'string' ? Number(list[at]) : list[at];
+  if (env instanceof Env) {
+    const { reward, terminated, truncated } = env.step(read(actions, step));
+    return { reward, isOver: terminated || truncated };
+  }
+  const { agents } = env;
+  let at = step * agents.filter((agent) => agent !== 'pacman').length;
+  const moves = agents.map((agent) => [
+    agent,
+    agent === 'pacman' ? read(actions, step) : read(ghostActions, at++),
+  ]);
+  const { rewards, terminated, truncated } = env.step(Object.fromEntries(moves));
+  return { reward: rewards.pacman ?? 0, isOver: terminated[agents[0]] || truncated[agents[0]] };
 }
 
 /** A moment of a playback. `env` is the live game: read it, and do not step it. */
@@ -95,26 +121,11 @@ export function* playReplay(source: Replay | string): Generator<PlaybackStep> {
       `The replay diverged at step ${step} of ${actions.length}: ${how}. ` +
         'It was edited, or made with another id or ghost mind of the same name.',
     );
-  let isOver = false;
-  let ghostDigit = 0;
+  let wasOver = false;
   for (let step = 1; step <= actions.length; step++) {
-    if (isOver) throw diverged(step, 'the episode had already ended');
-    const action = Number(actions[step - 1]);
-    let reward: number;
-    if (env instanceof Env) {
-      const result = env.step(action);
-      [reward, isOver] = [result.reward, result.terminated || result.truncated];
-    } else {
-      const moves = env.agents.map((agent) => [
-        agent,
-        agent === 'pacman' ? action : Number(ghostActions?.[ghostDigit++] ?? 0),
-      ]);
-      const result = env.step(Object.fromEntries(moves));
-      [reward, isOver] = [
-        result.rewards.pacman ?? 0,
-        result.terminated[env.agents[0]] || result.truncated[env.agents[0]],
-      ];
-    }
+    if (wasOver) throw diverged(step, 'the episode had already ended');
+    const { reward, isOver } = playStep(env, step - 1, actions, ghostActions);
+    wasOver = isOver;
     if (checkOf(env.stateHash()) !== checks.slice(2 * step - 2, 2 * step)) {
       throw diverged(step, 'the game is not in its recorded state');
     }

@@ -30,7 +30,13 @@ export interface EnvOptions extends ObservationOptions, MazeOptions, IdOptions {
 /** The options in which the games of one env may differ. `ghostRewards` needs ghosts that are agents. */
 export type VariantOptions = Omit<
   ParallelOptions,
-  keyof MazeOptions | keyof ObservationOptions | 'variants' | 'memoryLimit' | 'players'
+  | keyof MazeOptions
+  | keyof ObservationOptions
+  | 'variants'
+  | 'memoryLimit'
+  | 'players'
+  | 'ghostObservation'
+  | 'ghostFrameStack'
 >;
 
 export type AutoresetMode = 'next-step' | 'same-step' | 'disabled';
@@ -64,7 +70,12 @@ export const COMMON_OPTIONS = {
   memoryLimit: z.number().positive(),
 };
 
-export const PARALLEL_OPTIONS = { players: z.array(z.string()).min(1), ghostRewards: z.unknown() };
+export const PARALLEL_OPTIONS = {
+  players: z.array(z.string()).min(1),
+  ghostRewards: z.unknown(),
+  ghostObservation: z.unknown(),
+  ghostFrameStack: COMMON_OPTIONS.frameStack,
+};
 
 export const VEC_OPTIONS = { autoresetMode: z.enum(AUTORESET_MODES), copy: z.boolean() };
 
@@ -78,6 +89,9 @@ export interface ParallelOptions extends EnvOptions {
   /** Who is an agent: 'pacman', 'ghost_0' and so on. All by default. */
   readonly players?: readonly string[];
   readonly ghostRewards?: Partial<GhostRewardWeights>;
+  /** What the ghosts observe, where it differs from what Pac-Man does. */
+  readonly ghostObservation?: ObservationOptions['observation'];
+  readonly ghostFrameStack?: number;
 }
 
 const isTable = (value: unknown): value is object =>

@@ -1,10 +1,15 @@
 // Who is an agent, where ghosts may be: 'pacman', 'ghost_0' and so on.
 import { z } from 'zod';
-import { unknownName } from '../core/errors.js';
+import { PacmanGymError, unknownName } from '../core/errors.js';
 import { PACMAN, type Viewer } from '../observations/encoder.js';
+import type { ObservationOptions } from '../observations/index.js';
 import { CATALOG } from './catalog.js';
 import { PARALLEL_OPTIONS, type ParallelOptions } from './options.js';
 import { Setup } from './setup.js';
+
+/** The two sides of a game. */
+export const PLAYERS = ['pacman', 'ghosts'] as const;
+export type Player = (typeof PLAYERS)[number];
 
 const PACMAN_AGENT = 'pacman';
 
@@ -25,6 +30,17 @@ export const viewersOf = ({ options }: Setup): Viewer[] => [
 export function placeOfAgent(players: readonly string[], agent: string): number {
   if (!players.includes(agent)) throw unknownName('agent', agent, players);
   return players.indexOf(agent) + (players[0] === PACMAN_AGENT ? 0 : 1);
+}
+
+/** The options of the same game with a team steering all its ghosts, which observe it as `view` says. */
+export function withTeam(id: string, options: ParallelOptions, view: ObservationOptions): ParallelOptions {
+  const players = agentsOf(new Setup(id, options, { ghostRewards: PARALLEL_OPTIONS.ghostRewards }));
+  if (players.length === 1)
+    throw new PacmanGymError(
+      `${id} has no ghosts for a team to steer, with these options. Choose a game with some.`,
+    );
+  const { observation = 'features', frameStack = 1 } = view;
+  return { ...options, players, ghostObservation: observation, ghostFrameStack: frameStack };
 }
 
 /** For options that have yet to be checked. */

@@ -9,7 +9,7 @@ import type { Extent } from '../engine/extent.js';
 import type { RuleSet } from '../engine/game.js';
 import type { StartState } from '../engine/pacman-state.js';
 import { type MazePool, listedMazes } from '../mazes/maze-pool.js';
-import type { ObservationPlan, Viewer } from '../observations/encoder.js';
+import { type ObservationPlan, PACMAN, type Viewer } from '../observations/encoder.js';
 import { planObservation } from '../observations/index.js';
 import { CATALOG, type CatalogEntry } from './catalog.js';
 import type { Lineup } from './lineup.js';
@@ -61,6 +61,8 @@ const BATCH_OPTIONS = [
   'variants',
   'memoryLimit',
   'players',
+  'ghostObservation',
+  'ghostFrameStack',
   'autoresetMode',
   'copy',
   'threads',
@@ -167,7 +169,12 @@ export class Setup {
   private planFor(variant: Variant, extent: Extent, viewer: Viewer): ObservationPlan {
     const { pool, hasOwnBoards } = this;
     const isOneGame = pool.size === 1 && this.variants.length === 1;
-    return planObservation(variant.options, {
+    const { observation, frameStack, ghostObservation, ghostFrameStack } = variant.options;
+    const view =
+      viewer === PACMAN
+        ? { observation, frameStack }
+        : { observation: ghostObservation ?? observation, frameStack: ghostFrameStack ?? frameStack };
+    return planObservation(view, {
       extent,
       viewer,
       sharedBoards: hasOwnBoards ? 0 : pool.size * this.lineups.length,

@@ -2,6 +2,7 @@ import { Registry } from '../core/registry.js';
 import { discrete } from './discrete.js';
 import type { ObservationContext, ObservationKind, ObservationPlan } from './encoder.js';
 import { features } from './features/features.js';
+import { team } from './features/team.js';
 import { stackFrames } from './frame-stack.js';
 import { grid } from './grid.js';
 import { local } from './local.js';
@@ -12,7 +13,7 @@ import { vector } from './vector.js';
 type Channels = 'first' | 'last';
 
 export type ObservationSettings =
-  | { readonly type: 'features' | 'vector' | 'discrete' }
+  | { readonly type: 'features' | 'vector' | 'discrete' | 'team' }
   | { readonly type: 'grid'; readonly channels?: Channels }
   | {
       readonly type: 'local';
@@ -38,7 +39,15 @@ export interface ObservationOptions {
   readonly frameStack?: number;
 }
 
-const KINDS: Record<ObservationType, ObservationKind> = { features, vector, grid, local, pixels, discrete };
+const KINDS: Record<ObservationType, ObservationKind> = {
+  features,
+  vector,
+  grid,
+  local,
+  pixels,
+  discrete,
+  team,
+};
 
 export const OBSERVATIONS = new Registry<ObservationKind>('observation', KINDS);
 

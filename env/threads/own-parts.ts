@@ -4,7 +4,7 @@ import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { GHOST_MINDS } from '../config/ghost-minds.js';
-import type { EnvOptions } from '../config/options.js';
+import type { ParallelOptions } from '../config/options.js';
 import { type EnvDefinition, OWN_ENVS, addCheckedEnv } from '../config/own-envs.js';
 import { PacmanGymError } from '../core/errors.js';
 import { OBSERVATIONS } from '../observations/index.js';
@@ -51,11 +51,14 @@ export async function loadOwnParts(parts: OwnParts): Promise<void> {
 }
 
 /** The name of a user's own observation or mind that these options need and no worker could load, if there is one. */
-export function missingInWorkers({ observation, ghostMinds, variants = [] }: EnvOptions): string | undefined {
+export function missingInWorkers(options: ParallelOptions): string | undefined {
+  const { observation, ghostObservation, ghostMinds, variants = [] } = options;
   const isMissing = (registry: (typeof REGISTRIES)[number], name: string): boolean =>
     !registry.isBuiltIn(name) && !imported.has(registry.get(name));
-  const type = typeof observation === 'object' ? observation.type : observation;
-  if (type !== undefined && isMissing(OBSERVATIONS, type)) return type;
+  for (const view of [observation, ghostObservation]) {
+    const type = typeof view === 'object' ? view.type : view;
+    if (type !== undefined && isMissing(OBSERVATIONS, type)) return type;
+  }
   const minds = [ghostMinds, ...variants.map((variant) => variant.ghostMinds)].flatMap(
     (names) => names ?? [],
   );

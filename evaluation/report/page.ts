@@ -1,4 +1,5 @@
 import { PacmanGymError } from '../../env/core/errors.js';
+import { type CrossPlay, crossPlay, isCrossPlay, nameMatchups } from '../cross-play.js';
 import { compareAll, type Comparison, type Results } from '../index.js';
 import { uniqueNames } from '../unique-names.js';
 import {
@@ -12,25 +13,38 @@ import {
 } from '../tables.js';
 import { deathMap } from './death-map.js';
 import { gamePlayer } from './game.js';
+import { crossPlaySection } from './heat-map.js';
 import { binsFor, histogram } from './histogram.js';
 import { Html, markup } from './html.js';
 import { page, table } from './layout.js';
 import { startPlayers } from './player.js';
 
-/** One HTML page that needs no other file and no network. All the results must be from the same games. */
+/** One HTML page that needs no other file and no network. All the results must be from the same games, but for their ghosts. */
 export function renderReport(all: readonly Results[]): string {
   if (all.length === 0) throw new PacmanGymError('A report needs the results of at least one agent.');
+  if (isCrossPlay(all)) return crossPlayPage(all, crossPlay(all));
   // Two models of one class have the same default name.
   const names = uniqueNames(all.map(({ name }) => name));
   const named = all.map((results, index) => ({ ...results, name: names[index] }));
   return reportPage(named, compareAll(named));
 }
 
+export function crossPlayPage(all: readonly Results[], grid: CrossPlay): string {
+  const named = nameMatchups(all, grid);
+  return reportPage(named, compareAll(named), grid);
+}
+
 /** For a caller that has already compared them. */
-export function reportPage(all: readonly Results[], comparisons: readonly Comparison[]): string {
+export function reportPage(
+  all: readonly Results[],
+  comparisons: readonly Comparison[],
+  grid?: CrossPlay,
+): string {
+  const games = describeGames(grid ? { ...all[0], ghosts: undefined } : all[0]);
   const bins = binsFor(all);
   const body = markup`<h1>Pac-Man evaluation</h1>
-  <p>${describeGames(all[0])}. Brackets hold 95% intervals. IQM is the mean of the middle half of the scores.</p>
+  <p>${games}. Brackets hold 95% intervals. IQM is the mean of the middle half of the scores.</p>
+  ${grid ? markup`${crossPlaySection(grid)}<h2>Every matchup</h2>` : ''}
   ${table(summaryTable(all))}
   ${hasRuns(all) && markup`<h2>Training seeds</h2><p>${RUNS_NOTE}</p>${table(runsTable(all), 2)}`}
   ${comparisons.length > 0 && headToHead(comparisons)}

@@ -18,6 +18,12 @@ th, td { padding: 6px 20px 6px 0; border-bottom: 1px solid var(--line); text-ali
 th { color: var(--faint); font-weight: 500; }
 .name { text-align: left; }
 
+.heat-map { border-collapse: separate; border-spacing: 3px; }
+.heat-map th, .heat-map td { padding: 8px 14px; border: 0; border-radius: 4px; text-align: center; }
+.heat-map .name { padding-left: 0; text-align: left; }
+.heat-map td[style] { background: rgb(255 90 77 / calc(0.05 + 0.7 * var(--heat))); }
+.heat-map b { margin: 0; }
+
 .histogram text { fill: var(--faint); font-size: 12px; text-anchor: middle; }
 .cleared { fill: var(--cleared); color: var(--cleared); }
 .failed { fill: var(--failed); color: var(--failed); }

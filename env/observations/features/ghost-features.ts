@@ -20,7 +20,7 @@ const enum Way {
 }
 const WAY_NAMES = ['open', 'heading', 'pacman', 'closer', 'ally', 'pacmanHeading'];
 
-const enum Self {
+export const enum Self {
   Frightened = 4 * Way.Size,
   Eaten,
   Waiting,
@@ -30,13 +30,18 @@ const enum Self {
   Size,
 }
 const SELF_NAMES = ['frightened', 'eaten', 'waiting', 'frightLeft', 'dotsLeft', 'facingPacman'];
-const NAMES = [...DIRECTION_NAMES.flatMap((way) => WAY_NAMES.map((name) => `${way}.${name}`)), ...SELF_NAMES];
+export const GHOST_FEATURE_NAMES = [
+  ...DIRECTION_NAMES.flatMap((way) => WAY_NAMES.map((name) => `${way}.${name}`)),
+  ...SELF_NAMES,
+];
 
-class GhostFeaturesEncoder implements Encoder {
-  private distances: DistanceCache;
+export class GhostFeaturesEncoder implements Encoder {
+  distances: DistanceCache;
 
+  /** Each game has `size` entries of `out`. Any beyond the features are cleared. */
   constructor(
     private readonly out: Float32Array,
+    private readonly size: number,
     private readonly ghost: GhostAt,
     tiles: number,
     allocate: Allocate,
@@ -55,10 +60,10 @@ class GhostFeaturesEncoder implements Encoder {
 
   /** @outOfLine */
   drawActors(game: Game, slot: number): void {
-    const { out, ghost } = this;
+    const { out, size, ghost } = this;
     const { state, board } = game;
-    const first = slot * Self.Size;
-    out.fill(0, first, first + Self.Size);
+    const first = slot * size;
+    out.fill(0, first, first + size);
     // One maze of a list may have fewer ghosts than another.
     if (ghost >= game.ghostsEnd) return;
     const tile = state[ghost + Ghost.Tile];
@@ -101,11 +106,11 @@ class GhostFeaturesEncoder implements Encoder {
 export function planGhostFeatures({ viewer, extent }: ObservationContext): ObservationPlan {
   const tiles = extent.width * extent.height;
   return {
-    space: { type: 'box', shape: [Self.Size], dtype: 'float32', low: 0, high: 1, names: NAMES },
+    space: { type: 'box', shape: [Self.Size], dtype: 'float32', low: 0, high: 1, names: GHOST_FEATURE_NAMES },
     cacheBytes: () => 0,
     sharedBytes: distanceCacheBytes(tiles),
     fitsAnyBoard: true,
     createEncoder: (out, _count, allocate) =>
-      new GhostFeaturesEncoder(out as Float32Array, ghostAt(viewer), tiles, allocate),
+      new GhostFeaturesEncoder(out as Float32Array, Self.Size, ghostAt(viewer), tiles, allocate),
   };
 }
