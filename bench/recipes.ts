@@ -17,6 +17,7 @@ export const SHIPPED = {
   'dqn-small': '--env PacMan-Small-v0 --algo dqn --steps 3e5',
   'cnn-small':
     '--env PacMan-Small-v0 --observation local --set observation.radius=4 --steps 5e5 --hyper network=cnn --hyper discount=0.97',
+  'ghosts-classic': '--env PacMan-Classic-v0 --player ghosts --opponent ppo-classic greedy --steps 2e6',
 };
 
 /** The best route on the `pocket` maze is a long way round, so both learners explore more than by default. */
