@@ -1,14 +1,15 @@
 // A square window of planes with the viewer at its centre. It sees through tunnels, and wall beyond the edge.
 import { z } from 'zod';
-import type { Allocate } from '../core/buffers.js';
+import { type Allocate, CACHE_LINE } from '../core/buffers.js';
 import { record, validate } from '../core/validate.js';
 import type { Board } from '../engine/board.js';
 import type { Game } from '../engine/game.js';
 import type { Tile } from '../engine/grid.js';
 import { Cell, MAX_MAZE_SIDE } from '../engine/maze.js';
 import { nextEatenDot } from '../engine/phases.js';
-import { Field, Ghost, ghostAt } from '../engine/state.js';
+import { Field, Ghost, type GhostAt, ghostAt } from '../engine/state.js';
 import { copySixteen } from '../wasm/intrinsics.js';
+import { type PrefetchList, fetchWanted, wantByte } from '../wasm/prefetch.js';
 import { CellPlanes, cellPlanesBytes } from './cell-planes.js';
 import {
   type Encoder,
@@ -86,6 +87,30 @@ class LocalEncoder implements Encoder {
 
   eraseDot(_game: Game, slot: number, tile: Tile): void {
     this.cells[slot * (this.tiles + 16) + tile] = Cell.Floor;
+  }
+
+  /**
+   * Fetches the rows of each window, and the exits that place the actors' trails.
+   * @outOfLine
+   */
+  prefetch(list: PrefetchList, games: readonly Game[], first: number, end: number): void {
+    const { cells, tiles, radius } = this;
+    let count = 0;
+    for (let slot = first; slot < end; slot++) {
+      const { state, ghostsEnd, board } = games[slot];
+      const tile = state[Field.Tile];
+      const reach = Math.imul(radius, board.maze.width);
+      for (
+        let at = Math.max(tile - reach, 0);
+        at < Math.min(tile + reach + CACHE_LINE, tiles);
+        at += CACHE_LINE
+      )
+        count = wantByte(list, count, cells, slot * (tiles + 16) + at);
+      count = wantByte(list, count, board.eyeExits, tile);
+      for (let ghost: GhostAt = Field.Ghosts; ghost < ghostsEnd; ghost += Ghost.Size)
+        count = wantByte(list, count, board.eyeExits, state[ghost + Ghost.Tile]);
+    }
+    fetchWanted(list, count);
   }
 
   /** The whole window moves with the viewer, so all of it is drawn. */

@@ -1,4 +1,5 @@
 // Fetches ahead what `features` will read of some games' atlases. The first round finds the places of the second.
+import { Mark } from '../../engine/board-tables.js';
 import { type Exits, firstOf, onward } from '../../engine/direction.js';
 import type { Game } from '../../engine/game.js';
 import { isWaiting } from '../../engine/ghosts.js';
@@ -10,6 +11,8 @@ import { laneOf } from './corridors.js';
 import { Line } from './travel-times.js';
 
 const WORDS_A_LINE = 16;
+/** Junctions are numbered in reading order, so the lanes that Pac-Man could escape by lie this near to his own. */
+const NEARBY_LANES = 48;
 
 export function prefetchAtlases(
   list: PrefetchList,
@@ -27,10 +30,8 @@ export function prefetchAtlases(
     count = wantWord(list, wantWord(list, count, known, 0), legs, 4 * tile);
     count = wantHalf(list, count, dots[slot], board.next[4 * tile]);
     count = wantHalf(list, count, dots[slot], board.next[4 * tile + 3]);
-    for (let ghost: GhostAt = Field.Ghosts; ghost < ghostsEnd; ghost += Ghost.Size) {
+    for (let ghost: GhostAt = Field.Ghosts; ghost < ghostsEnd; ghost += Ghost.Size)
       count = wantWord(list, count, legs, 4 * state[ghost + Ghost.Tile]);
-      count = wantByte(list, count, board.exits, state[ghost + Ghost.Tile]);
-    }
   }
   fetchWanted(list, count);
 
@@ -38,15 +39,27 @@ export function prefetchAtlases(
   for (let slot = first; slot < end; slot++) {
     const { state, ghostsEnd, board } = games[slot];
     const atlas = atlases[slot];
-    const { known, runs } = atlas;
+    const { known, legs, runs } = atlas;
     if (known[Known.Serial] !== board.serial || known[Known.RowBytes] === 0) continue;
-    for (let lane = 0; lane < 4 * known[Known.Junctions]; lane += WORDS_A_LINE)
+    const pacman = state[Field.Tile];
+    const exits = board.exits[pacman];
+    if (exits === 0) continue;
+    const own = laneOf(legs[4 * pacman + firstOf(exits)]);
+    const lanesEnd = Math.min(own + NEARBY_LANES + 1, 4 * known[Known.Junctions]);
+    for (let lane = Math.max(own - NEARBY_LANES, 0); lane < lanesEnd; lane += WORDS_A_LINE)
       count = wantWord(list, count, runs, lane);
-    count = wantLanes(list, count, atlas, state[Field.Tile], board.exits[state[Field.Tile]]);
+    count = wantLanes(list, count, atlas, pacman, exits);
     for (let ghost: GhostAt = Field.Ghosts; ghost < ghostsEnd; ghost += Ghost.Size) {
       if (isWaiting(games[slot], ghost)) continue;
       const tile = state[ghost + Ghost.Tile];
-      count = wantLanes(list, count, atlas, tile, onward(board.exits[tile], state[ghost + Ghost.Heading]));
+      if (board.marks[tile] & Mark.House) continue;
+      count = wantLanes(
+        list,
+        count,
+        atlas,
+        tile,
+        onward(board.ghostExits[tile], state[ghost + Ghost.Heading]),
+      );
     }
   }
   fetchWanted(list, count);
