@@ -61,12 +61,17 @@ export function concatenate(parts: readonly Uint8Array[]): Uint8Array {
   return bytes;
 }
 
+/** The states that gave these games their mazes, each once. */
+const givenStatesOf = (games: readonly SavedGame[]): StartState[] => [
+  ...new Set(games.flatMap(({ given }) => given ?? [])),
+];
+
 export function encodeSnapshot({ envId, variants, settings, view, games }: Snapshot): Uint8Array {
   const next = games.flatMap((game, index) =>
     game.next ? [[index, game.next.variantId, game.next.mazeId]] : [],
   );
   const isPlain = variants.length === 1 && next.length === 0;
-  const mazes = [...new Set(games.flatMap(({ given }) => given ?? []))];
+  const mazes = givenStatesOf(games);
   const places = new Map<unknown, number>(mazes.map((state, place) => [state, place]));
   const header = new TextEncoder().encode(
     JSON.stringify({
@@ -122,8 +127,7 @@ export function decodeSnapshot(bytes: Uint8Array, count: number): Snapshot {
     stacks: bytes.subarray(at, (at += header.stackBytes)),
     given: header.mazes[place] as StartState | undefined,
   }));
-  const usedMazes = new Set(games.flatMap(({ given }) => given ?? []));
-  if (at + 4 !== bytes.length || usedMazes.size !== header.mazes.length) throw damagedSnapshot();
+  if (at + 4 !== bytes.length || givenStatesOf(games).length !== header.mazes.length) throw damagedSnapshot();
   return { ...header, variants: header.variants ?? [header.game], games };
 }
 
@@ -137,9 +141,7 @@ export function joinSnapshots(parts: readonly Uint8Array[], counts: readonly num
     return copies.get(text) ?? (copies.set(text, given), given);
   };
   const games = decoded.flatMap(({ games }) => {
-    const shared = new Map(
-      [...new Set(games.flatMap(({ given }) => given ?? []))].map((given) => [given, share(given)]),
-    );
+    const shared = new Map(givenStatesOf(games).map((given) => [given, share(given)]));
     return games.map((game) => (game.given ? { ...game, given: shared.get(game.given) } : game));
   });
   return encodeSnapshot({ ...decoded[0], games });

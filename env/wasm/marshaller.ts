@@ -1,5 +1,6 @@
 // Copies JavaScript objects into the heap, in the layouts that compiled code expects.
 // Arrays from `Heap.allocate` are there already, and are the only ones that compiled code may write.
+import { asBytes } from '../core/buffers.js';
 import type { Heap } from './heap.js';
 import {
   ABSENT,
@@ -35,9 +36,6 @@ interface Copy {
 
 export const isInteger = (value: unknown): value is number =>
   typeof value === 'number' && Object.is(value, value | 0);
-
-const bytesIn = ({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint8Array =>
-  new Uint8Array(buffer, byteOffset, byteLength);
 
 export class Marshaller {
   private readonly layouts = new Map<Shape, Layout>();
@@ -190,7 +188,7 @@ export class Marshaller {
 
   private writeContents({ object, address, layout, field: holder }: Copy, onlyIndex?: number): void {
     const { kind, element, fields } = layout;
-    if (kind === 'typed array') this.heap.bytes.set(bytesIn(object as ArrayBufferView), address);
+    if (kind === 'typed array') this.heap.bytes.set(asBytes(object as ArrayBufferView), address);
     if (element) {
       const list = object as unknown[];
       const end = onlyIndex === undefined ? list.length : onlyIndex + 1;
