@@ -43,3 +43,12 @@ export function parseValue(name: string, text: string): unknown {
     );
   }
 }
+
+export type Hyperparameters = Record<string, unknown>;
+
+export function addHyperparameter(text: string, earlier: Hyperparameters = {}): Hyperparameters {
+  const [, name, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
+  if (!name)
+    throw new InvalidArgumentError('Expected KEY=VALUE, such as learningRate=0.001 or hidden=[128,128].');
+  return { ...earlier, [name]: parseValue(name, value) };
+}

@@ -13,3 +13,6 @@ export function prepareToWrite(path: string, ...others: (string | undefined)[]):
     );
   }
 }
+
+/** An agent's name as part of a file's. */
+export const fileStem = (name: string): string => name.replace(/[^\w-]+/g, '_').toLowerCase();

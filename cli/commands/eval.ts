@@ -23,7 +23,7 @@ import {
 } from '../entrants.js';
 import { addEnvFlags, envFromFlags } from '../env-flags.js';
 import { seedFlag, wholeFlag } from '../flags.js';
-import { prepareToWrite } from '../output-path.js';
+import { fileStem, prepareToWrite } from '../output-path.js';
 import { printable, printJson, showStatus } from '../output.js';
 import { formatCrossPlay, formatEvaluation } from '../results-table.js';
 import { kindOfFileAt } from '../stored-file.js';
@@ -108,10 +108,8 @@ function planSaves(matchups: Matchup[], path: string): string[] {
   if (!path.endsWith('.json')) {
     const stems = matchups.map(({ name, team, saved }) =>
       [name, (team?.agent ? team : saved?.ghosts)?.name]
-        .flatMap((part) => (part === undefined ? [] : basename(part, '.json')))
-        .join('-vs-')
-        .replace(/[^\w-]+/g, '_')
-        .toLowerCase(),
+        .flatMap((part) => (part === undefined ? [] : fileStem(basename(part, '.json'))))
+        .join('-vs-'),
     );
     return uniqueNames(stems, (stem, index) => `${stem}.${index + 1}`).map((stem) =>
       join(path, `${stem}.json`),

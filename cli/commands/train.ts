@@ -1,4 +1,4 @@
-import { Command, InvalidArgumentError, Option } from 'commander';
+import { Command, Option } from 'commander';
 import { ALGORITHM_NAMES } from '../../agents/training/algorithms.js';
 import {
   BACKEND_CHOICES,
@@ -8,11 +8,9 @@ import {
 } from '../../agents/training/run-options.js';
 import { PLAYERS } from '../../env/config/players.js';
 import { addEnvFlags, envFromFlags } from '../env-flags.js';
-import { numberFlag, parseValue, seedFlag } from '../flags.js';
+import { addHyperparameter, type Hyperparameters, numberFlag, seedFlag } from '../flags.js';
 import { printable, printJson } from '../output.js';
 import { describeNextSteps, trainInTerminal } from '../train-in-terminal.js';
-
-type Hyperparameters = Record<string, unknown>;
 
 interface Flags extends Omit<TrainOptions, 'env'> {
   hyper?: Hyperparameters;
@@ -97,11 +95,4 @@ function describeRun({ interrupted, steps, seconds, heldOut, agent }: TrainResul
   const trained = `${interrupted ? 'Stopped after' : 'Trained for'} ${steps.toLocaleString('en')} steps in ${seconds.toFixed(1)} s.`;
   if (heldOut?.steps !== steps) return trained;
   return `${trained} ${agent.player === 'ghosts' ? 'Against it, Pac-Man' : 'It'} clears ${Math.round(heldOut.clearRate * heldOut.episodes)} of ${heldOut.episodes} held-out games.`;
-}
-
-function addHyperparameter(text: string, earlier: Hyperparameters = {}): Hyperparameters {
-  const [, name, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
-  if (!name)
-    throw new InvalidArgumentError('Expected KEY=VALUE, such as learningRate=0.001 or hidden=[128,128].');
-  return { ...earlier, [name]: parseValue(name, value) };
 }
