@@ -1,10 +1,10 @@
 // Holds the solver, the tabular learners and the planners to their marks, and fails if one is missed.
-//   node dist/bench/agents.js [solve] [pocket] [course] [search] [--mazes FOLDER] [--games N]
+//   node dist/bench/agents.js [solve] [pocket] [course] [search] [arcade] [--mazes FOLDER] [--games N]
 // `course` needs a folder with the CS188 layouts smallGrid, mediumClassic and smallClassic.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Argument, Command } from 'commander';
-import { builtInAgent, evaluate, solve, train } from '../agents/index.js';
+import { builtInAgent, evaluate, loadAgent, solve, train } from '../agents/index.js';
 import { exitOnMistake } from '../cli/output.js';
 import { PacmanGymError } from '../env/core/errors.js';
 import type { EnvOptions } from '../env/config/options.js';
@@ -23,6 +23,7 @@ interface KnownValue {
 }
 
 const env = 'PacMan-Berkeley-v0';
+const PERFECT_ARCADE = 365_600;
 const TRAINING_SEEDS = [0, 1, 2];
 const VALUES = new URL('../../test/fixtures/berkeley/values.json', import.meta.url);
 const known = (JSON.parse(readFileSync(VALUES, 'utf8')) as { optimalValue: KnownValue[] }).optimalValue;
@@ -88,7 +89,24 @@ async function search({ games }: Flags): Promise<void> {
   report('search, Classic, CPU ms a move', (user + system) / 1000 / (games * meanSteps), 'at most', 2);
 }
 
-const PARTS = { solve: solveKnown, pocket, course, search };
+/** The planner and the shipped network, as shares of a perfect game. It takes no `--games`, since a planner's game is long. */
+async function arcade(): Promise<void> {
+  const entrants = [{ name: 'search', episodes: 30, mark: 0.55 }];
+  for (const { name, episodes, mark } of entrants) {
+    const { score, meanLevel } = await evaluate(await loadAgent(name), 'PacMan-Arcade-v0', { episodes });
+    console.log(
+      `       ${name}: a mean score of ${score.mean.toFixed(0)}, and a mean level of ${meanLevel?.toFixed(1)}`,
+    );
+    report(
+      `${name}, Arcade, share of a perfect game over ${episodes}`,
+      score.mean / PERFECT_ARCADE,
+      'at least',
+      mark,
+    );
+  }
+}
+
+const PARTS = { solve: solveKnown, pocket, course, search, arcade };
 
 await new Command('agents')
   .addArgument(new Argument('<parts...>').choices(Object.keys(PARTS)))

@@ -23,10 +23,9 @@ export function bestFirstMove(root: Game, firstMoves: Moves, heuristic: Heuristi
   if (withoutFirst(firstMoves) === 0) return firstMove;
   const determinizer = new Determinizer(root, Math.round);
   const position = heuristic.evaluate(root);
-  // Nodes that left the beam, kept because a new copy of a game costs as much as several ticks.
-  const spare: BeamNode[] = [];
-  const newNode = (): BeamNode => ({ game: determinizer.copyOf(root), firstMove, value: 0, position });
-  let beam = [newNode()];
+  // Enough for two beams and a node on trial. One that leaves a beam comes back here.
+  const spare = determinizer.copies(2 * WIDTH + 1).map((game) => ({ game, firstMove, value: 0, position }));
+  let beam = spare.splice(-1);
   let bestClear: Pick<BeamNode, 'firstMove' | 'value'> | undefined;
 
   for (let depth = 0, weight = 1; depth < DEPTH; depth++, weight *= DISCOUNT) {
@@ -37,7 +36,7 @@ export function bestFirstMove(root: Game, firstMoves: Moves, heuristic: Heuristi
         moves !== 0;
         moves = withoutFirst(moves)
       ) {
-        const node = spare.pop() ?? newNode();
+        const node = spare.pop()!;
         node.firstMove = depth === 0 ? firstOf(moves) : from.firstMove;
         copyGame(from.game, node.game);
         determinizer.select(0, depth);

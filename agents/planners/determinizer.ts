@@ -1,5 +1,5 @@
 import { scramble } from '../../env/engine/chance.js';
-import { type ChanceScript, cloneGame, type Game } from '../../env/engine/game.js';
+import { type ChanceScript, Game } from '../../env/engine/game.js';
 import { Field } from '../../env/engine/state.js';
 
 /**
@@ -12,17 +12,24 @@ export class Determinizer implements ChanceScript {
 
   /** `bias` turns the true probability of an event into the one to plan with. */
   constructor(
-    fork: Game,
+    private readonly root: Game,
     private readonly bias: (probability: number) => number,
   ) {
-    this.#key = fork.state[Field.RandomLow];
+    this.#key = root.state[Field.RandomLow];
   }
 
-  /** A copy of a game whose chance comes from here. */
-  copyOf(game: Game): Game {
-    const copy = cloneGame(game);
-    copy.script = this;
-    return copy;
+  /** Copies of the root whose chance comes from here. They share one buffer, since making one costs several ticks. */
+  copies(count: number): Game[] {
+    const { ruleSet, rules, minds, board, state } = this.root;
+    const words = new Int32Array(count * state.length);
+    const games: Game[] = [];
+    for (let at = 0; at < words.length; at += state.length) {
+      words.set(state, at);
+      const copy = new Game(ruleSet, rules, minds, board, words.subarray(at, at + state.length));
+      copy.script = this;
+      games.push(copy);
+    }
+    return games;
   }
 
   /** Call this before each tick. */

@@ -2,7 +2,7 @@ import { opposite } from '../../env/engine/direction.js';
 import { copyGame, type Game, tick } from '../../env/engine/game.js';
 import { Event, Field, Outcome } from '../../env/engine/state.js';
 import { Determinizer } from './determinizer.js';
-import { withoutFirst, firstOf, type Moves, movesOf } from './moves.js';
+import { firstOf, type Moves, movesOf } from './moves.js';
 
 /** Longer than the arcade maze's longest corridor. */
 const HORIZON = 44;
@@ -21,17 +21,16 @@ const exaggerate = (probability: number): number => probability + 0.1 * (1 - pro
 export class EscapeSearch {
   readonly #determinizer: Determinizer;
   /** By depth, then by scenario. */
-  readonly #games: Game[][];
+  readonly #games: Game[];
+  /** The latest move made at each depth. The way out of one trial usually serves the next, so it is tried first. */
+  readonly #route = new Uint8Array(HORIZON);
   #trial = 0;
   #movesLeft = 0;
   #deepest = 0;
 
   constructor(root: Game) {
     this.#determinizer = new Determinizer(root, exaggerate);
-    const copy = (): Game => this.#determinizer.copyOf(root);
-    this.#games = Array.from({ length: HORIZON + 1 }, () =>
-      Array.from({ length: SCENARIOS_PER_TRIAL }, copy),
-    );
+    this.#games = this.#determinizer.copies((HORIZON + 1) * SCENARIOS_PER_TRIAL);
   }
 
   /** 0 if Pac-Man always got away. It stops counting once it is past `enough`. */
@@ -49,9 +48,12 @@ export class EscapeSearch {
   #escapes(depth: number, moves: Moves): boolean {
     this.#deepest = Math.max(this.#deepest, depth);
     if (depth === HORIZON) return true;
-    const [game] = this.#games[depth + 1];
-    for (let rest = moves; rest !== 0 && this.#movesLeft-- > 0; rest = withoutFirst(rest)) {
-      if (!this.#survives(depth, firstOf(rest))) continue;
+    const game = this.#games[(depth + 1) * SCENARIOS_PER_TRIAL];
+    for (let rest = moves; rest !== 0 && this.#movesLeft-- > 0;) {
+      const move = firstOf(rest & (1 << this.#route[depth]) || rest);
+      rest &= ~(1 << move);
+      if (!this.#survives(depth, move)) continue;
+      this.#route[depth] = move;
       if (game.state[Field.Outcome] === Outcome.Won) return true;
       const all = movesOf(game);
       const backOrWait = all & ((2 << opposite(game.state[Field.Heading])) | 1);
@@ -63,8 +65,9 @@ export class EscapeSearch {
 
   #survives(depth: number, move: number): boolean {
     for (let scenario = 0; scenario < SCENARIOS_PER_TRIAL; scenario++) {
-      const game = this.#games[depth + 1][scenario];
-      copyGame(this.#games[depth][scenario], game);
+      const from = depth * SCENARIOS_PER_TRIAL + scenario;
+      const game = this.#games[from + SCENARIOS_PER_TRIAL];
+      copyGame(this.#games[from], game);
       this.#determinizer.select(this.#trial * SCENARIOS_PER_TRIAL + scenario, depth);
       if (tick(game, move) & Event.Death) return false;
     }

@@ -3,7 +3,7 @@ import { type Game, tick } from '../../env/engine/game.js';
 import { Event, type Events, Field } from '../../env/engine/state.js';
 import type { Agent } from '../agent.js';
 import { forkedGame } from '../fork.js';
-import { Heuristic } from './heuristic.js';
+import { Heuristic, type Tactics } from './heuristic.js';
 import { listOf, movesOf } from './moves.js';
 import { forEachOutcomeUpTo } from './outcomes.js';
 
@@ -11,7 +11,7 @@ const DEPTH = 2;
 /** So that a reward is taken now, and not put off for ever. */
 const DISCOUNT = 0.9;
 /** It sees too little to lie in wait by a power pellet for long. */
-const PELLET_THRESHOLD = 0.2;
+const TACTICS: Tactics = { pelletThreshold: 0.2, spareTicks: () => 20 };
 /** In dots. */
 const DEATH_COST = 1000;
 /** A tick with more outcomes than this is sampled instead. */
@@ -24,7 +24,7 @@ export function expectimaxAgent(): Agent {
     name: 'expectimax',
     act(turn) {
       const game = forkedGame(turn);
-      const heuristic = new Heuristic(game, PELLET_THRESHOLD);
+      const heuristic = new Heuristic(game, TACTICS);
       const moves = listOf(movesOf(game));
       const values = moves.map((move) => qValue(game, move, DEPTH, heuristic));
       return moves[values.indexOf(Math.max(...values))];

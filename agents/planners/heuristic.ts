@@ -19,20 +19,35 @@ const SAFE_DISTANCE = 4;
 const PREY_WEIGHT = 0.8;
 /** The ticks that a hunt takes for each step between Pac-Man and his prey. */
 const HUNT_TICKS_PER_STEP = 1.5;
-/** A catch with fewer ticks than this to spare counts for less. */
-const SPARE_TICKS = 20;
 const MAX_PREY = 8;
+/** The ticks of fright that each ghost of a chain takes. */
+const TICKS_PER_CATCH = 8;
 
-/** Patience with power pellets runs out when a level has lasted this many ticks for each dot of the maze. */
+/** The share of a fruit's score that counts while it can be reached. */
+const FRUIT_WEIGHT = 0.4;
+/** With this many ticks to spare it counts twice, so each step towards it pays. */
+const FRUIT_SPARE_TICKS = 70;
+
+/** Patience with power pellets runs out after this many ticks for each dot of the maze. */
 const PATIENCE_TICKS_PER_DOT = 6;
+/** Each cleared level gives back this many, so that a quick level leaves more time for a later one. */
+const LEVEL_TICKS_PER_DOT = 3;
 /** With this share of the dots left, Pac-Man heads for the pellets: late in a level the ghosts are faster. */
 const PELLETS_FIRST_SHARE = 0.5;
+
+/** How a planner hunts. One that sees further can afford to be bolder. */
+export interface Tactics {
+  /** A power pellet is kept until it promises this share of the most that it could bring. */
+  readonly pelletThreshold: number;
+  /** In a fright of this length, a catch with fewer ticks than this to spare counts for less. */
+  readonly spareTicks: (frightTicks: number) => number;
+}
 
 /** The value of a position, in two parts. */
 export interface PositionValue {
   /** The score so far. */
   readonly score: number;
-  /** What the power pellets and the frightened ghosts may yet bring. */
+  /** What the power pellets, the fruit and the frightened ghosts may yet bring. */
   readonly potential: number;
 }
 
@@ -43,24 +58,24 @@ export class Heuristic {
   readonly #ghostValue: number;
   readonly #doublings: number;
   readonly #pelletValue: number;
+  readonly #spareTicks: number;
+  readonly #fruitValue: number;
   readonly #stepsToGoal: Int32Array;
   readonly #stepsAtRoot: number;
   readonly #prey = new Int32Array(MAX_PREY);
 
-  /** A power pellet is kept until it promises `pelletThreshold` of the most that it could bring. */
-  constructor(root: Game, pelletThreshold: number) {
+  constructor(root: Game, { pelletThreshold, spareTicks }: Tactics) {
     const { board, rules, ruleSet, state } = root;
     this.#distance = metricOf(board);
     this.#dotScore = Math.max(rules.dotScore, 1);
     this.#ghostValue = ('ghostScore' in rules ? Number(rules.ghostScore) : 0) / this.#dotScore;
     this.#doublings = ruleSet.ghostScoreDoublings ?? 0;
 
-    let allGhostsValue = 0;
-    for (let eaten = 0; eaten < Math.min(board.ghosts.length, 4); eaten++)
-      allGhostsValue += this.#valueOfGhost(eaten);
-    const waited =
-      state[Field.Tick] / (state[Field.Clears] + 1) / (PATIENCE_TICKS_PER_DOT * board.dotTiles.length);
-    this.#pelletValue = pelletThreshold * allGhostsValue * Math.max(1 - waited ** 2, 0);
+    const frightTicks = ruleSet.frightTicks?.(root) ?? 0;
+    this.#spareTicks = spareTicks(frightTicks);
+    this.#pelletValue =
+      pelletThreshold * patienceIn(root) * this.#valueOfFright(frightTicks, board.ghosts.length);
+    this.#fruitValue = (ruleSet.fruitScore?.(root) ?? 0) / this.#dotScore;
 
     this.#stepsToGoal = stepsTo(root, this.#goals(root));
     this.#stepsAtRoot = this.#stepsToGoal[state[Field.Tile]];
@@ -71,7 +86,7 @@ export class Heuristic {
     return {
       // The second term makes dots matter even under rules where they score nothing.
       score: state[Field.Score] / this.#dotScore - state[Field.DotsLeft] / 4,
-      potential: this.#valueOfPellets(game) + (state[Field.FrightLeft] > 0 ? this.#valueOfHunt(game) : 0),
+      potential: this.#valueOfPellets(game) + this.#valueOfFruit(game) + this.#valueOfHunt(game),
     };
   }
 
@@ -126,8 +141,15 @@ export class Heuristic {
     return pellets * this.#pelletValue;
   }
 
+  #valueOfFruit({ state, board }: Game): number {
+    if (state[Field.FruitLeft] === 0) return 0;
+    const spare = state[Field.FruitLeft] - this.#distance(board.fruitTile, state[Field.Tile]);
+    return spare <= 0 ? 0 : FRUIT_WEIGHT * this.#fruitValue * (1 + Math.min(spare / FRUIT_SPARE_TICKS, 1));
+  }
+
   /** Eats the frightened ghosts, always the nearest next, for as long as the fright lasts. */
   #valueOfHunt({ state, ghostsEnd }: Game): number {
+    if (state[Field.FrightLeft] === 0) return 0;
     const prey = this.#prey;
     let count = 0;
     for (let ghost: GhostAt = Field.Ghosts; ghost < ghostsEnd && count < MAX_PREY; ghost += Ghost.Size) {
@@ -142,14 +164,30 @@ export class Heuristic {
       }
       ticksLeft -= HUNT_TICKS_PER_STEP * this.#distance(at, prey[nearest]);
       if (ticksLeft <= 0) break;
-      value += PREY_WEIGHT * this.#valueOfGhost(eaten) * Math.min(ticksLeft / SPARE_TICKS, 1);
+      value += PREY_WEIGHT * this.#valueOfGhost(eaten) * Math.min(ticksLeft / this.#spareTicks, 1);
       at = prey[nearest];
       prey[nearest] = prey[--count];
     }
     return value;
   }
 
+  /** The most that a fright of this length is likely to bring. A short one seldom allows a long chain. */
+  #valueOfFright(ticks: number, ghosts: number): number {
+    if (ticks === 0) return 0;
+    const longestChain = Math.ceil(ticks / TICKS_PER_CATCH);
+    let value = 0;
+    for (let eaten = 0; eaten < Math.min(ghosts, 4); eaten++)
+      value += this.#valueOfGhost(Math.min(eaten, longestChain - 1));
+    return value;
+  }
+
   #valueOfGhost(eatenBefore: number): number {
     return this.#ghostValue * (1 << Math.min(eatenBefore, this.#doublings));
   }
+}
+
+/** From 1 down to 0, as the time for waiting by power pellets runs out. */
+function patienceIn({ state, board }: Game): number {
+  const waited = state[Field.Tick] / board.dotTiles.length - LEVEL_TICKS_PER_DOT * state[Field.Clears];
+  return Math.max(1 - (Math.max(waited, 0) / PATIENCE_TICKS_PER_DOT) ** 2, 0);
 }

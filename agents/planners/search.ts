@@ -1,13 +1,13 @@
 import type { Game } from '../../env/engine/game.js';
 import type { Agent } from '../agent.js';
 import { forkedGame } from '../fork.js';
-import { Heuristic } from './heuristic.js';
+import { Heuristic, type Tactics } from './heuristic.js';
 import { bestFirstMove } from './beam.js';
 import { EscapeSearch } from './escape.js';
 import { listOf, type Moves, movesOf } from './moves.js';
 
-/** High enough that Pac-Man waits by a power pellet until the ghosts have gathered. */
-const PELLET_THRESHOLD = 0.6;
+/** Pac-Man waits by a power pellet until the ghosts have gathered, and makes use of even a short fright. */
+const TACTICS: Tactics = { pelletThreshold: 0.6, spareTicks: (frightTicks) => Math.min(frightTicks / 2, 20) };
 
 /** Takes the most rewarding move among the safest ones. */
 export function searchAgent(): Agent {
@@ -16,7 +16,7 @@ export function searchAgent(): Agent {
 
 function chooseMove(game: Game): number {
   const moves = movesOf(game);
-  const heuristic = new Heuristic(game, PELLET_THRESHOLD);
+  const heuristic = new Heuristic(game, TACTICS);
   const wanted = bestFirstMove(game, moves, heuristic);
   if (game.board.ghosts.length === 0) return wanted;
   const safest = safestMoves(game, moves, wanted);

@@ -83,6 +83,8 @@ export interface RuleSet<R extends Rules = Rules> {
   waypointsOf?(board: Board): readonly Waypoint[];
   /** How long a power pellet would last now. */
   frightTicks?(game: Game<R>): number;
+  /** What a fruit would score now. */
+  fruitScore?(game: Game<R>): number;
   /** Makes the ghosts edible for this long. */
   frighten?(game: Game<R>, ticks: number): void;
   /** The ticks that Pac-Man takes to cross a tile, if more than one. */

@@ -99,10 +99,14 @@ function isFruitDue({ state, board }: ClassicGame): boolean {
   return false;
 }
 
-function eatFruit({ state, board, rules }: ClassicGame): Events {
+const fruitScore = ({ state, rules }: ClassicGame): number =>
+  rules.fruitScore ?? levelOf(state[Field.Level]).fruitScore;
+
+function eatFruit(game: ClassicGame): Events {
+  const { state, board } = game;
   if (state[Field.FruitLeft] === 0 || state[Field.Tile] !== board.fruitTile) return Event.None;
   state[Field.FruitLeft] = 0;
-  state[Field.Score] += rules.fruitScore ?? levelOf(state[Field.Level]).fruitScore;
+  state[Field.Score] += fruitScore(game);
   return Event.Fruit;
 }
 
@@ -147,6 +151,7 @@ export const classic: RuleSet<ClassicRules> = {
   tick,
   ghostChoices,
   frightTicks,
+  fruitScore,
   frighten,
   fastGhostsEnd,
 };

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { builtInAgent } from '../../../agents/built-in.js';
 import { evaluate } from '../../../agents/evaluate.js';
 import { forkedGame, GameFork } from '../../../agents/fork.js';
-import { turnsOf } from '../../../agents/play.js';
+import { playEpisode, turnsOf } from '../../../agents/play.js';
 import { cloneGame, tick } from '../../../env/engine/game.js';
 import { envIds, make } from '../../../env/index.js';
 import { stateOf } from '../../../env/engine/pacman-state.js';
@@ -113,6 +113,16 @@ test('search hunts ghosts on Classic, and is seldom caught', () => {
   const [{ flawlessRate, score }] = evaluateBuilt('search', '--episodes', '5');
   expect(flawlessRate).toBeGreaterThanOrEqual(4 / 5);
   expect(score.mean).toBeGreaterThan(8000);
+});
+
+test('search eats the fruit of a late level, and ghosts in its short fright', async () => {
+  const agent = builtInAgent('search');
+  const env = make('PacMan-Arcade-v0', { rules: { startLevel: 11, levels: 1 } });
+  const eaten = { fruitEaten: 0, ghostsEaten: 0 };
+  for await (const { info } of playEpisode(agent, env, 'tests'))
+    for (const key of Object.keys(eaten)) eaten[key] += info[key];
+  expect(eaten.fruitEaten).toBe(2);
+  expect(eaten.ghostsEaten).toBeGreaterThanOrEqual(4);
 });
 
 test.each(['greedy', ...PLANNERS])(
