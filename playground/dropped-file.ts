@@ -1,6 +1,6 @@
 // Works out what a user's file is, keeps it in the library, and opens the screen for it. A bad file changes nothing.
 import { PacmanGymError, parseMaze } from 'pacman-gym';
-import { agentEntryOf, agentFromText } from './agent-registry.js';
+import { addressToWatch, agentEntryOf, agentFromText } from './agent-registry.js';
 import { MazeDocument } from './editor/maze-document.js';
 import { checkFitsPage } from './games.js';
 import { decodeText, kindOfFile } from './internals.js';
@@ -52,11 +52,12 @@ function openReplay(name: string, text: string): void {
 async function openAgent(name: string, text: string): Promise<void> {
   const agent = await agentFromText(text, name);
   agent.dispose?.();
+  const { player = 'pacman', envId } = agent;
   const known = library.list('agent').find(({ content }) => content.text === text);
-  const entry = agentEntryOf(known ?? library.add('agent', name, { text, envId: agent.envId }));
+  const entry = agentEntryOf(known ?? library.add('agent', name, { text, player, envId }));
   const view = currentView();
   if (view?.onAgent) view.onAgent(entry);
-  else goTo({ screen: 'watch', agent: entry.reference });
+  else goTo(addressToWatch(entry));
 }
 
 function openMaze(name: string, text: string): void {

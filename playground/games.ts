@@ -18,6 +18,8 @@ export const SMALL = 'PacMan-Small-v0';
 
 /** A network shows the most, and Classic is the game that people know. */
 export const FIRST_AGENT = 'ppo-classic';
+/** The team that one player meets as a level of the default game. */
+export const LEARNED_GHOSTS = 'ghosts-classic';
 
 export const UNNAMED_MAZE = 'Your maze';
 

@@ -12,6 +12,7 @@ export interface Contents {
   readonly agent: {
     /** Its agent.json. */
     readonly text: string;
+    readonly player: 'pacman' | 'ghosts';
     readonly envId?: string;
     /** For an agent that was trained here. */
     readonly run?: RunRecord;

@@ -1,5 +1,5 @@
 // Your work: the drawings, agents and replays in this browser, to open, rename, download and delete.
-import { agentEntryOf } from '../agent-registry.js';
+import { addressToWatch, agentEntryOf } from '../agent-registry.js';
 import { nameOf } from '../games.js';
 import { type Address, LONGEST_NAME } from '../ui/address.js';
 import { compact } from '../ui/chart.js';
@@ -35,12 +35,12 @@ const SECTIONS: { [K in Kind]: Section<K> } = {
   agent: {
     title: 'Agents',
     note: 'Each agent that you train or open.',
-    summary({ content: { envId = '', run } }) {
+    summary({ content: { player, envId = '', run } }) {
       const steps = run?.history.at(-1)?.steps;
-      return `${nameOf(envId)}, ${steps === undefined ? 'from a file' : `${compact.format(steps)} steps`}`;
+      return `${player === 'ghosts' ? 'Ghosts' : 'Pac-Man'} on ${nameOf(envId)}, ${steps === undefined ? 'from a file' : `${compact.format(steps)} steps`}`;
     },
     places: (item) => ({
-      Watch: { screen: 'watch', agent: agentEntryOf(item).reference },
+      Watch: addressToWatch(agentEntryOf(item)),
       Curves: item.content.run && { screen: 'train', kept: item.id },
     }),
     download: ({ name, content }) => download(`${name}.json`, content.text),

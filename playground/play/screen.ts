@@ -1,8 +1,8 @@
 // A game in progress: the status, the board, and the controls around it. The library keeps the game as it goes.
-import { findAgent } from '../agent-registry.js';
+import { findAgent, loadUntil } from '../agent-registry.js';
 import { Board } from '../board/board.js';
 import { Clock } from '../board/clock.js';
-import { gameAt, type GameChoice, nextAfter, titleOf } from '../games.js';
+import { gameAt, type GameChoice, nameOf, nextAfter, titleOf } from '../games.js';
 import { type Item, randomId } from '../library/items.js';
 import { library } from '../library/library.js';
 import { Slot } from '../library/slot.js';
@@ -30,9 +30,11 @@ export const gameScreen: Screen<'play'> = async ({ kept, seed = randomId(), ...r
   const address = { ...rest, seed };
   const { agent = 'human', ghosts } = address;
   const game = gameAt(address);
-  const pacman = agent === 'human' ? agent : await findAgent(agent).load();
-  if (pacman !== 'human') signal.addEventListener('abort', () => pacman.dispose?.());
-  const match = new Match({ game, pacman, ghost: ghosts as 'human' }, `play/${seed}`);
+  const pacman = agent === 'human' ? agent : await loadUntil(signal, findAgent(agent, 'pacman'));
+  const ghost = ghosts === 'human' || ghosts === 'hunter' ? ghosts : undefined;
+  const team =
+    ghost || ghosts === undefined ? undefined : await loadUntil(signal, findAgent(ghosts, 'ghosts'));
+  const match = new Match({ game, pacman, ghost, team }, `play/${seed}`);
   const item = library.get('replay', kept);
   if (item) await match.catchUp(item.content.replay);
   return new GameView(address, match, item, signal);
@@ -57,9 +59,9 @@ class GameView implements View {
     item: Item<'replay'> | undefined,
     signal: AbortSignal,
   ) {
-    const { game, pacman, ghost } = match.settings;
-    [this.game, this.title] = [game, titleOf(game)];
-    this.isRanked = game.isRanked && pacman === 'human' && !ghost;
+    const { game, pacman, ghost, team } = match.settings;
+    [this.game, this.title] = [game, team ? `${nameOf(game.id)} · ${team.name}` : titleOf(game)];
+    this.isRanked = game.isRanked && pacman === 'human' && !ghost && !team;
     this.slot = new Slot('replay', this.title, item);
     this.input = connectInput(match, signal);
     this.clock = new Clock(signal);

@@ -3,10 +3,12 @@ import { envIds } from 'pacman-gym';
 import { type AgentEntry, agentEntries, envFor } from '../agent-registry.js';
 import { drawnLevelsOf } from '../editor/drawn-levels.js';
 import {
+  DEFAULT_GAME,
   describe,
   difficultiesOf,
   gameAt,
   type GameChoice,
+  LEARNED_GHOSTS,
   levelAt,
   levelNote,
   levelsOf,
@@ -64,13 +66,18 @@ function gameQuestion(answers: Answers, signal: AbortSignal): Step {
 }
 
 function levelQuestion(answers: Answers, levels: readonly GameChoice[], signal: AbortSignal): Step {
-  const items = levels.map((game) => ({
+  const items: PicturedItem[] = levels.map((game) => ({
     label: game.level,
     note: levelNote(game),
     scene: () => startOf(game),
     choose: () => answer({ ...answers, ...game.address }, signal),
   }));
-  return { title: nameOf(levels[0].id), question: 'Choose a level', items };
+  const [first] = levels;
+  if (answers.screen === 'one-player' && first.id === DEFAULT_GAME) {
+    const play = (): void => goTo({ screen: 'play', ghosts: LEARNED_GHOSTS, ...first.address });
+    items.push(seat(first, 'Learned ghosts', 'A team that was trained to catch Pac-Man.', play));
+  }
+  return { title: nameOf(first.id), question: 'Choose a level', items };
 }
 
 function difficultyQuestion(answers: Answers, games: readonly GameChoice[], signal: AbortSignal): Step {
@@ -104,7 +111,9 @@ function pacmanQuestion(answers: Answers, signal: AbortSignal): Step {
   const onAgent = (entry: AgentEntry): void => void chooseAgent(entry).catch(showMistake);
   const items = [
     seat(game, 'Player 1', 'A person, with the arrow keys.', () => goTo({ ...answers, agent: 'human' })),
-    ...agentEntries().map((entry) => seat(game, entry.name, NOTES[entry.origin], () => onAgent(entry))),
+    ...agentEntries('pacman').map((entry) =>
+      seat(game, entry.name, NOTES[entry.origin], () => onAgent(entry)),
+    ),
     seat(game, 'Open a file...', 'The agent.json of a training run. You can also drop it here.', chooseFile),
   ];
   return { title: titleOf(game), question: 'Who is Pac-Man?', items, onAgent };
@@ -116,8 +125,16 @@ function ghostQuestion(answers: Answers): Step {
   const items = [
     seat(game, 'Player 2', 'A person, with W, A, S and D, or the keys in their places.', () => play('human')),
     seat(game, 'Hunter', 'An agent that takes the shortest way to Pac-Man.', () => play('hunter')),
+    ...agentEntries('ghosts').map((team) =>
+      seat(game, team.name, 'A trained team, which steers all the ghosts.', () => play(team.reference)),
+    ),
   ];
-  return { title: titleOf(game), question: 'Who is the ghost?', items };
+  return {
+    title: titleOf(game),
+    question: 'Who is the ghost?',
+    items,
+    onAgent: (team) => play(team.reference),
+  };
 }
 
 function seat(game: GameChoice, label: string, note: string, choose: () => void): PicturedItem {

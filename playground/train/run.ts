@@ -69,7 +69,7 @@ export class Run extends EventTarget {
     const { agent: text, checkpoint, settings } = this;
     if (text === undefined || this.isDeleted) return;
     const run = { address: addressOf(settings), state, history: [...this.history], checkpoint };
-    this.slot.save({ text, envId: settings.game.id, run });
+    this.slot.save({ text, player: 'pacman', envId: settings.game.id, run });
     this.saveDue = performance.now() + SAVE_EVERY_MS;
   }
 

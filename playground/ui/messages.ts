@@ -24,6 +24,8 @@ export const describeError = (error: unknown): string =>
 
 /** Shows a user's mistake. Any other error is a bug, and goes on to the console. */
 export function showMistake(error: unknown): void {
+  // What was loading has been left.
+  if (error instanceof DOMException && error.name === 'AbortError') return;
   if (!(error instanceof PacmanGymError)) throw error;
   showMessage(error.message);
 }

@@ -1,6 +1,7 @@
 // An episode as a list of frames, from an agent at play or from a replay.
 import {
   type Env,
+  type ParallelEnv,
   make,
   makeParallel,
   type Observation,
@@ -10,8 +11,9 @@ import {
   type Scene,
   type Space,
 } from 'pacman-gym';
-import { type Agent, playEpisode } from 'pacman-gym/agents';
-import { checkFitsPage } from '../games.js';
+import { type Agent, playEpisode, playMatch, type TimeStep } from 'pacman-gym/agents';
+import { envFor, matchFor } from '../agent-registry.js';
+import { checkFitsPage, type GameChoice } from '../games.js';
 
 /** The game before a step is taken. */
 export interface Frame {
@@ -36,11 +38,26 @@ export interface Episode {
 /** For a frame's small objects. */
 const OVERHEAD_BYTES = 1000;
 
-export function agentEpisode(agent: Agent, env: Env, seed: string): Episode {
+export function agentEpisode(agent: Agent, team: Agent | undefined, game: GameChoice, seed: string): Episode {
+  if (team) {
+    const env = matchFor(agent, team, game);
+    return episodeOf(agent, env, env.observationSpace('pacman'), playMatch(agent, team, env, seed));
+  }
+  const env = envFor(agent, game);
+  return episodeOf(agent, env, env.observationSpace, playEpisode(agent, env, seed));
+}
+
+function episodeOf(
+  agent: Agent,
+  env: Env | ParallelEnv,
+  space: Space,
+  steps: AsyncIterable<TimeStep>,
+): Episode {
   async function* frames(): AsyncGenerator<Frame> {
-    for await (const { action, reward, done, turn } of playEpisode(agent, env, seed)) {
+    for await (const { action, reward, done, turn } of steps) {
       const { observation } = turn;
       const scene = env.scene();
+      checkFitsPage(scene.maze);
       const bytes =
         OVERHEAD_BYTES + scene.cells.length + (typeof observation === 'number' ? 0 : observation.byteLength);
       yield {
@@ -53,7 +70,7 @@ export function agentEpisode(agent: Agent, env: Env, seed: string): Episode {
       };
     }
   }
-  return { id: env.id, space: env.observationSpace, frames: frames(), replay: () => env.replay() };
+  return { id: env.id, space, frames: frames(), replay: () => env.replay() };
 }
 
 /** Throws unless the replay can begin, and fits the page. */

@@ -1,11 +1,11 @@
 // Watch: choose an agent and a game, and look at it step by step.
 import type { Agent } from 'pacman-gym/agents';
-import { type AgentEntry, agentEntries, envFor, findAgent } from '../agent-registry.js';
+import { type AgentEntry, agentEntries, findAgent, loadUntil, type Player } from '../agent-registry.js';
 import { gamesOnOffer } from '../editor/drawn-levels.js';
-import { checkFitsPage, FIRST_AGENT, gameAt, type GameChoice } from '../games.js';
+import { FIRST_AGENT, gameAt, type GameChoice } from '../games.js';
 import { chooseGame, evaluationSeed } from '../internals.js';
 import { type Address, LAST_EPISODE, LONGEST_NAME } from '../ui/address.js';
-import { field, gameSelect, select } from '../ui/controls.js';
+import { type Choice, field, gameSelect, select } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
 import { clearMessage, showMessage, showMistake } from '../ui/messages.js';
 import type { Screen, View } from '../ui/view.js';
@@ -14,6 +14,8 @@ import { agentEpisode } from './frames.js';
 
 interface Subject {
   readonly agent: AgentEntry;
+  /** Without one, the ghosts are the game's own. */
+  readonly team?: AgentEntry;
   /** Without one, a trained agent plays its own. */
   readonly game?: GameChoice;
   /** These two name a game as `pacman-gym eval` does. */
@@ -22,10 +24,11 @@ interface Subject {
 }
 
 export const watchScreen: Screen<'watch'> = (address, signal) => {
-  const { agent = FIRST_AGENT, seed = '0', episode = 0, step } = address;
+  const { agent = FIRST_AGENT, ghosts, seed = '0', episode = 0, step } = address;
   const namesGame = address.game ?? address.level ?? address.difficulty ?? address.maze ?? address.format;
   const game = namesGame === undefined ? undefined : gameAt(address);
-  return new WatchView({ agent: findAgent(agent), game, seed, episode }, step, signal);
+  const team = ghosts === undefined ? undefined : findAgent(ghosts, 'ghosts');
+  return new WatchView({ agent: findAgent(agent, 'pacman'), team, game, seed, episode }, step, signal);
 };
 
 class WatchView implements View {
@@ -47,16 +50,24 @@ class WatchView implements View {
   }
 
   address(): Address<'watch'> {
-    const { agent, game, seed, episode } = this.subject;
+    const { agent, team, game, seed, episode } = this.subject;
     const { pausedStep: step } = this.viewer.playback;
-    return { screen: 'watch', agent: agent.reference, seed, episode, step, ...game?.address };
+    return {
+      screen: 'watch',
+      agent: agent.reference,
+      ghosts: team?.reference,
+      seed,
+      episode,
+      step,
+      ...game?.address,
+    };
   }
 
   /** No other browser has the user's own agent, so its game goes as a replay. */
   link(): Address {
-    const { agent } = this.subject;
+    const { agent, team } = this.subject;
     const { step } = this.viewer.playback;
-    if (agent.origin !== 'Yours') return { ...this.address(), step };
+    if (agent.origin !== 'Yours' && team?.origin !== 'Yours') return { ...this.address(), step };
     return { screen: 'replay', name: agent.name, step, replay: JSON.stringify(this.viewer.replay()) };
   }
 
@@ -66,6 +77,7 @@ class WatchView implements View {
 
   /** A trained agent starts on its own game, unless a maze of the user's is on show. */
   onAgent(agent: AgentEntry): void {
+    if (agent.player === 'ghosts') return this.open({ team: agent });
     const { game } = this.subject;
     this.open({ agent, game: agent.origin === 'Built in' || game?.isRanked === false ? game : undefined });
   }
@@ -79,30 +91,33 @@ class WatchView implements View {
     this.play(this.subject, this.loading.signal).catch(showMistake);
   }
 
-  private async play(subject: Subject, signal: AbortSignal): Promise<void> {
-    const agent = await subject.agent.load();
-    try {
-      if (signal.aborted) return;
-      const own = ownGameOf(agent);
-      const game = subject.game ?? own ?? gameAt({});
-      this.showChooser(this.agentField(), this.gameField(game, own), this.seedField(), this.episodeField());
-      const env = envFor(agent, game);
-      const seed = evaluationSeed(subject.seed, subject.episode);
-      env.reset({ seed });
-      checkFitsPage(env.scene().maze);
-      await this.viewer.show(agentEpisode(agent, env, seed), signal);
-    } finally {
-      agent.dispose?.();
-    }
+  private async play({ agent, team, game, seed, episode }: Subject, signal: AbortSignal): Promise<void> {
+    const [pacman, ghosts] = await Promise.all([loadUntil(signal, agent), team && loadUntil(signal, team)]);
+    const own = ownGameOf(pacman) ?? (ghosts && ownGameOf(ghosts));
+    game ??= own ?? gameAt({});
+    this.showChooser(
+      this.agentField(),
+      this.teamField(),
+      this.gameField(game, own),
+      this.seedField(),
+      this.episodeField(),
+    );
+    await this.viewer.show(agentEpisode(pacman, ghosts, game, evaluationSeed(seed, episode)), signal);
   }
 
   private agentField(): HTMLElement {
-    const choices = agentEntries().map((agent) => ({ label: agent.name, value: agent, group: agent.origin }));
     const isChosen = ({ reference }: AgentEntry): boolean => reference === this.subject.agent.reference;
-    return field(
-      'Agent',
-      select(choices, isChosen, (agent) => this.onAgent(agent)),
+    const agents = select(choicesFor('pacman'), isChosen, (agent) => this.onAgent(agent));
+    return field('Agent', agents);
+  }
+
+  private teamField(): HTMLElement {
+    const teams = select<AgentEntry | undefined>(
+      [{ label: "The game's own", value: undefined }, ...choicesFor('ghosts')],
+      (team) => team?.reference === this.subject.team?.reference,
+      (team) => this.open({ team }),
     );
+    return field('Ghosts', teams);
   }
 
   private gameField(chosen: GameChoice, own?: GameChoice): HTMLElement {
@@ -136,6 +151,9 @@ class WatchView implements View {
     fields[focused]?.querySelector<HTMLElement>('select, input')?.focus();
   }
 }
+
+const choicesFor = (player: Player): Choice<AgentEntry>[] =>
+  agentEntries(player).map((agent) => ({ label: agent.name, value: agent, group: agent.origin }));
 
 /** The game that an evaluation of the agent plays. Its address is empty, since the agent brings it. */
 function ownGameOf(agent: Agent): GameChoice | undefined {

@@ -1,8 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { verifyReplay } from '../../env/index.js';
-import { usePlayground, type User } from './playground-page.js';
+import { useTemporaryFolder } from '../agents/temporary-folder.js';
+import { cli, usePlayground, type User } from './playground-page.js';
 
 const open = usePlayground();
+const path = useTemporaryFolder();
 const DESKTOP = { viewport: { width: 1100, height: 700 } };
 const MAZE = '%%%%%%%%%\n%P......%\n%.%%%%%.%\n%......G%\n%%%%%%%%%\n';
 
@@ -57,6 +59,17 @@ test('a game is sent as its seed to play, and as its replay to watch', async () 
   expect(await rival.replay()).toEqual(replay);
 });
 
+test('learned ghosts travel in a link, and play the very game that they play in Node', async () => {
+  cli('watch', 'ppo-classic', '--ghosts', 'ghosts-classic', '--json', '--save-replay', path('game.json'));
+  const { actions, ghostActions } = JSON.parse(readFileSync(path('game.json'), 'utf8'));
+  const user = await open({ ...DESKTOP, link: '#/watch?step=0' });
+  await user.label('Ghosts').selectOption('ghosts-classic');
+  await user.page.waitForURL(/ghosts=ghosts-classic/);
+  await user.reload();
+  await user.episodeLength();
+  expect(JSON.parse(await user.download('Download replay'))).toMatchObject({ actions, ghostActions });
+});
+
 test("the user's own agent travels as a replay, and is never mistaken for another of its name", async () => {
   const user = await open(DESKTOP);
   await user.drop('ppo-classic.json', readFileSync('agents/shipped/dqn-small.json'));
@@ -82,6 +95,7 @@ test('a damaged or oversized link says what is wrong, as text, and leads to the 
     ['#/play?game=<img src=x>', 'There is no game "<img src=x>" here'],
     ['#/play?level=Level+9', 'There is no level "Level 9"'],
     ['#/play?difficulty=hard', 'There is no difficulty "hard"'],
+    ['#/play?ghosts=greedy', 'There is no team of ghosts "greedy"'],
     ['#/watch?agent=nobody', 'There is no agent "nobody"'],
     ['#/train?seconds=99999', 'There is no length'],
     ['#/replay', 'Its replay is missing'],

@@ -115,6 +115,23 @@ test('either side can be an agent', async () => {
   expect([await user.heading(), await user.figure('Lives')]).toEqual(['Ghost wins!', '0']);
 });
 
+test('a person plays against the learned ghosts, through a reload, and sets no best score', async () => {
+  const user = await open();
+  await user.choose('One player', 'Classic', 'Learned ghosts');
+  await user.page
+    .locator('dd[aria-label="Score"]')
+    .filter({ hasText: /[5-9]0/ })
+    .waitFor();
+  await user.press('p');
+  await user.stored();
+  await user.reload();
+  const replay = await user.replay();
+  expect(replay.ghostActions).toHaveLength(4 * replay.actions.length);
+  expect(replay.ghostActions).toMatch(/[1-4]/);
+  expect(verifyReplay(replay).score).toBeGreaterThanOrEqual(50);
+  expect(await user.page.locator('.name-entry').count()).toBe(0);
+});
+
 test('the direction buttons steer by touch', async () => {
   const user = await open({ frozen: true, hasTouch: true, viewport: { width: 375, height: 667 } });
   await user.click('One player', 'Patrol', 'easy');
