@@ -52,7 +52,7 @@ export class Match {
     const { twoPlayerRules, stopsOnNoOp } = CATALOG.get(game.id).ruleSet;
     this.addsGhost = twoPlayerRules !== undefined;
     let options: EnvOptions = { ...game.options, maxSteps: MAX_STEPS };
-    if (this.addsGhost && ghost) options.rules = { ...options.rules, ...twoPlayerRules };
+    if (this.addsGhost && ghost) options = { ...options, rules: { ...options.rules, ...twoPlayerRules } };
     if (pacman !== 'human') options = envFor(pacman, { ...game, options }).options;
     const players = ['pacman'];
     if (ghost) {

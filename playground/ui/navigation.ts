@@ -77,8 +77,7 @@ export function refreshAddress(): void {
 export const currentView = (): View | undefined => shown?.view;
 
 async function followHistory(): Promise<void> {
-  shown?.controller.abort();
-  shown = undefined;
+  leave();
   opening?.abort();
   try {
     await open(
@@ -111,8 +110,15 @@ async function open(visit: Visit, record?: (visit: Visit) => void): Promise<void
   }
 }
 
+/** The history has moved on by now, so a view that saves as it goes must not write its address. */
+function leave(): void {
+  const controller = shown?.controller;
+  shown = undefined;
+  controller?.abort();
+}
+
 function mount(view: View, controller: AbortController, visit?: Visit): void {
-  shown?.controller.abort();
+  leave();
   shown = { view, visit, controller };
   document.title = `${view.title} · pacman-gym`;
   bar.show(visit?.address.screen === 'menu' ? undefined : view.title, view.link !== undefined);
@@ -153,10 +159,9 @@ function onKeyDown(event: KeyboardEvent): void {
 }
 
 function onCommonKey(key: string, { repeat }: KeyboardEvent): boolean {
-  const action = new Map([
-    ['q', goBack],
-    ['m', () => bar.toggleMute()],
-  ]).get(key);
-  if (!repeat) action?.();
-  return action !== undefined;
+  if (key !== 'q' && key !== 'm') return false;
+  if (repeat) return true;
+  if (key === 'q') goBack();
+  else bar.toggleMute();
+  return true;
 }

@@ -70,8 +70,7 @@ export class Playback {
   advance(steps: number, lastStep: number, isComplete: boolean): void {
     this.lastStep = lastStep;
     if (this.isPlaying) this.position = Math.min(this.position + steps * this.speed, lastStep);
-    if (this.awaited !== undefined) this.position = Math.min(this.awaited, lastStep);
-    if (isComplete || this.position === this.awaited) this.awaited = undefined;
+    if (this.awaited !== undefined && (isComplete || this.awaited <= lastStep)) this.seek(this.awaited);
     this.isAtEnd = isComplete && this.position === lastStep;
     if (this.isAtEnd && this.isPlaying) this.setPlaying(false);
 

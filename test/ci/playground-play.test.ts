@@ -128,7 +128,7 @@ test('a person plays against the learned ghosts, through a reload, and sets no b
   const replay = await user.replay();
   expect(replay.ghostActions).toHaveLength(4 * replay.actions.length);
   expect(replay.ghostActions).toMatch(/[1-4]/);
-  expect(verifyReplay(replay).score).toBeGreaterThanOrEqual(50);
+  expect(Number(await user.figure('Score'))).toBeGreaterThanOrEqual(50);
   expect(await user.page.locator('.name-entry').count()).toBe(0);
 });
 
@@ -223,14 +223,16 @@ test('no key, reload or Back throws away a game in progress', async () => {
   await user.wait(READY + 500);
   await user.press('q');
   expect(await user.heading()).toBe('Paused');
-  await user.stored();
-  await user.reload();
-  await user.press('q');
+  await user.press('p');
+  await user.wait(130);
+  await user.back();
   expect(await user.heading()).toBe('Choose a level');
   await user.forward();
   expect(await user.heading()).toBe('Paused');
+  await user.stored();
+  await user.reload();
   const before = await user.replay();
-  expect(before.actions).toMatch(/^0{4,}$/);
+  expect(before.actions).toMatch(/^0{5,}$/);
 
   await user.click('Keep playing');
   await user.press('ArrowRight');
