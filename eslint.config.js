@@ -16,7 +16,8 @@ const RULE_SETS = {
 const LAYERS = [
   ['playground', 'examples', 'bench'],
   ['cli'],
-  ['agents', 'bridge', 'compiler'],
+  ['bridge'],
+  ['agents', 'compiler'],
   ['evaluation', 'files'],
   ['env/threads'],
   ['env/api'],

@@ -60,7 +60,7 @@ export async function evaluateOn(
 }
 
 /** Gives Pac-Man's context in an episode, or a ghost's. Each is made at its first turn. */
-function rememberContexts({
+export function rememberContexts({
   envs,
 }: EvaluationRun): (agent: Agent, episode: ActiveEpisode, ghost?: number) => EpisodeContext {
   const all = new WeakMap<ActiveEpisode, EpisodeContext[]>();

@@ -1,11 +1,14 @@
 import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
+import crc32 from 'crc-32';
 import type { InferenceSession, Tensor } from 'onnxruntime-web';
 import { PacmanGymError, show } from '../env/core/errors.js';
 import type { EnvOptions } from '../env/config/options.js';
+import { PLAYERS } from '../env/config/players.js';
 import type { ObservationArray } from '../env/core/spaces.js';
 import { ACTIONS, bestActions } from './actions.js';
 import type { Agent, Turns } from './agent.js';
+import { fingerprintOf } from './fingerprint.js';
 import { readOnnxMetadata } from './onnx-metadata.js';
 
 type Runtime = typeof import('onnxruntime-web');
@@ -41,6 +44,10 @@ export async function loadOnnxAgent(path: string): Promise<Agent> {
   );
   const metadata = readOnnxMetadata(bytes);
   const masked = metadata.get('pacman_gym.masked') === 'true';
+  const side = metadata.get('pacman_gym.player');
+  const player = PLAYERS.find((name) => name === side);
+  if (side !== undefined && !player)
+    refuse(`its metadata "pacman_gym.player" must be "pacman" or "ghosts", not ${show(side)}.`);
   const { input, maskInput, output } = findPorts(session, refuse);
 
   const tensor = (port: Port, values: ObservationArray, dims: number[]): Tensor =>
@@ -70,6 +77,11 @@ export async function loadOnnxAgent(path: string): Promise<Agent> {
   const [batch, ...sides] = input.shape;
   return {
     name: basename(path, '.onnx'),
+    ...(player && { player }),
+    // An exported team's is that of its weights, so that its results pair with those from Python.
+    ...(player === 'ghosts' && {
+      fingerprint: metadata.get('pacman_gym.fingerprint') ?? fingerprintOf(crc32.buf(bytes)),
+    }),
     envId: metadata.get('pacman_gym.env_id'),
     envOptions: parseOptions(metadata.get('pacman_gym.options'), refuse),
     observationShape:

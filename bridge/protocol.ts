@@ -1,11 +1,12 @@
 // The shape of messages. docs/protocol.md describes them for people who write a client.
 import { z } from 'zod';
+import type { EnvOptions } from '../env/config/options.js';
 import { PacmanGymError, show } from '../env/core/errors.js';
 
 const PROTOCOL_VERSION = 1;
 
 /** `input` covers every `PacmanGymError` that the games raise. `internal` is a bug in the server. */
-export type ErrorCode = 'protocol' | 'session' | 'limit' | 'input' | 'internal';
+export type ErrorCode = 'protocol' | 'session' | 'limit' | 'input' | 'cancelled' | 'internal';
 
 export class RequestError extends PacmanGymError {
   constructor(
@@ -14,6 +15,14 @@ export class RequestError extends PacmanGymError {
   ) {
     super(message);
   }
+}
+
+/** An error as a reply has it. */
+export function describeError(error: unknown): { code: ErrorCode; message: string } {
+  if (error instanceof RequestError) return { code: error.code, message: error.message };
+  if (error instanceof PacmanGymError) return { code: 'input', message: error.message };
+  console.error(error);
+  return { code: 'internal', message: `The server failed (${String(error)}). Its stderr has the details.` };
 }
 
 export type Fields = Record<string, unknown>;
@@ -25,6 +34,20 @@ export interface Reply {
   readonly lent?: readonly ArrayBufferView[];
   /** Arrays made for this reply. */
   readonly frames?: readonly ArrayBufferView[];
+}
+
+/** What an operation gives in place of a reply where an agent is to be asked. The client's planner then answers. */
+export interface ActionsJob {
+  readonly kind: 'actions';
+  readonly agent: string;
+  readonly env: string;
+  /** The options that decide how the games go on. The agent brings its own observation. */
+  readonly options: EnvOptions;
+  readonly players: readonly string[];
+  readonly count: number;
+  /** The games that have not ended. */
+  readonly playing: readonly number[];
+  readonly snapshot: Uint8Array;
 }
 
 export interface Request {

@@ -5,7 +5,8 @@ import { renderReport } from '../evaluation/report/page.js';
 import { parseResults, type Results } from '../evaluation/results.js';
 import { combineRuns } from '../evaluation/runs.js';
 import type { Fields } from './protocol.js';
-import { fieldReader, type Quota, withinQuota } from './sessions/session.js';
+import { fieldReader, withinQuota } from './sessions/session.js';
+import type { Quota } from './usage.js';
 
 // Results travel as the text of their files.
 const readOne = fieldReader({ text: z.string() });

@@ -2,16 +2,17 @@
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { Context, type MessageLike, Router } from 'zeromq';
 import { PacmanGymError } from '../env/core/errors.js';
-import { type CurveSettings, requireKeys } from './curve.js';
+import { guard } from './admission.js';
+import { type CurveSettings, encrypt } from './curve.js';
 import { type Claim, checkExposure, claimEndpoint, claimPrivateEndpoint, parseEndpoint } from './endpoint.js';
 import { type Limits, resolveLimits } from './limits.js';
-import { Service } from './service.js';
+import { type Message, Service } from './service.js';
 import { UnreadReplies } from './unread-replies.js';
 import type { BusyWait } from './busy-wait.js';
 
 /** A client that never reads can have this many replies queued. One more ends its sessions. */
 const QUEUED_REPLIES = 128;
-/** Requests past these wait in the client's own memory. */
+/** A connection's requests past these wait in the client's own memory. */
 const QUEUED_REQUESTS = 8;
 /** While requests keep coming the event loop never runs, and signals and new clients' handshakes need it. */
 const MAX_BLOCKING_MS = 20;
@@ -57,7 +58,8 @@ export async function serve(options: ServeOptions = {}): Promise<Server> {
     claim.release();
   };
   try {
-    zapHandler = curve && (await requireKeys(router, curve));
+    if (curve) encrypt(router, curve);
+    zapHandler = await guard(router, limits.connections, curve?.allowedKeys);
     await listen(router, claim);
   } catch (error) {
     release();
@@ -118,6 +120,13 @@ async function answerRequests(
   busyWait?: BusyWait,
 ): Promise<void> {
   const hasRequest = (): boolean => router.closed || router.readable;
+  const deliver = async (routingId: Buffer, reply: Message): Promise<void> => {
+    try {
+      await router.send([routingId, ...(reply as MessageLike[])]);
+    } catch {
+      service.closeSessionsOf(routingId.toString('latin1'));
+    }
+  };
   let yieldedAt = performance.now();
   for await (const [routingId, ...frames] of router) {
     if (unread.isCountDue) await unread.count();
@@ -128,11 +137,9 @@ async function answerRequests(
       service.closeSessionsOf(client);
       continue;
     }
-    try {
-      await router.send([routingId, ...(service.answer(client, frames) as MessageLike[])]);
-    } catch {
-      service.closeSessionsOf(client);
-    }
+    const reply = service.answer(client, frames);
+    if (Array.isArray(reply)) await deliver(routingId, reply);
+    else void reply.then((late) => deliver(routingId, late));
     if (performance.now() - yieldedAt > MAX_BLOCKING_MS) {
       await yieldToEventLoop();
       yieldedAt = performance.now();

@@ -1,10 +1,13 @@
 // The server without its socket: frames in, frames out, and the table of who owns which games.
 import { randomUUID } from 'node:crypto';
-import { PacmanGymError, show, suggest } from '../env/core/errors.js';
+import { z } from 'zod';
+import { show, suggest } from '../env/core/errors.js';
 import { envIds } from '../env/index.js';
+import { EXPERT_OPERATIONS, type Job } from './experts/jobs.js';
+import { Planner } from './experts/planner.js';
 import type { Limits } from './limits.js';
 import {
-  type ErrorCode,
+  describeError,
   type Fields,
   parseHeader,
   parseRequest,
@@ -15,25 +18,27 @@ import {
 } from './protocol.js';
 import { RESULTS_OPERATIONS } from './results.js';
 import { makeEvaluationSession } from './sessions/evaluation.js';
-import { type Quota, refuseFields, type Session, type SessionFactory } from './sessions/session.js';
+import { fieldReader, refuseFields, type Session, type SessionFactory } from './sessions/session.js';
 import { makeParallelSession, makeSingleSession } from './sessions/single.js';
-import { makeVectorSession } from './sessions/vector.js';
+import { makeParallelVectorSession, makeVectorSession } from './sessions/vector.js';
 import { SMALLEST_COUNTED_BYTES, type UnreadReplies } from './unread-replies.js';
+import { HEAP_BYTES_PER_JSON_BYTE, Usage } from './usage.js';
 
 const SESSION_FACTORIES: Readonly<Record<string, SessionFactory>> = {
   make: makeSingleSession,
   makeVec: makeVectorSession,
   makeParallel: makeParallelSession,
+  makeParallelVec: makeParallelVectorSession,
   makeEvaluation: makeEvaluationSession,
 };
 
-/** Measured on the worst case, a long list of points. */
-const HEAP_BYTES_PER_JSON_BYTE = 20;
+const readCancel = fieldReader({ request: z.int() });
 
-type Resource = Exclude<keyof Limits, 'messageBytes'>;
+export type Message = (string | ArrayBufferView)[];
 
 interface Entry {
   readonly session: Session;
+  readonly firstRequestId: number;
   lastRequestId: number;
   /** What its parsed options hold, beside its games. */
   readonly optionBytes: number;
@@ -46,44 +51,59 @@ interface Entry {
 export class Service {
   /** Sessions by client, then by session id, so that no client can name another's. */
   private readonly clients = new Map<string, Map<unknown, Entry>>();
-  private readonly usage: Record<Resource, number> = { sessions: 0, games: 0, memoryBytes: 0, threads: 0 };
+  private readonly planners = new Map<string, Planner>();
+  private readonly usage: Usage;
 
   constructor(
     private readonly limits: Limits,
     private readonly unread: UnreadReplies,
-  ) {}
+  ) {
+    this.usage = new Usage(limits, unread);
+  }
 
-  /** Every message gets exactly one reply. This never throws. */
-  answer(client: string, [first, ...payloads]: readonly Buffer[]): (string | ArrayBufferView)[] {
+  /** Every message gets exactly one reply, which for a planner's job comes later. This never throws. */
+  answer(client: string, [first, ...payloads]: readonly Buffer[]): Message | Promise<Message> {
     let id: number | null = null;
+    const refuse = (error: unknown): Message => [JSON.stringify({ id, error: describeError(error) })];
     try {
       const header = parseHeader(first);
       id = requestId(header);
       const request = parseRequest(header, payloads);
       this.checkSize(first.length + (request.payload?.length ?? 0));
       this.checkUnread(client, request.op);
-      const { fields, lent = [], frames = [] } = this.perform(client, request);
-      const text = JSON.stringify({ id, ...fields });
-      // ZeroMQ would copy a string, out of our sight.
-      const long = text.length < SMALLEST_COUNTED_BYTES ? [] : [Buffer.from(text)];
-      this.unread.add(client, [...long, ...frames]);
-      return [long[0] ?? text, ...lent, ...frames];
+      const outcome = this.perform(client, request);
+      if (!('kind' in outcome)) return this.pack(client, request.id, outcome);
+      return this.plan(client, request.id, outcome).then(
+        (reply) => this.pack(client, request.id, reply),
+        refuse,
+      );
     } catch (error) {
-      return [JSON.stringify({ id, error: describeError(error) })];
+      return refuse(error);
     }
   }
 
-  /** Frees the sessions of a client that has gone. */
+  /** Frees all that a client holds, once it has gone. */
   closeSessionsOf(client: string): void {
+    this.planners.get(client)?.cancelAll();
+    this.planners.delete(client);
     for (const sessionId of this.clients.get(client)?.keys() ?? []) this.free(client, sessionId);
   }
 
   close(): void {
-    for (const client of this.clients.keys()) this.closeSessionsOf(client);
+    for (const client of [...this.clients.keys(), ...this.planners.keys()]) this.closeSessionsOf(client);
   }
 
-  private perform(client: string, { id, op, session: sessionId, args, payload }: Request): Reply {
-    if (sessionId === undefined) return this.performWithoutSession(client, id, op, args);
+  private pack(client: string, id: number, { fields, lent = [], frames = [] }: Reply): Message {
+    const text = JSON.stringify({ id, ...fields });
+    // ZeroMQ would copy a string, out of our sight.
+    const long = text.length < SMALLEST_COUNTED_BYTES ? [] : [Buffer.from(text)];
+    this.unread.add(client, [...long, ...frames]);
+    return [long[0] ?? text, ...lent, ...frames];
+  }
+
+  private perform(client: string, request: Request): Reply | Job {
+    const { id, op, session: sessionId, args, payload } = request;
+    if (sessionId === undefined) return this.performWithoutSession(client, request);
     const entry = this.clients.get(client)?.get(sessionId);
     if (!entry) {
       throw new RequestError(
@@ -109,51 +129,74 @@ export class Service {
   }
 
   /** A session may grow by what the server has left: a state brings a maze, and a step lengthens the replay. */
-  private operate(entry: Entry, operation: () => Reply): Reply {
-    entry.session.limitMemory?.(entry.memoryBytes + Math.max(0, this.freeBytes));
+  private operate(entry: Entry, operation: () => Reply | Job): Reply | Job {
+    entry.session.limitMemory?.(entry.memoryBytes + Math.max(0, this.usage.freeBytes));
     try {
-      const reply = operation();
-      entry.lent = reply.lent ?? entry.lent;
-      return reply;
+      const outcome = operation();
+      if ('lent' in outcome) entry.lent = outcome.lent;
+      return outcome;
     } finally {
-      this.recordMemory(entry, entry.session.memoryBytes());
+      this.account(entry);
     }
   }
 
-  private performWithoutSession(client: string, id: number, op: string, args: Fields): Reply {
+  private performWithoutSession(client: string, { id, op, args, payload }: Request): Reply | Job {
     if (Object.hasOwn(SESSION_FACTORIES, op)) return this.open(client, id, SESSION_FACTORIES[op], args);
-    if (Object.hasOwn(RESULTS_OPERATIONS, op)) return { fields: RESULTS_OPERATIONS[op](args, this.quota()) };
-    const known = ['hello', ...Object.keys(SESSION_FACTORIES), ...Object.keys(RESULTS_OPERATIONS)];
-    if (op !== 'hello') throw unknownOperation(op, 'without a session', known);
+    if (Object.hasOwn(EXPERT_OPERATIONS, op)) return EXPERT_OPERATIONS[op](args, payload);
+    if (Object.hasOwn(RESULTS_OPERATIONS, op))
+      return { fields: RESULTS_OPERATIONS[op](args, this.usage.quota()) };
+    if (op === 'cancel') return this.cancel(client, readCancel(args).request);
+    if (op !== 'hello') {
+      const known = [SESSION_FACTORIES, EXPERT_OPERATIONS, RESULTS_OPERATIONS].flatMap(Object.keys);
+      throw unknownOperation(op, 'without a session', ['hello', 'cancel', ...known]);
+    }
     refuseFields(args);
-    return { fields: { envIds: envIds(), limits: this.limits, usage: this.usage } };
+    return { fields: { envIds: envIds(), limits: this.limits, usage: this.usage.total } };
   }
 
   private open(client: string, id: number, factory: SessionFactory, args: Fields): Reply {
-    this.require('sessions', 1);
+    this.usage.require('sessions', 1);
     const optionBytes = HEAP_BYTES_PER_JSON_BYTE * JSON.stringify(args.options ?? {}).length;
-    const session = factory(args, this.quota(optionBytes));
+    const session = factory(args, this.usage.quota(optionBytes));
     try {
       // A session may hold a little more than its games, which have checked only their own part.
-      this.require('memoryBytes', optionBytes + session.memoryBytes());
+      this.usage.require('memoryBytes', optionBytes + session.memoryBytes());
     } catch (error) {
       session.close?.();
       throw error;
     }
     const sessionId = randomUUID();
     const sessions = this.clients.get(client) ?? new Map<unknown, Entry>();
-    const entry = { session, lastRequestId: id, optionBytes, memoryBytes: 0 };
+    const entry = { session, firstRequestId: id, lastRequestId: id, optionBytes, memoryBytes: 0 };
     this.clients.set(client, sessions.set(sessionId, entry));
-    this.account(entry, 1);
+    this.account(entry);
     return { fields: { session: sessionId, ...session.description } };
   }
 
-  private quota(takenBytes = 0): Quota {
-    this.require('memoryBytes', takenBytes + 1);
-    return {
-      memoryBytes: this.freeBytes - takenBytes,
-      require: (resource, amount) => this.require(resource, amount),
-    };
+  private async plan(client: string, id: number, job: Job): Promise<Reply> {
+    const planner = this.planners.get(client) ?? new Planner(this.usage);
+    this.planners.set(client, planner);
+    try {
+      return await planner.run(id, job);
+    } finally {
+      this.dismissPlanner(client);
+    }
+  }
+
+  /** A planner's thread is slow to start, so it stays while its client has games to ask about. */
+  private dismissPlanner(client: string): void {
+    const planner = this.planners.get(client);
+    if (!planner || planner.isNeeded || this.clients.has(client)) return;
+    planner.cancelAll();
+    this.planners.delete(client);
+  }
+
+  /** Undoes a request that its client has given up: the session that it made, or the job that it started. */
+  private cancel(client: string, id: number): Reply {
+    this.planners.get(client)?.cancel(id);
+    for (const [sessionId, { firstRequestId }] of this.clients.get(client) ?? [])
+      if (firstRequestId === id) this.free(client, sessionId);
+    return {};
   }
 
   private free(client: string, sessionId: unknown): void {
@@ -162,49 +205,32 @@ export class Service {
     if (!sessions || !entry) return;
     sessions.delete(sessionId);
     if (sessions.size === 0) this.clients.delete(client);
-    this.account(entry, -1);
+    this.usage.release(entry);
     this.unread.add(client, entry.lent ?? []);
     entry.session.close?.();
+    this.dismissPlanner(client);
   }
 
-  private account(entry: Entry, sign: 1 | -1): void {
-    const { games, threads = 0 } = entry.session;
-    this.usage.sessions += sign;
-    this.usage.games += sign * games;
-    this.usage.threads += sign * threads;
-    this.usage.memoryBytes += sign * entry.optionBytes;
-    this.recordMemory(entry, sign > 0 ? entry.session.memoryBytes() : 0);
-  }
-
-  private recordMemory(entry: Entry, bytes: number): void {
-    this.usage.memoryBytes += bytes - entry.memoryBytes;
-    entry.memoryBytes = bytes;
-  }
-
-  private get freeBytes(): number {
-    return this.limits.memoryBytes - this.usage.memoryBytes - this.unread.bytes;
+  private account(entry: Entry): void {
+    const { games, threads } = entry.session;
+    entry.memoryBytes = entry.session.memoryBytes();
+    this.usage.hold(entry, {
+      sessions: 1,
+      games,
+      threads,
+      memoryBytes: entry.optionBytes + entry.memoryBytes,
+    });
   }
 
   /** While unread replies fill the memory, the clients that do read theirs can still step. */
   private checkUnread(client: string, op: string): void {
-    if (this.unread.bytes === 0 || this.freeBytes > 0 || op === 'hello' || op === 'close') return;
+    if (this.unread.bytes === 0 || this.usage.freeBytes > 0 || ['hello', 'close', 'cancel'].includes(op))
+      return;
     if ((op === 'step' || op === 'reset') && !this.unread.clients.has(client)) return;
     throw new RequestError(
       'limit',
       `The server's memory is full, with ${this.unread.bytes} bytes of replies that clients have not read. ` +
         'Read each large reply before asking for the next, or start "pacman-gym serve" with a higher --max-memory.',
-    );
-  }
-
-  private require(resource: Resource, amount: number): void {
-    const isMemory = resource === 'memoryBytes';
-    const [used, limit] = [this.usage[resource] + (isMemory ? this.unread.bytes : 0), this.limits[resource]];
-    if (used + amount <= limit) return;
-    const noun = isMemory ? 'bytes of memory' : resource;
-    throw new RequestError(
-      'limit',
-      `The server allows ${limit} ${noun} and ${used} are in use, so it has no room for ${amount} more. ` +
-        'Close some envs, ask for less, or start "pacman-gym serve" with a higher limit.',
     );
   }
 
@@ -220,11 +246,4 @@ export class Service {
 
 function unknownOperation(op: string, where: string, choices: readonly string[]): RequestError {
   return new RequestError('protocol', `There is no operation ${show(op)} ${where}. ${suggest(op, choices)}`);
-}
-
-function describeError(error: unknown): { code: ErrorCode; message: string } {
-  if (error instanceof RequestError) return { code: error.code, message: error.message };
-  if (error instanceof PacmanGymError) return { code: 'input', message: error.message };
-  console.error(error);
-  return { code: 'internal', message: `The server failed (${String(error)}). Its stderr has the details.` };
 }

@@ -1,18 +1,9 @@
 // Makes a clone ready to run: installs the locked packages if need be, and builds whatever in dist/ is stale.
 import { chmodSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { compile } from './compile.mjs';
-import { isStale, readJson, ROOT } from './files.mjs';
+import { buildPlayground, compile } from './compile.mjs';
+import { readJson, ROOT } from './files.mjs';
 import { npm } from './run.mjs';
-
-const PLAYGROUND_SOURCES = [
-  'playground',
-  'dist/env',
-  'dist/evaluation',
-  'dist/agents',
-  'agents/shipped',
-  'package-lock.json',
-];
 
 /** Optional packages do not count: tfjs-node cannot install everywhere. */
 function hasPackages() {
@@ -42,8 +33,4 @@ if (!hasPackages()) {
 
 compile(ROOT);
 chmodSync(join(ROOT, 'dist/cli/main.js'), 0o755);
-
-if (isStale(ROOT, 'dist/playground/index.html', PLAYGROUND_SOURCES)) {
-  const { build } = await import('vite');
-  await build({ root: join(ROOT, 'playground'), logLevel: 'warn' });
-}
+buildPlayground(ROOT);

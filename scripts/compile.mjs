@@ -4,6 +4,14 @@ import { isStale } from './files.mjs';
 import { run } from './run.mjs';
 
 const STEP_LOOP = 'dist/env/batch/compiled.js';
+const PLAYGROUND_SOURCES = [
+  'playground',
+  'dist/env',
+  'dist/evaluation',
+  'dist/agents',
+  'agents/shipped',
+  'package-lock.json',
+];
 
 /**
  * Compiles the TypeScript into dist/, then the step loop to WebAssembly. Only what is stale is redone.
@@ -18,6 +26,17 @@ export function compile(root) {
     // The optimiser is itself WebAssembly, and runs too briefly to repay V8's own optimising of it.
     run(process.execPath, ['--liftoff-only', 'dist/compiler/main.js'], { cwd: root });
   }
+}
+
+/**
+ * Builds the playground into dist/, if it is stale.
+ * @param {string} root a folder that `compile` has been run on
+ */
+export function buildPlayground(root) {
+  if (!isStale(root, 'dist/playground/index.html', PLAYGROUND_SOURCES)) return;
+  run(process.execPath, ['node_modules/vite/bin/vite.js', 'build', 'playground', '--logLevel', 'warn'], {
+    cwd: root,
+  });
 }
 
 /**

@@ -1,4 +1,4 @@
-"""Puts the server into the wheel, so that an installed package needs nothing but `node`."""
+"""Puts the server and the command into the wheel, so that an installed package needs nothing but `node`."""
 
 import shutil
 import subprocess
@@ -21,8 +21,8 @@ class BundleServer(BuildHookInterface):  # type: ignore[type-arg]
                 "Install Node.js 22.12 or later from https://nodejs.org."
             )
         self._folder = tempfile.TemporaryDirectory(prefix="pacman-gym-build-")
-        subprocess.run([node, "scripts/bundle-server.mjs", self._folder.name], cwd=self.root, check=True)
-        build_data["force_include"][self._folder.name] = "pacman_gym/server"
+        subprocess.run([node, "scripts/bundle-for-python.mjs", self._folder.name], cwd=self.root, check=True)
+        build_data["force_include"][self._folder.name] = "pacman_gym/node"
 
     def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
         if self._folder:

@@ -3,21 +3,29 @@ import { z } from 'zod';
 import { EvaluationRun } from '../../evaluation/index.js';
 import { ACTION_SPACE } from '../../env/core/spaces.js';
 import { type Reply, requirePayload, seedSchema } from '../protocol.js';
-import { fieldReader, MAKE_FIELDS, withoutFields, refuseFields, type SessionFactory } from './session.js';
+import {
+  fieldReader,
+  MAKE_FIELDS,
+  withoutFields,
+  refuseFields,
+  type SessionFactory,
+  withStepLimit,
+} from './session.js';
 
 const readMake = fieldReader({
   ...MAKE_FIELDS,
   episodes: z.int().min(1),
   seed: seedSchema.optional(),
   batchSize: z.int().min(1),
+  maxEpisodeSteps: z.int().min(1).optional(),
 });
 const readName = fieldReader({ name: z.string() });
 
 export const makeEvaluationSession: SessionFactory = (args, quota) => {
-  const { env: id, ...settings } = readMake(args);
-  const games = Math.min(settings.episodes, settings.batchSize);
+  const { env: id, options, episodes, seed, batchSize } = withStepLimit(readMake(args));
+  const games = Math.min(episodes, batchSize);
   quota.require('games', games);
-  const run = new EvaluationRun(id, { ...settings, memoryLimit: quota.memoryBytes });
+  const run = new EvaluationRun(id, { options, episodes, seed, batchSize, memoryLimit: quota.memoryBytes });
   const turns = (): Reply => {
     const { observations, actionMasks } = run.observe();
     return {

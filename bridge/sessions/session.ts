@@ -1,14 +1,16 @@
 // What the kinds of session share. The games check their own input; the schemas here check only its wire form.
 import { z } from 'zod';
-import { renderGame, type RenderMode } from '../../env/api/episodes.js';
 import { CATALOG } from '../../env/config/catalog.js';
-import { type Info, infoKeysOf } from '../../env/core/info.js';
-import type { Game } from '../../env/engine/game.js';
-import type { EnvOptions, PacManState } from '../../env/index.js';
+import { COMMON_OPTIONS, PARALLEL_OPTIONS, VEC_OPTIONS } from '../../env/config/options.js';
+import { Setup } from '../../env/config/setup.js';
+import { infoKeysOf } from '../../env/core/info.js';
+import { ACTION_SPACE } from '../../env/core/spaces.js';
 import { record, validate } from '../../env/core/validate.js';
-import { type Fields, type Reply, seedSchema } from '../protocol.js';
+import type { EnvOptions, PacManState } from '../../env/index.js';
+import { type ActionsJob, type Fields, type Reply, seedSchema } from '../protocol.js';
+import type { Quota } from '../usage.js';
 
-export type Operation = (args: Fields, payload: Uint8Array | undefined) => Reply;
+export type Operation = (args: Fields, payload: Uint8Array | undefined) => Reply | ActionsJob;
 
 /** Games that one client has made, and what it may ask of them. */
 export interface Session {
@@ -22,13 +24,6 @@ export interface Session {
   readonly description: object;
   readonly operations: Readonly<Record<string, Operation>>;
   close?(): void;
-}
-
-/** What the server's limits leave for a new session or a report. */
-export interface Quota {
-  readonly memoryBytes: number;
-  /** Refuses a session that would pass a limit. To be called before anything is allocated. */
-  require(resource: 'games' | 'threads', amount: number): void;
 }
 
 export type SessionFactory = (args: Fields, quota: Quota) => Session;
@@ -70,11 +65,11 @@ export function withinQuota(options: EnvOptions, { memoryBytes }: Quota): EnvOpt
 export function memoryOf(
   env: { readonly memoryBytes: number; memoryLimit: number },
   { memoryLimit = Infinity }: EnvOptions,
-  extraBytes = 0,
+  extraBytes = (): number => 0,
 ): Pick<Session, 'memoryBytes' | 'limitMemory'> {
   return {
-    memoryBytes: () => Math.ceil(env.memoryBytes) + extraBytes,
-    limitMemory: (bytes) => void (env.memoryLimit = Math.min(memoryLimit, bytes - extraBytes)),
+    memoryBytes: () => Math.ceil(env.memoryBytes) + extraBytes(),
+    limitMemory: (bytes) => void (env.memoryLimit = Math.min(memoryLimit, bytes - extraBytes())),
   };
 }
 
@@ -89,15 +84,24 @@ export const RESET_FIELDS = {
   variantId: z.number().optional(),
 };
 
-export const infoKeysIn = (id: string, options: EnvOptions): (keyof Info)[] =>
-  infoKeysOf(
-    (options.variants ?? (CATALOG.get(id).presets as EnvOptions | undefined)?.variants) !== undefined,
-  );
+/** What the reply to any kind of `make` has, beside the observation spaces. */
+export const describeEnv = ({ id, maxSteps, warnings, hasVariants }: Setup): object => ({
+  actionSpace: ACTION_SPACE,
+  maxSteps,
+  warnings,
+  infoKeys: infoKeysOf(hasVariants),
+  optionNames: Object.keys({ ...COMMON_OPTIONS, ...PARALLEL_OPTIONS, ...CATALOG.get(id).ownOptions }),
+});
 
-export const RENDER_FIELDS = { mode: z.enum(['ansi', 'rgb']), tileSize: z.number().optional() };
-
-export function renderReply({ mode, tileSize }: { mode: RenderMode; tileSize?: number }, game: Game): Reply {
-  if (mode === 'ansi') return { fields: { text: renderGame(game, mode) } };
-  const { width, height, data } = renderGame(game, mode, { tileSize });
-  return { fields: { width, height }, frames: [data] };
+/** Gymnasium's `max_episode_steps`, which can only shorten the episodes of each variant. */
+export function withStepLimit<Making extends { env: string; options: EnvOptions; maxEpisodeSteps?: number }>(
+  making: Making,
+  setUp = (id: string, options: EnvOptions): Setup => new Setup(id, options, VEC_OPTIONS),
+): Making {
+  const { env, options, maxEpisodeSteps } = making;
+  if (maxEpisodeSteps === undefined) return making;
+  const setup = setUp(env, options);
+  const limits = setup.variants.map(({ maxSteps }) => ({ maxSteps: Math.min(maxSteps, maxEpisodeSteps) }));
+  const variants = setup.options.variants?.map((variant, index) => ({ ...variant, ...limits[index] }));
+  return { ...making, options: { ...options, ...(variants ? { variants } : limits[0]) } };
 }

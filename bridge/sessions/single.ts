@@ -10,17 +10,19 @@ import {
   type ParallelEnv,
 } from '../../env/index.js';
 import type { ObservationArray } from '../../env/core/spaces.js';
+import { infoKeysOf } from '../../env/core/info.js';
+import { actionsJob } from '../experts/jobs.js';
 import { type Reply, requirePayload, seedSchema } from '../protocol.js';
+import { globalStates, stateSpaceOf } from './global-state.js';
+import { RENDER_FIELDS, renderReply } from './pictures.js';
 import {
+  describeEnv,
   fieldReader,
-  infoKeysIn,
   jsonObject,
   MAKE_FIELDS,
   memoryOf,
   type Operation,
   withoutFields,
-  RENDER_FIELDS,
-  renderReply,
   RESET_FIELDS,
   type Session,
   type SessionFactory,
@@ -41,20 +43,20 @@ export const makeSingleSession: SessionFactory = (args, quota) => {
   const { env: id, options } = readMake(args);
   quota.require('games', 1);
   const env = make(id, withinQuota(options, quota));
-  const infoKeys = infoKeysIn(id, options);
+  const infoKeys = infoKeysOf(env.setup.hasVariants);
   const reply = (outcome: Outcome): Reply => ({
     fields: playerFields(outcome, infoKeys, env.actionMask()),
     frames: [toFrame(outcome.observation)],
   });
   const step: Operation = (fields) => reply(env.step(readAction(fields).action));
-  return sessionOf(env, options, { observationSpace: env.observationSpace }, step, reply);
+  return sessionOf(env, options, { observationSpace: env.observationSpace }, { step }, reply);
 };
 
 export const makeParallelSession: SessionFactory = (args, quota) => {
   const { env: id, options } = readMake(args);
   quota.require('games', 1);
   const env = makeParallel(id, withinQuota(options, quota));
-  const infoKeys = infoKeysIn(id, options);
+  const infoKeys = infoKeysOf(env.setup.hasVariants);
   const agents = [...env.agents];
   const reply = ({ observations, infos, rewards, terminated, truncated }: ParallelOutcome): Reply => {
     const players = agents.map((agent) => {
@@ -69,24 +71,25 @@ export const makeParallelSession: SessionFactory = (args, quota) => {
   };
   const step: Operation = (fields) => reply(env.step(readActions(fields).actions));
   const observationSpaces = agents.map((agent) => env.observationSpace(agent));
-  return sessionOf(env, options, { agents, observationSpaces }, step, reply);
+  const spaces = { agents, observationSpaces, stateSpace: stateSpaceOf(env.setup) };
+  const globalState = withoutFields(() => ({ frames: [globalStates(env.setup, 1, () => env.game())] }));
+  return sessionOf(env, options, spaces, { step, globalState }, reply);
 };
 
-/** All but the spaces and the step is the same for one player and for several. */
+/** All but the spaces and a few operations is the same for one player and for several. */
 function sessionOf<Start>(
   env: OneGame<Start>,
   options: EnvOptions,
   spaces: object,
-  step: Operation,
+  ownOperations: Session['operations'],
   reply: (start: Start) => Reply,
 ): Session {
-  const { actionSpace, maxSteps, warnings } = env;
   return {
     games: 1,
     ...memoryOf(env, options),
-    description: { ...spaces, actionSpace, maxSteps, warnings, infoKeys: infoKeysIn(env.id, options) },
+    description: { ...spaces, ...describeEnv(env.setup) },
     operations: {
-      step,
+      ...ownOperations,
       reset: (fields) => reply(env.reset(readReset(fields))),
       restore: (fields, payload) =>
         reply(env.restore(requirePayload(payload, 'the snapshot'), readRestore(fields))),
@@ -94,7 +97,8 @@ function sessionOf<Start>(
       snapshot: withoutFields(() => ({ frames: [env.snapshot()] })),
       episodeSeed: withoutFields(() => ({ fields: { seed: env.episodeSeed() } })),
       replay: withoutFields(() => ({ fields: { replay: env.replay() } })),
-      render: (fields) => renderReply(readRender(fields), env.game()),
+      render: (fields) => renderReply(readRender(fields), env.game(), env.setup.extent),
+      expertActions: (fields) => actionsJob(fields, env),
     },
   };
 }

@@ -1,110 +1,162 @@
-// A batch of games (`makeVec`): one message a step for all of them.
+// A batch of games, with one message a step for all of them: for Pac-Man alone (`makeVec`), or for a team
+// (`makeParallelVec`).
 import { z } from 'zod';
-import { type Info, makeVec, type VecStep } from '../../env/index.js';
-import { makeThreadedVec } from '../../env/threads/index.js';
-import { type Reply, requirePayload, seedSchema } from '../protocol.js';
+import type { ManyGames } from '../../env/api/many-games.js';
+import { setUpParallel } from '../../env/config/players.js';
+import { VEC_OPTIONS } from '../../env/config/options.js';
+import { infoKeysOf } from '../../env/core/info.js';
+import { makeParallelVec, makeVec } from '../../env/index.js';
+import { makeThreadedParallelVec, makeThreadedVec, type Threaded } from '../../env/threads/index.js';
+import { actionsJob } from '../experts/jobs.js';
+import { RequestError, requirePayload, seedSchema } from '../protocol.js';
+import { CAN_SHARE } from '../shared-memory.js';
+import type { Quota } from '../usage.js';
+import { BatchReplies } from './batch-replies.js';
+import { globalStates, stateSpaceOf } from './global-state.js';
+import { RENDER_FIELDS, renderReply } from './pictures.js';
 import {
+  describeEnv,
   fieldReader,
-  infoKeysIn,
   MAKE_FIELDS,
   memoryOf,
   refuseFields,
-  RENDER_FIELDS,
-  renderReply,
   RESET_FIELDS,
+  type Session,
   type SessionFactory,
   withinQuota,
+  withoutFields,
+  withStepLimit,
 } from './session.js';
 
 /** What a compiled batch costs whatever its size, as measured over 500 small ones. */
 const WASM_INSTANCE_BYTES = 128 * 1024;
 
-const readMake = fieldReader({ ...MAKE_FIELDS, count: z.int().min(1), threads: z.int().min(1).optional() });
+const readMake = fieldReader({
+  ...MAKE_FIELDS,
+  count: z.int().min(1),
+  threads: z.int().min(1).default(1),
+  maxEpisodeSteps: z.int().min(1).optional(),
+});
 const readReset = fieldReader({
   ...RESET_FIELDS,
   seed: z.union([seedSchema, z.array(seedSchema.nullable())], 'Expected a seed or a list of them').optional(),
+});
+const readNextEpisodes = fieldReader({
+  games: z.array(z.number()).optional(),
+  variantIds: z.array(z.number().nullable()).optional(),
+  mazeIds: z.array(z.number().nullable()).optional(),
 });
 const readIndex = fieldReader({ index: z.number() });
 const readSnapshot = fieldReader({ index: z.number().optional() });
 const readRestore = fieldReader({ index: z.number().optional(), seed: seedSchema.optional() });
 const readRender = fieldReader({ ...RENDER_FIELDS, index: z.number() });
 
+type Making = ReturnType<typeof readMake>;
+
 export const makeVectorSession: SessionFactory = (args, quota) => {
-  const { env: id, count, options, threads = 1 } = readMake(args);
+  const making = withStepLimit(readMake(args));
+  const envs = makeBatch(making, quota, makeVec, makeThreadedVec);
+  const description = { observationSpace: envs.observationSpace };
+  return batchSession(envs, making, quota, description, (actions) => envs.step(actions));
+};
+
+export const makeParallelVectorSession: SessionFactory = (args, quota) => {
+  const making = withStepLimit(readMake(args), (id, options) => setUpParallel(id, options, VEC_OPTIONS));
+  const envs = makeBatch(making, quota, makeParallelVec, makeThreadedParallelVec);
+  const { agents, numEnvs: count, setup } = envs;
+  const observationSpaces = agents.map((agent) => envs.observationSpace(agent));
+  const description = { agents, observationSpaces, stateSpace: stateSpaceOf(setup) };
+  const session = batchSession(envs, making, quota, description, (actions) => {
+    if (actions.length !== agents.length * count) {
+      throw new RequestError(
+        'input',
+        `Expected ${count} actions for each of ${agents.length} agents, but got ${actions.length} in all.`,
+      );
+    }
+    const rows = agents.map(
+      (agent, row) => [agent, actions.subarray(row * count, (row + 1) * count)] as const,
+    );
+    envs.step(Object.fromEntries(rows));
+  });
+  const globalState = withoutFields(() => ({
+    frames: [globalStates(setup, count, (slot) => envs.game(slot))],
+  }));
+  return { ...session, operations: { ...session.operations, globalState } };
+};
+
+function makeBatch<Envs>(
+  { env: id, count, options, threads }: Making,
+  quota: Quota,
+  make: (id: string, count: number, options: object) => Envs,
+  makeThreaded: (id: string, count: number, options: object) => NoInfer<Envs> & Threaded,
+): Envs & Partial<Threaded> {
   quota.require('games', count);
   // The server's own thread takes a share too.
   const workers = Math.min(threads, count) - 1;
   quota.require('threads', workers);
   const settings = { ...withinQuota(options, quota), copy: false };
-  const threaded = workers > 0 ? makeThreadedVec(id, count, { ...settings, threads }) : undefined;
-  const envs = threaded ?? makeVec(id, count, settings);
-  const instanceBytes = 'isCompiled' in envs && envs.isCompiled ? WASM_INSTANCE_BYTES : 0;
-  const infoKeys = infoKeysIn(id, options);
-  const infoTable = new Int32Array(infoKeys.length * count);
+  return (
+    workers > 0 ? makeThreaded(id, count, { ...settings, threads }) : make(id, count, settings)
+  ) as Envs & Partial<Threaded>;
+}
 
-  // ZeroMQ sends these buffers by reference, and the next call rewrites them. That is safe because a client
-  // either reads a reply before its next request to the session, or has given that reply up.
-  const reply = (step: VecStep, finals: ArrayBufferView[] = []): Reply => {
-    infoKeys.forEach((key, row) => infoTable.set(step.infos[key]!, row * count));
-    const { observations, rewards, terminated, truncated, actionMasks } = step;
-    return { lent: [observations, rewards, terminated, truncated, actionMasks, infoTable], frames: finals };
-  };
-
-  const { observationSpace, actionSpace, autoresetMode, maxSteps, warnings } = envs;
+/** All but the spaces and the step is the same for one player and for several. */
+function batchSession(
+  envs: ManyGames<unknown> & Partial<Threaded>,
+  { options }: Making,
+  quota: Quota,
+  spaces: object,
+  step: (actions: Uint8Array) => void,
+): Session {
+  const { setup, numEnvs, autoresetMode, threads = 1 } = envs;
+  const replies = new BatchReplies(envs.ownResults, infoKeysOf(setup.hasVariants));
+  const instanceBytes = envs.isCompiled ? WASM_INSTANCE_BYTES : 0;
   return {
-    games: count,
-    threads: workers,
-    close: () => threaded?.close(),
-    ...memoryOf(envs, options, infoTable.byteLength + instanceBytes),
+    games: numEnvs,
+    threads: threads - 1,
+    close() {
+      replies.unshare();
+      envs.close?.();
+    },
+    ...memoryOf(envs, options, () => replies.memoryBytes + instanceBytes),
     description: {
-      observationSpace,
-      actionSpace,
+      ...spaces,
+      ...describeEnv(setup),
       autoresetMode,
-      maxSteps,
-      warnings,
-      infoKeys,
       booleanInfoKeys: ['cleared'],
+      sharedBytes: CAN_SHARE ? replies.sharedBytes : undefined,
     },
     operations: {
       step(fields, payload) {
         refuseFields(fields);
-        const step = envs.step(requirePayload(payload, 'one byte for each action'));
-        return reply(step, finalFrames(step, infoKeys));
+        step(requirePayload(payload, 'one byte for each action'));
+        return replies.afterStep();
       },
-      reset: (fields, mask) => reply(envs.reset({ ...readReset(fields), mask })),
-      restore: (fields, payload) =>
-        reply(envs.restore(requirePayload(payload, 'the snapshot'), readRestore(fields))),
+      reset(fields, mask) {
+        envs.reset({ ...readReset(fields), mask });
+        return replies.afterStart();
+      },
+      restore(fields, payload) {
+        envs.restore(requirePayload(payload, 'the snapshot'), readRestore(fields));
+        return replies.afterStart();
+      },
+      setNextEpisodes(fields) {
+        envs.setNextEpisodes(readNextEpisodes(fields));
+        return {};
+      },
+      share: withoutFields(() => replies.share(quota)),
+      unshare: withoutFields(() => {
+        replies.unshare();
+        return {};
+      }),
+      expertActions: (fields) => actionsJob(fields, envs),
       snapshot: (fields) => ({ frames: [envs.snapshot(readSnapshot(fields).index)] }),
       state: (fields) => ({ fields: { state: envs.state(readIndex(fields).index) } }),
       episodeSeed: (fields) => ({ fields: { seed: envs.episodeSeed(readIndex(fields).index) } }),
       render(fields) {
         const { index, ...settings } = readRender(fields);
-        return renderReply(settings, envs.game(index));
+        return renderReply(settings, envs.game(index), setup.extent);
       },
     },
   };
-};
-
-/** In `same-step` mode, the last observations and infos of just the games that ended. */
-function finalFrames(
-  { terminated, truncated, finalObservations, finalInfos }: VecStep,
-  infoKeys: (keyof Info)[],
-): ArrayBufferView[] {
-  if (!finalObservations || !finalInfos) return [];
-  const ended: number[] = [];
-  for (let game = 0; game < terminated.length; game++) {
-    if (terminated[game] | truncated[game]) ended.push(game);
-  }
-  if (ended.length === 0) return [];
-
-  const { buffer, byteOffset, byteLength } = finalObservations;
-  const size = byteLength / terminated.length;
-  const observations = Buffer.concat(
-    ended.map((game) => new Uint8Array(buffer, byteOffset + game * size, size)),
-  );
-  const infos = new Int32Array(infoKeys.length * ended.length);
-  infoKeys.forEach((key, row) => {
-    ended.forEach((game, column) => (infos[row * ended.length + column] = finalInfos[key]![game]));
-  });
-  return [observations, infos];
 }

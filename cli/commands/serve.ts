@@ -9,6 +9,7 @@ interface Flags {
   bind?: string;
   key?: string;
   allow?: string[];
+  maxConnections: number;
   maxSessions: number;
   maxGames: number;
   maxThreads: number;
@@ -30,9 +31,15 @@ export const command = new Command('serve')
   .option('--bind <endpoint>', 'tcp://HOST:PORT or ipc://PATH (default: a new private address)')
   .option('--key <file>', "the server's .key file, needed for any address but loopback and ipc")
   .option('--allow <files...>', 'the .pub files of the clients to let in')
+  .option('--max-connections <n>', 'clients at once', wholeFlag(1), DEFAULT_LIMITS.connections)
   .option('--max-sessions <n>', 'open envs, of all clients', wholeFlag(1), DEFAULT_LIMITS.sessions)
   .option('--max-games <n>', 'games in those envs', wholeFlag(1), DEFAULT_LIMITS.games)
-  .option('--max-threads <n>', 'worker threads of those envs', wholeFlag(0), DEFAULT_LIMITS.threads)
+  .option(
+    '--max-threads <n>',
+    'worker threads of those envs and of agents',
+    wholeFlag(0),
+    DEFAULT_LIMITS.threads,
+  )
   .option('--max-memory <MiB>', 'memory of those envs', wholeFlag(1), DEFAULT_LIMITS.memoryBytes / MEBIBYTE)
   .option('--max-message <MiB>', 'size of one request', wholeFlag(1), DEFAULT_LIMITS.messageBytes / MEBIBYTE)
   .option('--json', 'print the address as one line of JSON')
@@ -42,6 +49,7 @@ export const command = new Command('serve')
       bind: flags.bind,
       curve: curveFromFlags(flags),
       limits: {
+        connections: flags.maxConnections,
         sessions: flags.maxSessions,
         games: flags.maxGames,
         threads: flags.maxThreads,

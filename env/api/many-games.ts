@@ -1,4 +1,5 @@
 import type { AutoresetMode, VecOptions } from '../config/options.js';
+import { placeOfAgent } from '../config/players.js';
 import type { Setup } from '../config/setup.js';
 import { type VecStep, mapStep } from '../core/buffers.js';
 import type { Seed } from '../core/seed.js';
@@ -54,7 +55,8 @@ export abstract class ManyGames<Results> {
   readonly warnings: readonly string[];
   /** @internal */
   protected readonly runner: Runner;
-  private readonly setup: Setup;
+  /** @internal */
+  readonly setup: Setup;
 
   /** @internal */
   protected constructor(setup: Setup, numEnvs: number, startRunner: StartRunner) {
@@ -81,6 +83,17 @@ export abstract class ManyGames<Results> {
   /** @internal Whether the step loop runs as WebAssembly. */
   get isCompiled(): boolean {
     return this.runner.isCompiled;
+  }
+
+  /** @internal Each game's `Status`. */
+  get status(): Uint8Array {
+    return this.runner.status;
+  }
+
+  /** @internal The arrays that every call rewrites, for each agent in turn. */
+  get ownResults(): VecStep[] {
+    const { players = ['pacman'] } = this.setup.options;
+    return players.map((agent) => this.runner.agents[placeOfAgent(players, agent)].results);
   }
 
   reset(options: VecResetOptions = {}): Results {

@@ -51,6 +51,16 @@ export abstract class OneGame<First> {
     return this.batch.memory.bytes + this.recording.bytes;
   }
 
+  /** @internal */
+  get setup(): Setup {
+    return this.batch.setup;
+  }
+
+  /** @internal The game's `Status`, as a batch has it. */
+  get status(): Uint8Array {
+    return this.batch.status;
+  }
+
   /** @internal For the server, whose room changes as other envs come and go. */
   set memoryLimit(bytes: number) {
     this.batch.memory.limit = bytes;

@@ -64,12 +64,14 @@ export function renderRgb(scene: Scene, settings: RgbSettings = {}): Picture {
   return picture;
 }
 
-function defaultTileSize({ width, height }: Maze): number {
+type Size = Pick<Maze, 'width' | 'height'>;
+
+export function defaultTileSize({ width, height }: Size): number {
   const side = Math.max(width, height);
   return Math.floor(Math.min(48, Math.max(8, 512 / side), 2048 / side));
 }
 
-function checkPictureSize({ width, height }: Maze, tileSize: number): void {
+export function checkPictureSize({ width, height }: Size, tileSize: number): void {
   const largest = Math.floor(Math.sqrt(MAX_BOARD_PIXELS / (width * height)));
   if (tileSize > largest) {
     throw new PacmanGymError(

@@ -160,3 +160,32 @@ describe('limits', () => {
     await expect(startServer({ limits: { games: -1 } })).rejects.toThrow(/limit "games"/);
   });
 });
+
+test('a connection past the limit is refused, and gets in once another has gone', async () => {
+  const { address } = await startServer({ limits: { connections: 2 } });
+  const [first, second] = [new Client(address), new Client(address)];
+  await first.usage();
+  await second.start();
+  const refused = new Client(null, { sendTimeout: 0 });
+  const { events } = refused.socket;
+  refused.socket.connect(address);
+  await refused.send({ op: 'make', env: SMALL }).catch(() => 'It was refused before it could send.');
+  for await (const { type } of events) if (type === 'disconnect') break;
+  refused.socket.close();
+  expect((await first.usage()).sessions).toBe(1);
+
+  second.socket.close();
+  await until(async () => (await first.usage()).sessions === 0);
+  expect(await new Client(address).usage()).toEqual(NOTHING);
+});
+
+test("cancel frees the session that a request made, and never another client's", async () => {
+  const { address } = await startServer();
+  const [owner, other] = [new Client(address), new Client(address)];
+  const { id } = await owner.call({ op: 'makeVec', env: SMALL, count: 5 });
+  await owner.call({ op: 'make', env: SMALL });
+  await other.call({ op: 'cancel', request: id });
+  expect((await owner.usage()).games).toBe(6);
+  await owner.call({ op: 'cancel', request: id });
+  expect((await owner.usage()).games).toBe(1);
+});

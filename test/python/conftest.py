@@ -1,8 +1,18 @@
+import tempfile
+from pathlib import Path
+
 import psutil
 import pytest
 
 import pacman_gym  # noqa: F401  Registers the ids.
 from support import Served
+
+
+@pytest.fixture
+def scratch():
+    """A temporary folder for another Python and its server. pytest's own has too long a path for a socket."""
+    with tempfile.TemporaryDirectory() as folder:
+        yield Path(folder)
 
 
 @pytest.fixture

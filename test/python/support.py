@@ -12,6 +12,7 @@ import numpy as np
 import psutil
 import pytest
 import zmq
+from gymnasium.utils.env_checker import data_equivalence
 
 ROOT = Path(__file__).resolve().parents[2]
 CLI = ["node", str(ROOT / "dist/cli/main.js")]
@@ -78,6 +79,10 @@ def wait_until(condition, seconds=20):
     while not condition():
         assert time.monotonic() < deadline, f"still false after {seconds} s"
         time.sleep(0.02)
+
+
+def assert_same(ours, theirs):
+    assert data_equivalence(ours, theirs, exact=True), f"{ours}\n differs from \n{theirs}"
 
 
 def random_actions(shape, seed=0):

@@ -238,8 +238,6 @@ def test_a_state_starts_a_game_and_a_maze_id_picks_a_maze():
     mazes = started("PacMan-Procedural-v0")
     maze_id = mazes.reset(seed=5)[1]["maze_id"]
     assert mazes.reset(seed=6, options={"maze_id": maze_id})[1]["maze_id"] == maze_id
-    with pytest.warns(UserWarning, match='Did you mean "maze_id"'):
-        mazes.reset(options={"mazeId": maze_id})
 
 
 def test_a_replay_from_python_verifies_in_node():

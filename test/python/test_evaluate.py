@@ -61,7 +61,7 @@ def test_saved_results_are_compared_by_the_command_line(tmp_path):
 @pytest.mark.parametrize(
     ("policy", "settings", "message"),
     [
-        ("greedy", {}, "function or has a predict"),
+        (7, {}, "function or has a predict"),
         (lambda _: 7, {}, "Bad action 7"),
         (lambda _: 0.5, {}, "must be integers"),
         (lambda _: 0, {"batched": True}, "Expected 3 actions"),

@@ -64,7 +64,7 @@ def test_a_batch_plays_as_single_envs_do(address, threads):
 def test_each_player_has_its_own_view(address):
     env = pacman_gym.parallel_env("Mine-v0", address=address)
     env.reset(seed=0)
-    places, state = env.step({"pacman": 2})[0], env.state()
+    places, state = env.step({"pacman": 2})[0], env.game_state()
     assert {agent: place.tolist() for agent, place in places.items()} == {
         "pacman": state["pacman"][:2],
         "ghost_0": state["blinky"][:2],

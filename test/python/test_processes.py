@@ -7,16 +7,14 @@ import os
 import signal
 import subprocess
 import sys
-import tempfile
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import gymnasium as gym
 import pytest
 from gymnasium.utils.env_checker import data_equivalence
 
 from pacman_gym import ServerError
-from pacman_gym._private_server import find_node
+from pacman_gym._node import find_node
 from support import (
     ROOT,
     SMALL,
@@ -33,13 +31,6 @@ from support import (
 ACTIONS = random_actions(60).tolist()
 START = f"env = gym.make('{SMALL}'); env.reset(seed=0)\n"
 READY = "print('ready', flush=True)\n"
-
-
-@pytest.fixture
-def scratch():
-    """A temporary folder for another Python and its server. pytest's own has too long a path for a socket."""
-    with tempfile.TemporaryDirectory() as folder:
-        yield Path(folder)
 
 
 @pytest.fixture

@@ -4,16 +4,11 @@ import pickle
 import gymnasium as gym
 import numpy as np
 import pytest
-from gymnasium.utils.env_checker import data_equivalence
 from gymnasium.vector import AutoresetMode
 from gymnasium.wrappers.vector import NormalizeObservation, RecordEpisodeStatistics
 
 from pacman_gym import ENV_IDS, InputError
-from support import CLASSIC, SMALL, play, random_actions
-
-
-def assert_same(ours, theirs):
-    assert data_equivalence(ours, theirs, exact=True), f"{ours}\n differs from \n{theirs}"
+from support import CLASSIC, SMALL, assert_same, play, random_actions
 
 
 def started(count=3, **options):
@@ -199,3 +194,19 @@ def test_variants_are_drawn_chosen_and_named_as_in_single_envs(threads):
         assert_same(ours.step(actions), theirs.step(actions))
     for envs in (ours, theirs):
         assert envs.reset(options={"variant_id": 1})[1]["variant_id"].tolist() == [1] * 16
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_set_next_episodes_holds_once_for_an_autoreset(threads):
+    variants = [{"rules": {"lives": lives}} for lives in range(1, 50)]
+    envs, free = (
+        started(8, variants=variants, maze=["small", "classic"], max_steps=1, threads=threads) for _ in "ab"
+    )
+    envs.set_next_episodes([0, 7], variant_ids=[48, 2], maze_ids=[1, None])
+    with pytest.raises(InputError, match="variant_id 49 is not one"):
+        envs.set_next_episodes([1, 2], variant_ids=[0, 49])
+    chosen, drawn = ([each.step([0] * 8)[4] for _ in range(4)] for each in (envs, free))
+    assert chosen[1]["variant_id"].tolist() == [48, *drawn[1]["variant_id"][1:7], 2]
+    assert chosen[1]["maze_id"].tolist() == [1, *drawn[1]["maze_id"][1:]]
+    assert chosen[1]["lives"][[0, 7]].tolist() == [49, 3]
+    assert_same(chosen[3], drawn[3])

@@ -11,13 +11,16 @@ from typing import TYPE_CHECKING, Any
 
 import gymnasium
 
+from pacman_gym._export import export_onnx
 from pacman_gym.env import PacManEnv
 from pacman_gym.errors import InputError, PacmanGymError, ServerError
 from pacman_gym.evaluation import Results, combine_runs, compare_results, evaluate, load_results, save_report
+from pacman_gym.solver import Solution, solve
 
 if TYPE_CHECKING:
     from pacman_gym import sb3 as sb3
     from pacman_gym.parallel import PacManParallelEnv
+    from pacman_gym.parallel_vector import PacManParallelVectorEnv
 
 __version__ = "0.1.0"
 __all__ = [
@@ -27,13 +30,17 @@ __all__ = [
     "PacmanGymError",
     "Results",
     "ServerError",
+    "Solution",
     "combine_runs",
     "compare_results",
     "evaluate",
+    "export_onnx",
     "load_results",
     "parallel_env",
+    "parallel_vec_env",
     "register_env",
     "save_report",
+    "solve",
 ]
 
 ENV_IDS = (
@@ -56,7 +63,7 @@ def register_env(env_id: str, **options: Any) -> None:
 
     Give the `address` of a "pacman-gym serve --import FILE" whose module registers the id.
     """
-    # No max_episode_steps: the option max_steps is the only limit, in single and vector envs alike.
+    # No max_episode_steps: the games have their own max_steps.
     gymnasium.register(
         env_id,
         entry_point="pacman_gym.env:PacManEnv",
@@ -74,6 +81,13 @@ def parallel_env(env_id: str, **options: Any) -> PacManParallelEnv:
     from pacman_gym.parallel import PacManParallelEnv
 
     return PacManParallelEnv(env_id, **options)
+
+
+def parallel_vec_env(env_id: str, num_envs: int = 1, **options: Any) -> PacManParallelVectorEnv:
+    """A batch of such games, with arrays by agent. It also takes the options of `gym.make_vec`."""
+    from pacman_gym.parallel_vector import PacManParallelVectorEnv
+
+    return PacManParallelVectorEnv(env_id, num_envs, **options)
 
 
 def __getattr__(name: str) -> ModuleType:

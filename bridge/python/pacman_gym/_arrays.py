@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import mmap
 import operator
 from typing import Any
 
@@ -25,11 +26,18 @@ def to_space(description: dict[str, Any]) -> spaces.Space[Any]:
 
 
 def to_array(frame: memoryview, dtype: DTypeLike) -> Array:
-    """A flat, writable array that shares memory with no other."""
+    """A flat, writable array, which is a view of a large frame or of one in shared memory."""
     array = np.frombuffer(frame, dtype)
+    if isinstance(frame.obj, mmap.mmap):
+        return array
     if array.nbytes >= _OWN_ALLOCATION_BYTES and array.flags.aligned and array.flags.writeable:
         return array
     return array.copy()
+
+
+def join(arrays: list[Array]) -> Array:
+    """End to end, with no copy of a lone one."""
+    return arrays[0] if len(arrays) == 1 else np.concatenate(arrays)
 
 
 class ObservationReader:

@@ -1,76 +1,99 @@
-"""A batch of games as plain arrays, under both the Gymnasium and the Stable-Baselines3 vector env."""
+"""A batch of games as plain arrays, under every kind of vector env: for Pac-Man alone, or for a team."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from pacman_gym._arrays import Array, ObservationReader, pack_actions, to_array, to_space
+from pacman_gym._arrays import Array, ObservationReader, to_space
 from pacman_gym._connection import Reply
 from pacman_gym._pool import Link
 from pacman_gym._render import Renderer
 from pacman_gym._session import Session
-from pacman_gym._translate import Seed, snake, wire_options, wire_reset_options, wire_seed
+from pacman_gym._translate import (
+    Seed,
+    is_list,
+    snake,
+    take_step_limit,
+    wire_options,
+    wire_reset_options,
+    wire_seed,
+)
 from pacman_gym.errors import InputError
 
 Columns = dict[str, Array]
+Seeds = Seed | Sequence[Seed | None] | None
+
+# Less than this is as quick in a message, and each file in shared memory costs both sides a descriptor.
+_SMALLEST_SHARED_BYTES = 16384
 
 
 class BatchStep(NamedTuple):
-    observations: Array
-    rewards: Array
+    """Each list has an array for each agent."""
+
+    observations: list[Array]
+    rewards: list[Array]
     terminated: Array
     truncated: Array
     infos: Columns
-    finals: tuple[Array, Columns] | None
+    finals: tuple[list[Array], Columns] | None
     """With same-step autoreset: the last observations and infos of just the games that ended."""
 
 
 class Batch:
     def __init__(
-        self, env_id: str, count: int, render_mode: str | None, tile_size: int | None, options: dict[str, Any]
+        self,
+        make_op: Literal["makeVec", "makeParallelVec"],
+        env_id: str,
+        count: int,
+        options: dict[str, Any],
     ) -> None:
         if not isinstance(count, int | np.integer) or count < 1:
             raise InputError(f"num_envs is a positive integer, not {count!r}.")
         self.count = int(count)
-        self._renderer = Renderer(render_mode, tile_size)
-        self._shows_itself = render_mode == "human"
-        link = Link.take_from(options)
-        threads = options.pop("threads", None)
+        self.renderer = Renderer(options.pop("render_mode", None), options.pop("tile_size", None))
+        self._copies = options.pop("copy", None)
+        if not isinstance(self._copies, bool | np.bool_ | None):
+            raise InputError(f"copy is True or False, not {self._copies!r}.")
+        self._copies = self._copies is None or bool(self._copies)
         self.session = Session(
-            link, "makeVec", env=env_id, count=self.count, threads=threads, options=wire_options(options)
+            Link.take_from(options),
+            make_op,
+            shares_from=_SMALLEST_SHARED_BYTES if self._copies else 0,
+            env=env_id,
+            count=self.count,
+            threads=options.pop("threads", None),
+            maxEpisodeSteps=take_step_limit(options),
+            options=wire_options(options),
         )
         description = self.session.description
-        self.observation_space = to_space(description["observationSpace"])
+        self.agents: list[str] = description.get("agents", ["pacman"])
+        spaces = description.get("observationSpaces") or [description["observationSpace"]]
+        self.observation_spaces = [to_space(space) for space in spaces]
+        self.observation_names: list[tuple[str, ...]] = [tuple(space.get("names", ())) for space in spaces]
         self.action_space = to_space(description["actionSpace"])
-        self.observation_names: tuple[str, ...] = tuple(description["observationSpace"].get("names", ()))
+        self.action_count: int = description["actionSpace"]["n"]
         self.max_steps: int = description["maxSteps"]
-        self._action_count: int = description["actionSpace"]["n"]
-        self._reader = ObservationReader(description["observationSpace"])
         self.info_keys = [snake(key) for key in description["infoKeys"]]
         self._boolean_keys = [snake(key) for key in description["booleanInfoKeys"]]
-        self._masks: bytes | None = None
+        self._readers = [ObservationReader(space) for space in spaces]
+        self._masks: list[bytes] | None = None
+        self.latest_observations: list[Array] = []
 
-    def reset(
-        self,
-        seed: Seed | Sequence[Seed | None] | None,
-        options: dict[str, Any] | None,
-        mask: Array | None = None,
-    ) -> BatchStep:
-        if isinstance(seed, Sequence | np.ndarray) and not isinstance(seed, str):
-            seeds = [wire_seed(entry) for entry in seed]
-        else:
-            seeds = wire_seed(seed)
+    def reset(self, seed: Seeds, options: Mapping[str, Any] | None, mask: Array | None = None) -> BatchStep:
+        given: Any = seed
+        seeds = [wire_seed(entry) for entry in given] if is_list(given) else wire_seed(given)
         whole = mask is None or bool(mask.all())
         payload = None if mask is None or whole else mask.tobytes()
         return self._read(
             self.session.start("reset", payload, whole=whole, seed=seeds, **wire_reset_options(options))
         )
 
-    def send(self, actions: Any) -> None:
-        self.session.send_step(b'"op":"step"', pack_actions(actions, self.count, self._action_count))
+    def send(self, actions: bytes) -> None:
+        """Takes each agent's `pack_actions`, end to end."""
+        self.session.send_step(b'"op":"step"', actions)
 
     def recv(self) -> BatchStep:
         return self._read(self.session.receive_step())
@@ -80,30 +103,48 @@ class Batch:
             self.session.restore(snapshot, whole=index is None, index=index, seed=wire_seed(seed))
         )
 
-    def action_masks(self) -> Array:
+    def set_next_episodes(self, games: Any, variant_ids: Any, maze_ids: Any) -> None:
+        self.session.ask("setNextEpisodes", games=games, variantIds=variant_ids, mazeIds=maze_ids)
+
+    def expert_actions(self, name: str) -> dict[str, Array]:
+        return self.session.expert_actions(name)
+
+    def action_masks(self) -> list[Array]:
         if self._masks is None:
             raise InputError("There are no games yet. Call reset() first.")
-        return np.frombuffer(self._masks, np.int8).reshape(self.count, -1).copy()
+        return [np.frombuffer(masks, np.int8).reshape(self.count, -1).copy() for masks in self._masks]
 
     def render(self, index: int) -> Array | str | None:
         """A terminal has room for one game, so `human` shows only the first."""
-        if self._shows_itself and index > 0:
+        if self.renderer.mode == "human" and index > 0:
             return None
-        return self._renderer.render(self.session, index)
+        return self.renderer.render(self.session, index)
 
     def _read(self, reply: Reply) -> BatchStep:
-        observations, rewards, terminated, truncated, masks, infos, *finals = reply.frames
-        self._masks = bytes(masks)
-        if self._shows_itself:
+        """The frames are in the order that docs/protocol.md gives, wherever they have come."""
+        shared = self.session.shared_frames
+        frames = shared + reply.frames
+        agents = len(self.agents)
+        terminated, truncated, *masks, infos = frames[2 * agents : 3 * agents + 3]
+        finals = frames[3 * agents + 3 :]
+        self._masks = [bytes(each) for each in masks]
+        if self.renderer.mode == "human":
             self.render(0)
+        observations = self._observations(frames)
+        if shared and self._copies:
+            observations = [each.copy() for each in observations]
+        self.latest_observations = observations
         return BatchStep(
-            self._reader.batch(observations),
-            to_array(rewards, np.float64),
-            to_array(terminated, np.bool_),
-            to_array(truncated, np.bool_),
+            observations,
+            [np.frombuffer(frame, np.float64).copy() for frame in frames[agents : 2 * agents]],
+            np.frombuffer(terminated, np.bool_).copy(),
+            np.frombuffer(truncated, np.bool_).copy(),
             self._columns(infos),
-            (self._reader.batch(finals[0]), self._columns(finals[1])) if finals else None,
+            (self._observations(finals), self._columns(finals[-1])) if finals else None,
         )
+
+    def _observations(self, frames: list[memoryview]) -> list[Array]:
+        return [reader.batch(frame) for reader, frame in zip(self._readers, frames, strict=False)]
 
     def _columns(self, frame: memoryview) -> Columns:
         """In the types that Gymnasium's own vector envs give to Python ints and bools."""

@@ -10,6 +10,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 import zmq
+from zmq.utils.monitor import recv_monitor_message
 
 from pacman_gym._busy_wait import BusyWait
 from pacman_gym._keys import Keys
@@ -19,11 +20,13 @@ from pacman_gym.errors import InputError, PacmanGymError, ServerError
 PROTOCOL_VERSION = 1
 
 _POLL_MS = 100  # How often a wait looks up to see whether the server is still there.
+_SLOW_POLL_MS = 5  # Another thread may take the signal that a wait outside the lock is waiting for.
 _CLOSE_SECONDS = 1
+_TOO_MANY_CONNECTIONS = 500  # The status with which a full server refuses a handshake.
 _MAX_UNANSWERED = 32  # Well under the replies that the server will queue for one client.
 _ENVELOPE = b'{"v":%d,"id":%%d,%%b}' % PROTOCOL_VERSION
 # As plain ints, since arithmetic on pyzmq's enums is slow.
-_LAST = int(zmq.DONTWAIT)
+_DONT_WAIT = _LAST = int(zmq.DONTWAIT)
 _MORE = int(zmq.DONTWAIT | zmq.SNDMORE)
 _DISCONNECT_EVENTS = (
     zmq.EVENT_DISCONNECTED
@@ -70,6 +73,10 @@ class Connection:
         self._monitor.rcvhwm = 0  # A full monitor would block the socket that it watches.
         self._monitor.connect("inproc://monitor")
 
+    @property
+    def may_be_local(self) -> bool:
+        return self.address.startswith(("ipc://", "tcp://127.", "tcp://localhost:", "tcp://[::1]:"))
+
     def open(self, timeout: float) -> None:
         try:
             self._socket.connect(self.address)
@@ -86,6 +93,22 @@ class Connection:
 
     def request(self, fields: bytes, payload: bytes | None, timeout: float) -> Reply:
         return self.receive(self.send(fields, payload, timeout), timeout)
+
+    def request_slow(self, fields: bytes, timeout: float) -> Reply:
+        """For a request that makes a session or asks an agent. Other threads use the connection meanwhile.
+
+        If it times out or is interrupted, the server is told to undo it, since nobody else could.
+        """
+        request_id = self.send(fields, None, timeout)
+        try:
+            return self.receive(request_id, timeout, is_slow=True)
+        except InputError:
+            raise
+        except BaseException:
+            with self._lock, suppress(PacmanGymError):
+                self._last_id += 1
+                self._write(_ENVELOPE % (self._last_id, b'"op":"cancel","request":%d' % request_id), None)
+            raise
 
     def send(self, fields: bytes, payload: bytes | None, timeout: float) -> int:
         """Sends the inside of a JSON object, and returns the id to `receive` or `abandon`."""
@@ -106,9 +129,9 @@ class Connection:
             self._await(request_id, timeout)
         return request_id
 
-    def receive(self, request_id: int, timeout: float) -> Reply:
+    def receive(self, request_id: int, timeout: float, is_slow: bool = False) -> Reply:
         try:
-            reply = self._await(request_id, timeout)
+            reply = self._await(request_id, timeout, is_slow)
         finally:
             self._replies.pop(request_id, None)
         if "error" in reply.header:
@@ -167,29 +190,30 @@ class Connection:
             self.close(self._diagnose() or f"The server at {self.address} takes no more requests.")
             raise ServerError(self.failure) from None
 
-    def _await(self, request_id: int, timeout: float) -> Reply:
+    def _await(self, request_id: int, timeout: float, is_slow: bool = False) -> Reply:
         started = time.monotonic()
-        while True:
+        while (reply := self._replies[request_id]) is None:
             with self._lock:
-                reply = self._replies[request_id]
-                if reply is None and not self.failure and self._read(started):
-                    reply = self._replies[request_id]
-                if reply is not None:
-                    return reply
+                if self._replies[request_id] or (not self.failure and self._read(started, is_slow)):
+                    continue
                 if not self.is_usable():
                     raise ServerError(self.failure)
                 if time.monotonic() > started + timeout:
                     self._unresponsive = True
                     raise ServerError(self._timeout_message(timeout))
+                signal: Any = self._socket.get(zmq.FD)  # pyzmq's types leave out that it can be polled.
+            if is_slow:
+                zmq.zmq_poll([(signal, zmq.POLLIN)], _SLOW_POLL_MS)
+        return reply
 
-    def _read(self, asked_at: float) -> bool:
+    def _read(self, asked_at: float, at_once: bool) -> bool:
         """Files the next reply under its id, if one comes soon."""
         if self._in_mid_message:
             self._resynchronise()
         self._busy_wait.until_readable(asked_at)
         self._in_mid_message = True
         try:
-            first = self._socket.recv(0, False)
+            first = self._socket.recv(_DONT_WAIT if at_once else 0, False)
         except zmq.Again:
             self._in_mid_message = False
             return False
@@ -224,6 +248,12 @@ class Connection:
             return f"The connection to the server broke.{self.server.log()}"
         if self._message_limit:
             return f"The connection to {self.address} broke: the server stopped, or the network failed."
+        event = recv_monitor_message(self._monitor)
+        if (event["event"], event["value"]) == (zmq.EVENT_HANDSHAKE_FAILED_AUTH, _TOO_MANY_CONNECTIONS):
+            return (
+                f"The server at {self.address} has as many clients as it allows. "
+                'Close some, or start "pacman-gym serve" with a higher --max-connections.'
+            )
         return (
             f"The server at {self.address} refused the connection. If it has keys, pass its .pub file as "
             "server_key and your .key file as client_key, and have it --allow your .pub file."

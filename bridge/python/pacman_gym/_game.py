@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from typing import Any
 
+from pacman_gym._conventions import Conventions, fixed_names
 from pacman_gym._pool import Link
 from pacman_gym._render import Renderer
 from pacman_gym._session import Session
 from pacman_gym._translate import snake, wire_options
 
 
-class OneGame:
+class OneGame(Conventions):
     def _make(
         self,
         make_op: str,
@@ -26,15 +27,12 @@ class OneGame:
         self._info_keys = [snake(key) for key in description["infoKeys"]]
         self._action_count: int = description["actionSpace"]["n"]
         self.max_steps: int = description["maxSteps"]
+        self._fixed_names = fixed_names(description)
         return description
 
     def render(self) -> Any:
         """A picture for `rgb_array`, text for `ansi`, and None for `human`, which draws in the terminal."""
         return self._renderer.render(self._session)
-
-    def state(self) -> Any:
-        """The game as a `PacManState` dict, which `reset(options={"state": ...})` takes back."""
-        return self._session.state()
 
     def snapshot(self) -> bytes:
         """The whole game, its random stream included, for `restore`."""

@@ -17,8 +17,6 @@ _LARGEST_FILE_BYTES = 256 * 2**20
 
 def resolve_maze(maze: Any) -> Any:
     """A string is a path if it has a dot or a slash, and a built-in maze's name otherwise."""
-    if isinstance(maze, list | tuple):
-        return [resolve_maze(entry) for entry in maze]
     if isinstance(maze, str) and "\n" in maze:
         raise InputError('maze takes a name or a path. Pass a drawing as maze={"text": ...}.')
     if isinstance(maze, os.PathLike) or (isinstance(maze, str) and not _BUILT_IN_NAME.fullmatch(maze)):

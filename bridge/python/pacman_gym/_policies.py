@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+import zlib
 from collections.abc import Callable
 from typing import Any
 
@@ -11,27 +12,54 @@ import numpy as np
 from pacman_gym._arrays import Array
 from pacman_gym.errors import InputError
 
-BatchPolicy = Callable[[Array, Array, Array], Any]
-"""From observations, action masks and episode numbers to actions."""
+BatchPolicy = Callable[..., Any]
+"""From arrays of observations, action masks, episode numbers and, for a team, ghosts' indexes, to actions."""
 
 
-def as_batch_policy(policy: Any, batched: bool) -> BatchPolicy:
+def as_batch_policy(policy: Any, batched: bool, is_team: bool = False) -> BatchPolicy:
+    """A team is asked about a ghost only when it has a choice."""
     if hasattr(policy, "predict"):
+        if is_team and is_recurrent(policy):
+            raise InputError(
+                "A team is asked only at junctions, so a recurrent model would miss most of the steps "
+                "that it was trained on. Train one with ghost_frame_stack instead."
+            )
         return _ModelPolicy(policy)
     if not callable(policy):
         raise InputError(
             f"A policy is a function or has a predict() method, and {policy!r:.60} is neither. "
-            'Load a saved model first, as with PPO.load(). Built-in agents play in "pacman-gym eval".'
+            "Load a saved model first, as with PPO.load()."
         )
-    wanted = _parameters(policy)
+    wanted = parameters_of(policy)
 
-    def call(observation: Any, mask: Array, episode: Any) -> Any:
-        extras = {"action_mask": mask, "episode": episode}
-        return policy(observation, **{key: value for key, value in extras.items() if key in wanted})
+    def call(observation: Any, mask: Array, *more: Any) -> Any:
+        extras = zip(("action_mask", "episode", "ghost"), (mask, *more), strict=False)
+        return policy(observation, **{key: value for key, value in extras if key in wanted})
 
     if batched:
         return call
     return lambda *columns: [call(*row) for row in zip(*columns, strict=True)]
+
+
+def name_of(policy: Any) -> str:
+    return str(getattr(policy, "__name__", type(policy).__name__)).strip("<>")
+
+
+def is_recurrent(model: Any) -> bool:
+    return hasattr(getattr(model, "policy", None), "lstm_actor")
+
+
+def fingerprint_of(policy: Any) -> str | None:
+    """Tells apart two teams of one name: models by their weights, and functions by their code."""
+    network = getattr(policy, "policy", policy)
+    if hasattr(network, "state_dict"):
+        parts = [weights.cpu().numpy().tobytes() for weights in network.state_dict().values()]
+    elif code := getattr(policy, "__code__", None):
+        constants = [each for each in code.co_consts if isinstance(each, int | float | str)]
+        parts = [code.co_code, ascii((code.co_names, constants)).encode()]
+    else:
+        return None
+    return f"{zlib.crc32(b''.join(parts)):08x}"
 
 
 class _ModelPolicy:
@@ -39,12 +67,12 @@ class _ModelPolicy:
 
     def __init__(self, model: Any) -> None:
         self._model = model
-        self._parameters = _parameters(model.predict)
-        self._normaliser = _normaliser_of(model)
+        self._parameters = parameters_of(model.predict)
+        self._normaliser = normaliser_of(model)
         self._state: tuple[Array, ...] | None = None
         self._rows: dict[int, int] = {}  # Each episode's place in `_state`.
 
-    def __call__(self, observations: Array, masks: Array, episodes: Array) -> Any:
+    def __call__(self, observations: Array, masks: Array, episodes: Array, *_: Array) -> Any:
         self._check_shape(observations.shape[1:])
         if self._normaliser is not None:
             observations = self._normaliser.normalize_obs(observations)
@@ -70,7 +98,7 @@ class _ModelPolicy:
             )
 
 
-def _normaliser_of(model: Any) -> Any:
+def normaliser_of(model: Any) -> Any:
     """The model's `VecNormalize`, or None. A saved model loses it, and would play on numbers it never saw."""
     normaliser = model.get_vec_normalize_env() if hasattr(model, "get_vec_normalize_env") else None
     # The file does keep the last observations of training, which normalising takes below the space's bounds.
@@ -85,7 +113,7 @@ def _normaliser_of(model: Any) -> Any:
     return normaliser
 
 
-def _parameters(function: Callable[..., Any]) -> set[str]:
+def parameters_of(function: Callable[..., Any]) -> set[str]:
     try:
         return set(inspect.signature(function).parameters)
     except ValueError:  # Some built-in functions have no signature.

@@ -5,17 +5,22 @@ from __future__ import annotations
 import atexit
 import os
 import threading
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any
 
-from pacman_gym._connection import Connection
+from pacman_gym._connection import Connection, Reply
 from pacman_gym._keys import FilePath, Keys, read_keys
 from pacman_gym._private_server import PrivateServer
+from pacman_gym._translate import encode_fields, pythonise_message, refusal
 from pacman_gym.errors import InputError
 
 _START_SECONDS = 30  # A short `timeout` is meant for steps, and must not fail a start on a busy machine.
 _HANDSHAKE_SECONDS = 5
+_LONG_REQUEST_SECONDS = 24 * 3600  # A planner's evaluation can take hours.
 
 _lock = threading.Lock()
 _connections: dict[tuple[str | None, Keys | None], Connection] = {}
@@ -42,25 +47,17 @@ class Link:
     @classmethod
     def take_from(cls, kwargs: dict[str, Any]) -> Link:
         """Removes the link's arguments, and leaves the game's options."""
-        return cls(**{name: kwargs.pop(name) for name in cls.__dataclass_fields__ if name in kwargs})
+        return cls(**take_link_options(kwargs))
 
     def connect(self) -> Connection:
         keys = read_keys(self.server_key, self.client_key)
         with _lock:
             connection = _connections.get((self.address, keys))
             if connection is None or not connection.is_usable():
-                connection = _connections[self.address, keys] = self._open(keys)
+                connection = _connections[self.address, keys] = self.open(keys)
             return connection
 
-    def request_once(self, fields: bytes) -> dict[str, Any]:
-        """On a connection of its own, and with no address on a server of its own, so that no game waits."""
-        connection = self._open(read_keys(self.server_key, self.client_key))
-        try:
-            return connection.request(fields, None, self.timeout).header
-        finally:
-            connection.close("Its request was answered.")
-
-    def _open(self, keys: Keys | None) -> Connection:
+    def open(self, keys: Keys | None) -> Connection:
         if self.address is not None:
             connection = Connection(self.address, keys)
             connection.open(min(self.timeout, _HANDSHAKE_SECONDS))
@@ -69,6 +66,42 @@ class Link:
         connection = Connection(server.address, server=server)
         connection.open(_START_SECONDS)
         return connection
+
+
+def take_link_options(kwargs: dict[str, Any]) -> dict[str, Any]:
+    """One that is None keeps its default."""
+    taken = {name: kwargs.pop(name, None) for name in Link.__dataclass_fields__}
+    return {name: value for name, value in taken.items() if value is not None}
+
+
+@contextmanager
+def own_connection(link_options: dict[str, Any]) -> Iterator[Callable[..., Reply]]:
+    """Gives a function that sends a payload and fields, and returns the reply.
+
+    With no address it has a server of its own too, so that no game waits, and Ctrl-C ends the work.
+    """
+    link = Link(**{"timeout": _LONG_REQUEST_SECONDS, **link_options})
+    connection = link.open(read_keys(link.server_key, link.client_key))
+
+    def ask(payload: bytes | None = None, **fields: Any) -> Reply:
+        try:
+            reply = connection.request(encode_fields(**fields), payload, link.timeout)
+        except InputError as error:
+            sent = [fields.get(name) for name in ("options", "agent", "agents", "ghosts")]
+            raise refusal(pythonise_message(str(error), sent)) from None
+        for warning in reply.header.get("warnings", ()):
+            warnings.warn(warning, stacklevel=4)
+        return reply
+
+    try:
+        yield ask
+    finally:
+        connection.close("Its requests were answered.")
+
+
+def ask_once(link_options: dict[str, Any], **fields: Any) -> dict[str, Any]:
+    with own_connection(link_options) as ask:
+        return ask(**fields).header
 
 
 @atexit.register

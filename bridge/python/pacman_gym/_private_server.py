@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import json
-import re
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -13,45 +11,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from pacman_gym._node import find_node, find_script
 from pacman_gym.errors import ServerError
 
-_INSTALL_NODE = (
-    "Install Node.js 22.12 or later (or a 20 from 20.19) from https://nodejs.org, or with your package "
-    'manager (for example "conda install -c conda-forge nodejs").'
-)
-
-_PACKAGE = Path(__file__).resolve().parent
 _STOP_SECONDS = 2
 _STDERR_BYTES = 2000
-
-
-def find_node() -> str:
-    node = shutil.which("node")
-    if node is None:
-        raise ServerError(
-            f'pacman_gym runs its games in Node.js, and "node" is not on the PATH. {_INSTALL_NODE}'
-        )
-    try:
-        answer = subprocess.run([node, "--version"], capture_output=True, text=True, timeout=30).stdout
-    except (OSError, subprocess.TimeoutExpired) as error:
-        raise ServerError(f"{node} does not run: {error}. {_INSTALL_NODE}") from None
-    version = tuple(map(int, re.findall(r"\d+", answer)))
-    if not ((20, 19) <= version < (21,) or version >= (22, 12)):  # As `engines` in package.json.
-        raise ServerError(
-            f"{node} is {answer.strip() or 'of no known version'}, which is not supported. {_INSTALL_NODE}"
-        )
-    return node
-
-
-def _find_script() -> Path:
-    """A wheel carries the server. In a checkout it is the compiler's output."""
-    for folder in ("server/lib", "../../../dist/bridge"):
-        script = _PACKAGE / folder / "private-server.js"
-        if script.is_file():
-            return script.resolve()
-    raise ServerError(
-        'The server is not built. Run "npm run build" in the checkout, or reinstall pacman-gym.'
-    )
 
 
 def _own_process_group() -> dict[str, Any]:
@@ -66,7 +30,8 @@ class PrivateServer:
     """A child process that exits when its stdin closes, which the system does however we end."""
 
     def __init__(self, timeout: float) -> None:
-        command = [find_node(), "--disable-warning=ExperimentalWarning", str(_find_script())]
+        script = find_script("bridge/private-server.js")
+        command = [find_node(), "--disable-warning=ExperimentalWarning", str(script)]
         # A file with no name: it cannot fill up as a pipe would, and cannot be left behind.
         self._stderr = tempfile.TemporaryFile()  # noqa: SIM115
         self.address = ""

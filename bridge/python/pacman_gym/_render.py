@@ -23,20 +23,23 @@ def render_metadata() -> dict[str, Any]:
 
 class Renderer:
     def __init__(self, mode: str | None, tile_size: int | None) -> None:
-        if mode is not None and mode not in RENDER_MODES:
-            raise InputError(f"Unknown render_mode {mode!r}. Choose from: {', '.join(RENDER_MODES)}.")
-        self._mode = mode
+        self.set_mode(mode)
         self._tile_size = tile_size
         self._shown_at = 0.0
 
+    def set_mode(self, mode: str | None) -> None:
+        if mode is not None and mode not in RENDER_MODES:
+            raise InputError(f"Unknown render_mode {mode!r}. Choose from: {', '.join(RENDER_MODES)}.")
+        self.mode = mode
+
     def render(self, session: Session, index: int | None = None) -> Array | str | None:
-        if self._mode is None:
+        if self.mode is None:
             raise InputError(f"render() needs an env made with a render_mode: {', '.join(RENDER_MODES)}.")
-        if self._mode == "rgb_array":
+        if self.mode == "rgb_array":
             header, frames = session.ask("render", mode="rgb", tileSize=self._tile_size, index=index)
             return to_array(frames[0], np.uint8).reshape(header["height"], header["width"], 3)
         text: str = session.ask("render", mode="ansi", index=index).header["text"]
-        if self._mode == "ansi":
+        if self.mode == "ansi":
             return text
         self._show(text)
         return None

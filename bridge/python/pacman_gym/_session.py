@@ -4,11 +4,16 @@ from __future__ import annotations
 
 import warnings
 import weakref
+from contextlib import suppress
 from typing import Any
 
+import numpy as np
+
+from pacman_gym._arrays import Array, to_array
 from pacman_gym._connection import Reply
 from pacman_gym._pool import Link
-from pacman_gym._translate import encode_fields, pythonise_message
+from pacman_gym._shared_memory import map_frames
+from pacman_gym._translate import encode_fields, pythonise_message, refusal
 from pacman_gym.errors import InputError, ServerError
 
 _START_AGAIN = "Call reset() or restore() on the whole env to start again."
@@ -23,21 +28,23 @@ class Session:
     Pickling or deep-copying a session makes another, with the same games at the same point.
     """
 
-    def __init__(self, link: Link, make_op: str, **fields: Any) -> None:
-        self._link = link
+    def __init__(self, link: Link, make_op: str, shares_from: int | None = None, **fields: Any) -> None:
+        """A batch's arrays come through shared memory, where they can, if they take `shares_from` bytes."""
+        self.link = link
+        self._shares_from = shares_from
         self._make_request = (encode_fields(op=make_op, **fields), fields)
         self.description = self._open()
         for warning in self.description.get("warnings", ()):
             warnings.warn(warning, stacklevel=3)
 
     def _open(self) -> dict[str, Any]:
-        connection = self._link.connect()
+        connection = self.link.connect()
         connection.flush_closes()
         request, fields = self._make_request
         try:
-            description = connection.request(request, None, self._link.timeout).header
+            description = connection.request_slow(request, self.link.timeout).header
         except InputError as error:
-            raise InputError(pythonise_message(str(error), fields)) from None
+            raise refusal(pythonise_message(str(error), fields)) from None
         self._connection = connection
         self._prefix = b'"session":"%b",' % description["session"].encode()
         self._release = weakref.finalize(self, connection.pending_closes.append, self._prefix)
@@ -45,10 +52,30 @@ class Session:
         self._started = False
         self._out_of_sync = False
         self._closed = False
+        self.shared_frames: list[memoryview] = []
+        """The first frames of each reply to a step or a start, where those come through shared memory."""
+        shared_bytes = description.get("sharedBytes", -1)
+        if self._shares_from is not None and shared_bytes >= self._shares_from and connection.may_be_local:
+            self._share()
         return description
 
+    def _share(self) -> None:
+        try:
+            with suppress(InputError):  # The server has no room for it.
+                self.shared_frames = map_frames(self.ask("share").header) or []
+                if not self.shared_frames:
+                    self.ask("unshare")
+        except BaseException:
+            self.close()  # We cannot tell where the frames will come.
+            raise
+
+    @property
+    def making(self) -> dict[str, Any]:
+        """The fields of the request that made it."""
+        return self._make_request[1]
+
     def ask(self, op: str, **fields: Any) -> Reply:
-        """A request that leaves the games as they are."""
+        """A request that does not move the games."""
         self._require_open()
         return self._receive(self._send(encode_fields(op=op, **fields), None))
 
@@ -105,6 +132,27 @@ class Session:
     def episode_seed(self, index: int | None = None) -> str:
         return str(self.ask("episodeSeed", index=index).header["seed"])
 
+    def global_state(self) -> Array:
+        return to_array(self.ask("globalState").frames[0], np.float32)
+
+    def expert_actions(self, name: str) -> dict[str, Array]:
+        """For each agent of the side that the expert plays, an action for each game."""
+        if not isinstance(name, str):
+            raise InputError(
+                f'expert_actions() takes the name of an agent, such as "search", not {name!r:.60}.'
+            )
+        self._require_open()
+        self._require_in_sync()
+        request = self._prefix + encode_fields(op="expertActions", agent=name)
+        try:
+            header, frames = self._connection.request_slow(request, self.link.timeout)
+        except InputError as error:
+            raise InputError(pythonise_message(str(error), name)) from None
+        except ServerError as error:
+            raise self._with_recovery_advice(error) from None
+        rows = zip(header["agents"], frames, strict=True)
+        return {agent: np.frombuffer(frame, np.uint8).astype(np.int64) for agent, frame in rows}
+
     def restore(self, snapshot: bytes, *, whole: bool = True, **fields: Any) -> Reply:
         if not isinstance(snapshot, bytes | bytearray | memoryview):
             raise InputError(
@@ -117,6 +165,7 @@ class Session:
             return
         self._closed = True
         self._abandon_step()
+        self.shared_frames = []
         self._release()
         self._connection.flush_closes()
 
@@ -124,23 +173,23 @@ class Session:
         has_games = self._started and not (self._closed or self._connection.inherited)
         if has_games:
             self._require_in_sync()
-        return self._link, self._make_request, self.snapshot() if has_games else None
+        return self.link, self._shares_from, self._make_request, self.snapshot() if has_games else None
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        self._link, self._make_request, snapshot = state
+        self.link, self._shares_from, self._make_request, snapshot = state
         self.description = self._open()
         if snapshot is not None:
             self.restore(snapshot)
 
     def _send(self, request: bytes, payload: bytes | None) -> int:
         try:
-            return self._connection.send(self._prefix + request, payload, self._link.timeout)
+            return self._connection.send(self._prefix + request, payload, self.link.timeout)
         except ServerError as error:
             raise self._with_recovery_advice(error) from None
 
     def _receive(self, request_id: int) -> Reply:
         try:
-            return self._connection.receive(request_id, self._link.timeout)
+            return self._connection.receive(request_id, self.link.timeout)
         except InputError as error:
             raise InputError(pythonise_message(str(error))) from None
         except ServerError as error:

@@ -30,7 +30,6 @@ class PacManEnv(OneGame, gym.Env[Any, Any]):
         self, env_id: str, render_mode: str | None = None, tile_size: int | None = None, **options: Any
     ) -> None:
         description = self._make("make", env_id, render_mode, tile_size, options)
-        self.render_mode = render_mode
         self.observation_space = to_space(description["observationSpace"])
         self.action_space = to_space(description["actionSpace"])
         self.observation_names: tuple[str, ...] = tuple(description["observationSpace"].get("names", ()))
@@ -43,8 +42,7 @@ class PacManEnv(OneGame, gym.Env[Any, Any]):
     ) -> tuple[Any, dict[str, Any]]:
         """`options` may hold a `state` to start from, a `maze_id` or a `variant_id`."""
         reply = self._session.start("reset", seed=wire_seed(seed), **wire_reset_options(options))
-        if seed is not None and not isinstance(seed, str):
-            super().reset(seed=int(seed))
+        self._seed_np_random(seed)
         return self._observe(reply)
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
@@ -63,6 +61,25 @@ class PacManEnv(OneGame, gym.Env[Any, Any]):
         if self._mask is None:
             raise InputError("There is no game yet. Call reset() first.")
         return np.array(self._mask, np.int8)
+
+    def expert_actions(self, name: str) -> int:
+        """What a built-in or shipped agent would do now. The game stays as it is."""
+        return int(self._session.expert_actions(name)["pacman"][0])
+
+    def state(self) -> dict[str, Any]:
+        """The game as a `PacManState` dict, which `reset(options={"state": ...})` takes back."""
+        return self._session.state()
+
+    def get_keys_to_action(self) -> dict[tuple[str, ...], int]:
+        """For `gymnasium.utils.play`."""
+        return {("w",): 1, ("d",): 2, ("a",): 3, ("s",): 4}
+
+    def set_wrapper_attr(self, name: str, value: Any, *, force: bool = True) -> bool:
+        """An option is refused here, or the outermost wrapper would take it and the game would not."""
+        if not (force or hasattr(self, name) or name in self._fixed_names):
+            return False
+        setattr(self, name, value)
+        return True
 
     def _observe(self, reply: Reply) -> tuple[Any, dict[str, Any]]:
         header, frames = reply

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from gymnasium.spaces import Space
 
-from pacman_gym._arrays import ObservationReader, check_action, to_space
+from pacman_gym._arrays import Array, ObservationReader, check_action, to_space
 from pacman_gym._connection import Reply
 from pacman_gym._game import OneGame
 from pacman_gym._render import render_metadata
@@ -36,7 +36,6 @@ class PacManParallelEnv(OneGame, ParallelEnv[str, Any, Any]):
     ) -> None:
         description = self._make("makeParallel", env_id, render_mode, tile_size, options)
         self.metadata = {**render_metadata(), "name": env_id, "is_parallelizable": True}
-        self.render_mode = render_mode
         self.possible_agents = list(description["agents"])
         self.agents = []
         described = dict(zip(self.possible_agents, description["observationSpaces"], strict=True))
@@ -44,6 +43,7 @@ class PacManParallelEnv(OneGame, ParallelEnv[str, Any, Any]):
         self.action_spaces = {agent: to_space(description["actionSpace"]) for agent in described}
         self.observation_names = {agent: tuple(space.get("names", ())) for agent, space in described.items()}
         """For each agent, a name for each plane, or for the leading entries of a flat observation."""
+        self.state_space = to_space(description["stateSpace"])
         self._readers = {agent: ObservationReader(space) for agent, space in described.items()}
 
     def observation_space(self, agent: str) -> Space[Any]:
@@ -56,9 +56,9 @@ class PacManParallelEnv(OneGame, ParallelEnv[str, Any, Any]):
         self, seed: Seed | None = None, options: dict[str, Any] | None = None
     ) -> tuple[ByAgent, ByAgent]:
         """`options` may hold a `state` to start from, a `maze_id` or a `variant_id`."""
-        return self._observe(
-            self._session.start("reset", seed=wire_seed(seed), **wire_reset_options(options))
-        )
+        reply = self._session.start("reset", seed=wire_seed(seed), **wire_reset_options(options))
+        self._seed_np_random(seed)
+        return self._observe(reply)
 
     def step(self, actions: ByAgent) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
         if not isinstance(actions, Mapping):
@@ -81,6 +81,18 @@ class PacManParallelEnv(OneGame, ParallelEnv[str, Any, Any]):
     def restore(self, snapshot: bytes, *, seed: Seed | None = None) -> tuple[ByAgent, ByAgent]:
         """Goes back to a snapshot. With a seed, the game's chance differs from there on."""
         return self._observe(self._session.restore(snapshot, seed=wire_seed(seed)))
+
+    def expert_actions(self, name: str) -> dict[str, int]:
+        """What a built-in or shipped agent would do now, for each agent of the side that it plays."""
+        return {agent: int(actions[0]) for agent, actions in self._session.expert_actions(name).items()}
+
+    def state(self) -> Array:
+        """The whole game as numbers in `state_space`, for a centralised critic."""
+        return self._session.global_state()
+
+    def game_state(self) -> dict[str, Any]:
+        """The game as a `PacManState` dict, which `reset(options={"state": ...})` takes back."""
+        return self._session.state()
 
     def _observe(self, reply: Reply) -> tuple[ByAgent, ByAgent]:
         observations, infos = {}, {}

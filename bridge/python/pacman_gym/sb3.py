@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
 from itertools import pairwise
+from pathlib import Path
 from typing import Any, Literal
 
 import gymnasium as gym
 import numpy as np
 
 from pacman_gym._arrays import Array
+from pacman_gym._attributes import GameAttributes, rows_of
 from pacman_gym._batch import Batch, Columns
+from pacman_gym._keys import FilePath
 from pacman_gym._render import render_metadata
+from pacman_gym._sides import Sides
 from pacman_gym.errors import InputError
 
 try:
@@ -28,129 +31,133 @@ except ModuleNotFoundError as error:
 __all__ = ["PacManVecEnv", "PlanesExtractor", "make_vec_env"]
 
 
-def make_vec_env(env_id: str, n_envs: int = 1, seed: int | None = None, **options: Any) -> VecEnv:
+def make_vec_env(
+    env_id: str, n_envs: int = 1, seed: int | None = None, monitor_dir: FilePath | None = None, **options: Any
+) -> VecEnv:
     """A `PacManVecEnv` in a `VecMonitor`, so that SB3 logs returns and the clear rate (`success_rate`)."""
     env = PacManVecEnv(env_id, n_envs, **options)
     if seed is not None:
         env.seed(seed)
-    return VecMonitor(env)
+    if monitor_dir is None:
+        return VecMonitor(env)
+    Path(monitor_dir).mkdir(parents=True, exist_ok=True)
+    return VecMonitor(env, str(monitor_dir))
 
 
 class PacManVecEnv(VecEnv):
-    """Takes the options of `gym.make_vec`. MaskablePPO finds its masks without a further message."""
+    """Takes the options of `gym.make_vec`. MaskablePPO finds its masks without a further message.
+
+    With a `player` or an `opponent` it is one side of a team batch, and takes the options of
+    `parallel_vec_env`. `player` is "pacman", "ghosts" or one ghost, such as "ghost_0". Ghosts share the
+    policy, so each of them in each of the `n_envs` games is an env to SB3. `opponent` plays the other side:
+    the name of a built-in or shipped agent, a model, or a function of a batch of observations.
+    """
 
     def __init__(
         self,
         env_id: str,
         n_envs: int = 1,
-        render_mode: str | None = None,
-        tile_size: int | None = None,
+        *,
+        player: str | None = None,
+        opponent: Any = None,
         **options: Any,
     ) -> None:
         if "autoreset_mode" in options:
             raise InputError("Stable-Baselines3 always resets in the same step. Leave out autoreset_mode.")
         if "env_kwargs" in options:
             raise InputError('Give options as keywords, such as observation="grid", and not in env_kwargs.')
+        if not options.get("copy", True):
+            raise InputError("Stable-Baselines3 keeps observations past the next step. Leave out copy.")
         options["autoreset_mode"] = "same-step"
-        self._batch = batch = Batch(env_id, n_envs, render_mode, tile_size, options)
-        shared = {
-            "render_mode": render_mode,
-            "metadata": render_metadata(),
-            "observation_space": batch.observation_space,
-            "action_space": batch.action_space,
-            "observation_names": batch.observation_names,
-            "max_steps": batch.max_steps,
-        }
-        self._attributes = [dict(shared) for _ in range(batch.count)]
-        super().__init__(batch.count, batch.observation_space, batch.action_space)
+        is_team = player is not None or opponent is not None
+        self._batch = batch = Batch("makeParallelVec" if is_team else "makeVec", env_id, n_envs, options)
+        self.player = player or "pacman"
+        self._sides = sides = Sides(batch, self.player, opponent)
+        self._attributes = GameAttributes(batch, sides.own)
+        space = batch.observation_spaces[sides.own[0]]
+        super().__init__(len(sides.own) * batch.count, space, batch.action_space)
         self.metadata = render_metadata()
 
     def reset(self) -> Array:
-        options = self._options
-        step = self._batch.reset(self._seeds, options[0])
+        """A game takes the seed and the options of its first row."""
+        count = self._batch.count
+        seeds, options = self._seeds[:count], self._options[:count]
+        if len(options) != count:
+            raise InputError(f"set_options() got {len(options)} dicts for {count} games.")
+        step = self._batch.reset(seeds, options[0])
         # One request carries one set of options, so a game with its own gets its own.
-        for game in range(1, self.num_envs):
+        for game in range(1, count):
             if options[game] != options[0]:
-                step = self._batch.reset(self._seeds, options[game], np.arange(self.num_envs) == game)
+                step = self._batch.reset(seeds, options[game], np.arange(count) == game)
         self._reset_seeds()
         self._reset_options()
-        self.reset_infos = _rows(step.infos)
-        return step.observations
+        self._sides.begin_episodes(np.ones(count, np.bool_))
+        self.reset_infos = self._rows(step.infos)
+        return self._sides.of_own(step.observations)
 
     def step_async(self, actions: Array) -> None:
-        self._batch.send(actions)
+        self._batch.send(self._sides.pack(actions))
 
     def step_wait(self) -> VecEnvStepReturn:
+        sides = self._sides
         observations, rewards, terminated, truncated, columns, finals = self._batch.recv()
-        dones = terminated | truncated
+        ended = terminated | truncated
         timed_out = truncated & ~terminated
-        infos = _rows(columns | {"TimeLimit.truncated": timed_out})
+        dones = sides.for_each_row(ended)
+        infos = self._rows(columns | {"TimeLimit.truncated": timed_out})
         if finals:
-            last_infos = _rows(finals[1] | {"TimeLimit.truncated": timed_out[dones]})
-            for game, observation, info in zip(np.flatnonzero(dones), finals[0], last_infos, strict=True):
-                self.reset_infos[game] = {key: infos[game][key] for key in columns}
-                infos[game] = info | {"terminal_observation": observation, "is_success": info["cleared"]}
-        return observations, rewards.astype(np.float32), dones, infos
+            sides.begin_episodes(ended)
+            has_won = finals[1]["cleared"] == sides.is_pacman
+            last_infos = self._rows(
+                finals[1] | {"TimeLimit.truncated": timed_out[ended], "is_success": has_won}
+            )
+            endings = zip(np.flatnonzero(dones), sides.of_own(finals[0]), last_infos, strict=True)
+            for row, observation, info in endings:
+                self.reset_infos[row] = {key: infos[row][key] for key in columns}
+                infos[row] = info | {"terminal_observation": observation}
+        return sides.of_own(observations), sides.of_own(rewards).astype(np.float32), dones, infos
 
     def action_masks(self) -> Array:
-        """Shape (n_envs, 5): 1 for no-op and each open direction."""
-        return self._batch.action_masks()
+        """Shape (num_envs, 5): 1 for no-op and each open direction."""
+        return self._attributes.action_masks()
+
+    def expert_actions(self, name: str) -> Array:
+        """What a built-in or shipped agent would do now in each game."""
+        return self._attributes.expert_actions(name)
+
+    def set_next_episodes(self, games: Any = None, variant_ids: Any = None, maze_ids: Any = None) -> None:
+        """As on the Gymnasium vector env."""
+        self._batch.set_next_episodes(games, variant_ids, maze_ids)
+
+    def set_opponent(self, opponent: Any) -> None:
+        """Takes over at the next step, as self-play needs."""
+        self._sides.set_opponent(opponent)
 
     def close(self) -> None:
         self._batch.session.close()
 
     def get_images(self) -> Sequence[Any]:
-        return self.env_method("render")
+        return [self._batch.render(game) for game in range(self._batch.count)]
 
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
-        games = self._get_indices(indices)
-        methods = self._methods()
-        if attr_name in methods:
-            return [partial(methods[attr_name], game) for game in games]
-        try:
-            return [self._attributes[game][attr_name] for game in games]
-        except KeyError:
-            raise AttributeError(f"A Pac-Man env has no attribute {attr_name!r}.") from None
+        return self._attributes.get(attr_name, self._get_indices(indices))
 
     def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
-        """Stores a value for `get_attr`. The games' options are fixed when they are made."""
-        for game in self._get_indices(indices):
-            self._attributes[game][attr_name] = value
+        """Keeps a value for `get_attr`. The games' options are refused."""
+        self._attributes.set(attr_name, ((index, value) for index in self._get_indices(indices)))
 
     def env_method(
         self, method_name: str, *method_args: Any, indices: VecEnvIndices = None, **method_kwargs: Any
     ) -> list[Any]:
-        if method_name == "action_masks":
-            return list(self.action_masks()[list(self._get_indices(indices))])
-        return [method(*method_args, **method_kwargs) for method in self.get_attr(method_name, indices)]
+        return self._attributes.call(method_name, self._get_indices(indices), *method_args, **method_kwargs)
 
     def env_is_wrapped(
         self, wrapper_class: type[gym.Wrapper[Any, Any, Any, Any]], indices: VecEnvIndices = None
     ) -> list[bool]:
         return [False for _ in self._get_indices(indices)]
 
-    def _methods(self) -> dict[str, Callable[..., Any]]:
-        """The single env's methods, each taking the game's index first."""
-        batch = self._batch
-
-        def restore(game: int, snapshot: bytes, *, seed: int | None = None) -> tuple[Array, dict[str, Any]]:
-            step = batch.restore(snapshot, game, seed)
-            return step.observations[game], _rows(step.infos)[game]
-
-        return {
-            "action_masks": lambda game: batch.action_masks()[game],
-            "episode_seed": batch.session.episode_seed,
-            "render": batch.render,
-            "restore": restore,
-            "snapshot": batch.session.snapshot,
-            "state": batch.session.state,
-        }
-
-
-def _rows(columns: Columns) -> list[dict[str, Any]]:
-    keys = list(columns)
-    values = [column.tolist() for column in columns.values()]
-    return [dict(zip(keys, row, strict=False)) for row in zip(*values, strict=True)]
+    def _rows(self, columns: Columns) -> list[dict[str, Any]]:
+        return rows_of({key: self._sides.for_each_row(column) for key, column in columns.items()})
 
 
 class PlanesExtractor(BaseFeaturesExtractor):

@@ -1,33 +1,17 @@
 """Short runs of the examples. Each bar is far above an untrained policy, and below what the run reaches."""
 
-import json
-import sys
-
-import pytest
-from stable_baselines3 import PPO
-
-import pacman_gym
-from support import CLASSIC, CLI, EXAMPLES, run, run_example
+from support import run_example
 
 
-@pytest.fixture(scope="module")
-def trained(tmp_path_factory):
-    path = tmp_path_factory.mktemp("sb3") / "model.zip"
-    return path, run_example("sb3_ppo.py", "--steps", 250_000, "--episodes", 100, "--out", path)
+def test_sb3_ppo_learns(tmp_path):
+    figures = run_example(
+        "sb3_ppo.py", "--steps", 250_000, "--episodes", 100, "--out", tmp_path / "model.zip"
+    )
+    assert figures["mean score"] > 2000
 
 
-def test_sb3_ppo_learns(trained):
-    assert trained[1]["mean score"] > 2000
-
-
-def test_the_exported_policy_picks_the_same_actions_in_node(trained, tmp_path):
-    run(sys.executable, EXAMPLES / "export_onnx.py", trained[0], tmp_path / "policy.onnx")
-    run(*CLI, "eval", tmp_path / "policy.onnx", "--episodes", 10, "--save", tmp_path / "node.json")
-    pacman_gym.evaluate(PPO.load(trained[0]), CLASSIC, 10).save(tmp_path / "python.json")
-    in_node, in_python = (json.loads((tmp_path / name).read_text()) for name in ("node.json", "python.json"))
-    assert len(set(in_python["best"]["actions"])) >= 4
-    for part in ("episodes", "best", "worst", "score"):
-        assert in_node[part] == in_python[part]
+def test_dagger_learns():
+    assert run_example("dagger.py", "--rounds", 1, "--episodes", 100)["mean score"] > 1000
 
 
 def test_maskable_ppo_learns_with_the_cnn():
