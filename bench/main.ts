@@ -25,7 +25,7 @@ const flags = new Command('npm run bench --')
       'chart',
     ]),
   )
-  .option('--python', 'add the Python rows, the peers and PPO (a minute a round; see docs/speed.md)')
+  .option('--python', 'add the Python rows, the peers and PPO (a minute a round; see docs/performance.md)')
   .option('--peers <python>', 'the Python that has the peers installed', PEERS)
   .option('--chart <file>', 'draw the chart as SVG')
   .option('--json', 'print the figures as JSON')
