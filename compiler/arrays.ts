@@ -2,9 +2,9 @@
 import type ts from 'typescript';
 import { FIRST_ADDRESS } from '../env/wasm/heap.js';
 import { type Shape, bytesOf, elementOf, isList } from '../env/wasm/program.js';
+import type { Checks } from './checks.js';
 import { unsupported } from './syntax.js';
 import {
-  type Checks,
   INT32,
   type Range,
   type Value,

@@ -2,12 +2,12 @@
 import binaryen from 'binaryen';
 import type ts from 'typescript';
 import type { Program } from '../env/wasm/program.js';
+import { Checks } from './checks.js';
 import { Implementations } from './implementations.js';
 import { Linker, OUT_OF_LINE } from './linker.js';
 import type { Links } from './links.js';
 import { compileFunction } from './statements.js';
 import type { FunctionNode } from './syntax.js';
-import { Checks } from './values.js';
 
 export interface Compiled {
   readonly program: Omit<Program, 'links'>;

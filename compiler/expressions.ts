@@ -11,6 +11,7 @@ import {
   isModuleConstant,
   knownFunction,
   knownNumber,
+  operatorOf,
   unsupported,
   unwrap,
 } from './syntax.js';
@@ -37,9 +38,6 @@ const KEYWORDS = new Map([
   [SyntaxKind.FalseKeyword, FALSE],
   [SyntaxKind.NullKeyword, NULL],
 ]);
-
-const operatorOf = (node: ts.Node): string =>
-  ts.isBinaryExpression(node) ? node.operatorToken.getText() : '';
 
 const isAssignment = (node: ts.Node): node is ts.BinaryExpression =>
   ts.isBinaryExpression(node) &&

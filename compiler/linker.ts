@@ -8,17 +8,23 @@ import {
   isArray,
   isScalar,
 } from '../env/wasm/program.js';
+import type { Checks } from './checks.js';
 import type { Implementations, Signature } from './implementations.js';
 import { Layouts } from './layouts.js';
 import { Links } from './links.js';
 import { SUPPORT } from './support.js';
 import { type FunctionNode, isClassMethod, tagOf, unsupported } from './syntax.js';
-import { type Checks, type Origin, type Range, type Type, type Value, resultOf, wasmType } from './values.js';
+import { type Origin, type Range, type Type, type Value, resultOf, wasmType } from './values.js';
 
 /** The end of the name of a function that is never inlined, which leaves its caller's registers to the common case. */
 export const OUT_OF_LINE = '.outOfLine';
 
-export type CompileFunction = (linker: Linker, node: FunctionNode) => { text: string; range?: Range };
+export interface CompiledFunction {
+  /** Its locals and its code. */
+  readonly text: string;
+  /** Of an integer result. */
+  readonly range?: Range;
+}
 
 export class Linker {
   readonly links = new Links();
@@ -40,7 +46,7 @@ export class Linker {
     readonly checker: ts.TypeChecker,
     readonly implementations: Implementations,
     readonly checks: Checks,
-    private readonly compileFunction: CompileFunction,
+    private readonly compileFunction: (linker: Linker, node: FunctionNode) => CompiledFunction,
   ) {
     this.layouts = new Layouts(checker, this.links);
   }

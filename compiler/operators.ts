@@ -1,9 +1,9 @@
 // JavaScript's operators as WebAssembly text.
 import type ts from 'typescript';
 import { isArray } from '../env/wasm/program.js';
+import type { Checks } from './checks.js';
 import { unsupported } from './syntax.js';
 import {
-  type Checks,
   INT32,
   type Range,
   type Type,

@@ -3,26 +3,17 @@ import ts from 'typescript';
 import { addressOf, lengthOf } from './arrays.js';
 import { Expressions } from './expressions.js';
 import { readOnly } from './frame.js';
-import type { Linker } from './linker.js';
-import { type FunctionNode, isAnnotatedReal, isClassMethod, tagOf, unsupported, unwrap } from './syntax.js';
+import type { CompiledFunction, Linker } from './linker.js';
 import {
-  type Range,
-  type Type,
-  type Value,
-  integer,
-  rangeOf,
-  real,
-  realOf,
-  sequence,
-  spanOf,
-} from './values.js';
-
-export interface CompiledFunction {
-  /** Its locals and its code. */
-  readonly text: string;
-  /** Of an integer result. */
-  readonly range?: Range;
-}
+  type FunctionNode,
+  isAnnotatedReal,
+  isClassMethod,
+  operatorOf,
+  tagOf,
+  unsupported,
+  unwrap,
+} from './syntax.js';
+import { type Type, type Value, integer, rangeOf, real, realOf, sequence, spanOf } from './values.js';
 
 export function compileFunction(linker: Linker, node: FunctionNode): CompiledFunction {
   const { body } = node;
@@ -138,7 +129,7 @@ class Statements extends Expressions {
   /** Jumps to `label` if a condition is `when`. V8 would test a boolean made by `&&` or `||` all over again. */
   private jump(condition: ts.Expression, when: boolean, label: string): string {
     const node = unwrap(condition);
-    const operator = ts.isBinaryExpression(node) ? node.operatorToken.getText() : '';
+    const operator = operatorOf(node);
     if (!ts.isBinaryExpression(node) || (operator !== '&&' && operator !== '||')) {
       const test = this.condition(node);
       return `(br_if ${label} ${when ? test : `(i32.eqz ${test})`})`;

@@ -47,6 +47,10 @@ export const isWrapper = (node: ts.Node): node is ts.ParenthesizedExpression =>
 export const unwrap = (node: ts.Expression): ts.Expression =>
   isWrapper(node) ? unwrap(node.expression) : node;
 
+/** The operator of a binary expression, and '' for any other node. */
+export const operatorOf = (node: ts.Node): string =>
+  ts.isBinaryExpression(node) ? node.operatorToken.getText() : '';
+
 /** Where a name or a property is declared, through any imports. */
 export function declarationOf(checker: ts.TypeChecker, node: ts.Node): ts.Declaration | undefined {
   const symbol = ts.isShorthandPropertyAssignment(node)

@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { MatchEnv, type Observations } from '../env/api/match-env.js';
-import { type Replay, recordReplay } from '../env/api/replay.js';
 import type { EnvOptions } from '../env/config/options.js';
 import { withTeam } from '../env/config/players.js';
 import { Setup } from '../env/config/setup.js';
@@ -11,6 +10,7 @@ import { ACTION_SPACE } from '../env/core/spaces.js';
 import { record, validate } from '../env/core/validate.js';
 import type { VecStep } from '../env/index.js';
 import type { ObservationOptions } from '../env/observations/index.js';
+import { actionLogBytes, EpisodeReplays } from './episode-replays.js';
 import { withHeldOutPool, withPresets } from './pool.js';
 import { createResults, type Results, type Team, TEAM_FIELDS } from './results.js';
 import type { Episode } from './summary.js';
@@ -20,8 +20,6 @@ export const evaluationSeed = (seed: Seed, episode: number): string => `eval/${s
 
 export const DEFAULT_EPISODES = 100;
 const MAX_EPISODES = 100_000;
-/** A longer episode is played to its end and counts in full, but its replay stops here. */
-const MAX_REPLAY_STEPS = 1_000_000;
 
 /** Upper estimates for the record of an episode and of a death, as objects and then as JSON. */
 const EPISODE_BYTES = 512;
@@ -79,13 +77,6 @@ interface EpisodeLog extends ActiveEpisode {
   reward: number;
 }
 
-interface Highlight {
-  readonly score: number;
-  readonly game: EpisodeLog;
-  readonly actions: Uint8Array;
-  readonly ghostActions: Uint8Array;
-}
-
 /**
  * Plays a fixed list of episodes for whoever supplies the actions:
  *
@@ -104,15 +95,12 @@ export class EvaluationRun {
   readonly #options: EnvOptions;
   readonly #team?: Team;
   readonly #finished: Episode[] = [];
-  /** For each slot, the actions of its episode so far. */
-  readonly #logs: Pick<Highlight, 'actions' | 'ghostActions'>[];
+  readonly #replays: EpisodeReplays;
   #active: EpisodeLog[] = [];
   /** The seats that wait for an action. */
   #waiting!: { pacman: number[]; ghosts: number[] };
   #started = 0;
   #latest: VecStep;
-  #best?: Highlight;
-  #worst?: Highlight;
 
   constructor(id: string, settings: RunSettings = {}) {
     const { episodes, seed, batchSize, ghosts, memoryLimit, ...given } = validate(
@@ -131,18 +119,13 @@ export class EvaluationRun {
       slots,
       ghosts ? withTeam(id, limited, ghosts as ObservationOptions) : limited,
     );
-    const teamSize = this.envs.ghosts.size;
-    const logSize = Math.min(setup.maxSteps, MAX_REPLAY_STEPS);
     const lives = Math.max(...setup.variants.map(({ rules }) => rules.lives));
     const resultBytes = episodes * (EPISODE_BYTES + (lives + 1) * DEATH_BYTES);
     this.memoryBytes = checkMemory(
-      this.envs.memoryBytes + slots * logSize * (1 + teamSize) + resultBytes,
+      this.envs.memoryBytes + actionLogBytes(this.envs) + resultBytes,
       memoryLimitOf(setup.options),
     );
-    this.#logs = Array.from({ length: slots }, () => ({
-      actions: new Uint8Array(logSize),
-      ghostActions: new Uint8Array(logSize * teamSize),
-    }));
+    this.#replays = new EpisodeReplays(this.envs);
     this.episodes = episodes;
     this.#seed = seed;
     this.#options = JSON.parse(JSON.stringify(withPresets(id, options))) as EnvOptions;
@@ -203,7 +186,7 @@ export class EvaluationRun {
     );
     envs.pacman.act(waiting.pacman, actions);
     envs.ghosts.act(waiting.ghosts, ghostActions);
-    for (const game of this.#active) this.#logActions(game);
+    for (const { slot, steps } of this.#active) this.#replays.log(slot, steps);
     this.#latest = envs.step();
     for (const game of this.#active) this.#record(game);
 
@@ -217,7 +200,7 @@ export class EvaluationRun {
   }
 
   results(name: string): Results {
-    if (!this.done || !this.#best || !this.#worst) {
+    if (!this.done) {
       throw new PacmanGymError(
         `Only ${this.finished} of ${this.episodes} episodes have ended. Step until the run is done.`,
       );
@@ -229,8 +212,7 @@ export class EvaluationRun {
       seed: this.#seed,
       ghosts: this.#team,
       episodes: this.#finished,
-      best: this.#replayOf(this.#best),
-      worst: this.#replayOf(this.#worst),
+      ...this.#replays.bestAndWorst(this.#options),
     });
   }
 
@@ -255,16 +237,6 @@ export class EvaluationRun {
     this.#waiting = { pacman: slots, ghosts: this.envs.ghosts.waiting(slots) };
   }
 
-  #logActions({ slot, steps }: EpisodeLog): void {
-    if (steps >= MAX_REPLAY_STEPS) return;
-    const { pacman, ghosts } = this.envs;
-    const log = this.#logs[slot];
-    log.actions[steps] = pacman.members[0].actions[slot];
-    ghosts.members.forEach(
-      ({ actions }, ghost) => (log.ghostActions[steps * ghosts.size + ghost] = actions[slot]),
-    );
-  }
-
   #record(game: EpisodeLog): void {
     const { slot } = game;
     const { rewards, infos } = this.#latest;
@@ -278,8 +250,7 @@ export class EvaluationRun {
     }
   }
 
-  #finish(game: EpisodeLog): void {
-    const { slot, episode, reward, steps, deaths } = game;
+  #finish({ slot, episode, seed, reward, steps, deaths }: EpisodeLog): void {
     const { infos, truncated } = this.#latest;
     const score = infos.score[slot];
     this.#finished[episode] = {
@@ -293,24 +264,7 @@ export class EvaluationRun {
       ...(infos.variantId && { variantId: infos.variantId[slot] }),
       deaths,
     };
-    // A tie goes to the earlier episode of the list, whichever ended first.
-    const outdoes = (held: Highlight | undefined, sign: number): boolean =>
-      !held || (sign * (score - held.score) || held.game.episode - episode) > 0;
-    const { actions, ghostActions } = this.#logs[slot];
-    const highlight = (): Highlight => ({
-      score,
-      game,
-      actions: actions.slice(0, steps),
-      ghostActions: ghostActions.slice(0, steps * this.envs.ghosts.size),
-    });
-    if (outdoes(this.#best, 1)) this.#best = highlight();
-    if (outdoes(this.#worst, -1)) this.#worst = highlight();
-  }
-
-  #replayOf({ game: { seed }, actions, ghostActions }: Highlight): Replay {
-    const episode = { envId: this.envs.id, options: this.#options, seed, actions };
-    if (!this.#team) return recordReplay(episode);
-    return recordReplay({ ...episode, options: withTeam(episode.envId, episode.options, {}), ghostActions });
+    this.#replays.finish(slot, { episode, seed, steps, score });
   }
 }
 

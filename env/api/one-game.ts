@@ -35,7 +35,7 @@ export abstract class OneGame<First> {
   protected readonly batch: Batch;
 
   private readonly runner: LocalRunner;
-  private recording = new Recording({}, 0);
+  private recording = new Recording({}, 0, 0);
 
   /** @internal */
   protected constructor(setup: Setup) {
@@ -73,9 +73,10 @@ export abstract class OneGame<First> {
     const chosen = this.batch.sampler.choiceOf(0);
     this.runner.change({ kind: 'reset', slots: [0], seeds: [seed], start });
     const name = seed == null || String(seed).length > LONGEST_KEPT_SEED ? this.episodeSeed() : String(seed);
-    const state = this.runner.startState;
+    const { state, bytes = 0 } = this.runner.givenState ?? {};
     const mazeId = state ? undefined : (start.mazeId ?? chosen?.mazeId ?? undefined);
-    this.record({ seed: name, mazeId, variantId: start.variantId ?? chosen?.variantId ?? undefined, state });
+    const variantId = start.variantId ?? chosen?.variantId ?? undefined;
+    this.record({ seed: name, mazeId, variantId, state }, bytes);
     return this.first();
   }
 
@@ -89,7 +90,8 @@ export abstract class OneGame<First> {
   restore(snapshot: Uint8Array, options: { seed?: Seed | null } = {}): First {
     checkKeys(options, 'restore', ['seed']);
     this.runner.change({ kind: 'restore', slots: [0], seeds: [options.seed ?? null], snapshot });
-    this.record({ snapshot: this.snapshot() });
+    const restored = this.snapshot();
+    this.record({ snapshot: restored }, restored.length);
     return this.first();
   }
 
@@ -149,7 +151,7 @@ export abstract class OneGame<First> {
     return plan.space.type === 'discrete' ? results.observations[0] : results.observations.slice();
   }
 
-  private record(beginning: Beginning): void {
-    this.recording = new Recording(beginning, this.batch.views.length - 1);
+  private record(beginning: Beginning, bytes: number): void {
+    this.recording = new Recording(beginning, bytes, this.batch.views.length - 1);
   }
 }

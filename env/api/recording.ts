@@ -1,6 +1,5 @@
 // The replay format, and the log that a game keeps so that it can give one.
 import { toBase64 } from '@exodus/bytes/base64.js';
-import { stateBytes } from '../batch/memory.js';
 import type { ParallelOptions } from '../config/options.js';
 import { PacmanGymError } from '../core/errors.js';
 import { FORMATS } from '../core/stored.js';
@@ -32,7 +31,7 @@ export interface Replay {
   readonly hash: string;
 }
 
-const DIGITS = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/';
+const BASE_64 = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/';
 
 const HASHED_FIELDS = [
   ...[Field.Tile, Field.Heading, Field.Progress, Field.Score, Field.Lives, Field.Level],
@@ -56,9 +55,11 @@ export function hashPosition({ state, ghostsEnd }: Game): number {
   return hash >>> 0;
 }
 
-export const checkOf = (hash: number): string => DIGITS[hash & 63] + DIGITS[(hash >>> 6) & 63];
+/** The 12 bits of a position's hash that a replay keeps for each step. */
+export const checkOf = (hash: number): string => BASE_64[hash & 63] + BASE_64[(hash >>> 6) & 63];
 export const hashText = (hash: number): string => hash.toString(16).padStart(8, '0');
 
+/** How an episode started: from a reset, or from a snapshot. */
 export interface Beginning {
   readonly seed?: string;
   readonly mazeId?: number;
@@ -73,18 +74,17 @@ const ZERO = '0'.charCodeAt(0);
 
 /** The log of one episode. One that outgrows its room is dropped, and the episode goes on. */
 export class Recording {
-  /** For each step, as text: its two checks, Pac-Man's action, and an action for each ghost that is an agent. */
+  /** For each step, as text: the two characters of its check, Pac-Man's action, and an action for each ghost that is an agent. */
   private log: Uint8Array | null = new Uint8Array(0);
   private steps = 0;
   private readonly stepBytes: number;
-  private readonly beginningBytes: number;
 
   constructor(
     private readonly beginning: Beginning,
+    private readonly beginningBytes: number,
     ghostAgents: number,
   ) {
     this.stepBytes = 3 + ghostAgents;
-    this.beginningBytes = (beginning.snapshot?.length ?? 0) + stateBytes(beginning.state);
   }
 
   get bytes(): number {
@@ -102,8 +102,9 @@ export class Recording {
     }
     const { log } = this;
     if (log === null) return;
-    log[at] = DIGITS.charCodeAt(hash & 63);
-    log[at + 1] = DIGITS.charCodeAt((hash >>> 6) & 63);
+    const check = checkOf(hash);
+    log[at] = check.charCodeAt(0);
+    log[at + 1] = check.charCodeAt(1);
     for (let agent = 0; agent < actions.length; agent++) log[at + 2 + agent] = ZERO + actions[agent];
   }
 

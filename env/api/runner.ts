@@ -3,14 +3,13 @@ import { Batch, type Share, type View } from '../batch/batch.js';
 import type { EpisodeChoice } from '../batch/episode-sampler.js';
 import type { MemoryBudget } from '../batch/memory.js';
 import { Status } from '../batch/step-context.js';
-import type { Setup } from '../config/setup.js';
+import type { GivenState, Setup } from '../config/setup.js';
 import type { AgentArrays } from '../core/buffers.js';
 import { PacmanGymError } from '../core/errors.js';
 import { type EpisodeKey, type Seed, randomKey } from '../core/seed.js';
 import type { Space } from '../core/spaces.js';
 import { nextKeyLow, seedChance } from '../engine/chance.js';
 import type { Game } from '../engine/game.js';
-import type { StartState } from '../engine/pacman-state.js';
 import { startGame } from '../engine/phases.js';
 import { Field } from '../engine/state.js';
 import { checkMazeId } from '../mazes/maze-pool.js';
@@ -50,8 +49,8 @@ export class LocalRunner implements Runner {
   readonly spaces: readonly Space[];
   readonly status: Uint8Array;
   readonly memory: MemoryBudget;
-  /** The fields that count of the latest reset's state, if it had one. */
-  startState?: StartState;
+  /** The state that the latest reset was given, if any. */
+  givenState?: GivenState;
 
   constructor(setup: Setup, count: number, share?: Share) {
     this.batch = new Batch(setup, count, share);
@@ -111,7 +110,7 @@ export class LocalRunner implements Runner {
       return { slot, key, variant };
     });
     return () => {
-      this.startState = [...givenStarts.values()][0]?.state;
+      this.givenState = [...givenStarts.values()][0]?.given;
       for (const { slot, key, variant } of episodes) {
         seedChance(batch.games[slot].state, ...key);
         if (state !== undefined) givenStarts.get(variant)?.start(slot);

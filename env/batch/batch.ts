@@ -16,9 +16,10 @@ import type { Encoder, ObservationPlan } from '../observations/encoder.js';
 import type { Heap } from '../wasm/heap.js';
 import { PREFETCH_LENGTH } from '../wasm/prefetch.js';
 import { BoardRooms } from './board-rooms.js';
+import { heapFor } from './compiled-heap.js';
 import { CompiledLoop } from './compiled-loop.js';
 import { EpisodeSampler } from './episode-sampler.js';
-import { MemoryBudget, estimateBytes, heapFor, planArrays } from './memory.js';
+import { MemoryBudget, estimateBytes, planArrays } from './memory.js';
 import { type StepContext, Status } from './step-context.js';
 import { clearOutcome, showAfresh } from './step-loop.js';
 

@@ -7,11 +7,8 @@ import { boardBytes, checkMemory } from '../core/memory-limit.js';
 import { bytesOf } from '../core/spaces.js';
 import type { Board } from '../engine/board.js';
 import { type Extent, extentOfBoard } from '../engine/extent.js';
-import type { StartState } from '../engine/pacman-state.js';
 import { wordsFor } from '../engine/state.js';
 import type { ObservationPlan } from '../observations/encoder.js';
-import { PROGRAM } from './compiled.js';
-import { Heap, createMemory } from '../wasm/heap.js';
 
 /** The objects that the JavaScript engine keeps for a game. */
 const OVERHEAD_BYTES_A_GAME = 400;
@@ -28,9 +25,6 @@ export const planArrays = (setup: Setup, plans: readonly ObservationPlan[], coun
   keepsFinals: (setup.options as VecOptions).autoresetMode === 'same-step',
   hasVariants: setup.hasVariants,
 });
-
-/** What a state takes as objects. Its lists may be long, however small its maze. */
-export const stateBytes = (state?: StartState): number => (state ? 12 * JSON.stringify(state).length : 0);
 
 /** What one game keeps that grows with its maze. */
 const bytesOnExtent = (plans: readonly ObservationPlan[], extent: Extent): number =>
@@ -88,10 +82,10 @@ export class MemoryBudget {
       this.given.delete(from);
       this.givenBytes -= left.bytes;
     }
-    const state = this.setup.givenStates.get(to);
-    if (state === undefined) return;
+    const source = this.setup.givenStates.get(to);
+    if (source === undefined) return;
     const extent = extentOfBoard(to);
-    const entered = this.given.get(to) ?? { bytes: boardBytes(extent) + stateBytes(state), games: 0 };
+    const entered = this.given.get(to) ?? { bytes: boardBytes(extent) + source.bytes, games: 0 };
     if (entered.games++ === 0) this.givenBytes += entered.bytes;
     this.given.set(to, entered);
     this.grownBytes = Math.max(this.grownBytes, this.growthFor(extent));
@@ -99,27 +93,5 @@ export class MemoryBudget {
 
   private growthFor(extent: Extent): number {
     return this.count * (bytesOnExtent(this.plans, extent) - bytesOnExtent(this.plans, this.setup.extent));
-  }
-}
-
-/** A smaller batch gains too little from running compiled to pay for a WebAssembly memory of its own. */
-const MIN_COMPILED_GAMES = 16;
-export const MAX_HEAP_BYTES = 2 ** 31 - 2 ** 16;
-
-/** Room for a batch's arrays, and for the compiled loop's copies of its boards. */
-export const heapBytesFor = (batchBytes: number, count: number, { frameSkip }: Setup): number =>
-  batchBytes + 4 * count * frameSkip + 2 ** 20;
-
-/** @internal Null for a batch that is to run in JavaScript. */
-export function heapFor(setup: Setup, count: number, batchBytes: number): Heap | null {
-  const bytes = heapBytesFor(batchBytes, count, setup);
-  const isWorthIt = count >= MIN_COMPILED_GAMES && bytes <= MAX_HEAP_BYTES;
-  if (!isWorthIt || PROGRAM === null || typeof WebAssembly === 'undefined') return null;
-  try {
-    return new Heap(createMemory(bytes));
-  } catch (error) {
-    // Each memory takes gigabytes of address space, which a limit on the process may refuse.
-    if ((error as Error).name === 'RangeError') return null;
-    throw error;
   }
 }

@@ -12,13 +12,8 @@ import { kata } from '../engine/rules/kata.js';
 import { lonely } from '../engine/rules/lonely.js';
 import { PATROL_SPEEDS, patrol } from '../engine/rules/patrol.js';
 import { DEFAULT_GENERATED_SIZE } from '../mazes/generate.js';
-import {
-  type MazeOptions,
-  type MazePool,
-  POOL_SIZE,
-  generatedMazes,
-  openBoards,
-} from '../mazes/maze-pool.js';
+import { type MazeOptions, type MazePool, POOL_SIZE, generatedMazes } from '../mazes/maze-pool.js';
+import { openBoards } from '../mazes/open-boards.js';
 
 /** The options that set some ids' rules. */
 export interface IdOptions {

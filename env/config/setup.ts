@@ -75,6 +75,12 @@ function checkVariant(options: EnvOptions, sharedOptions = BATCH_OPTIONS): EnvOp
   throw new PacmanGymError(`${shared} cannot differ between variants. Give it beside variants${fix}.`);
 }
 
+/** A state that gave a game its maze, and an estimate of the memory that it takes. */
+export interface GivenState {
+  readonly state: StartState;
+  readonly bytes: number;
+}
+
 export class Setup {
   /** The options as given, with those of a registered id. */
   readonly options: ParallelOptions;
@@ -87,7 +93,7 @@ export class Setup {
   readonly maxSteps: number;
   readonly frameSkip: number;
   /** The state that each board from outside the pool came from, so that a snapshot can carry it. */
-  readonly givenStates = new WeakMap<Board, StartState>();
+  readonly givenStates = new WeakMap<Board, GivenState>();
 
   /** `moreOptions` are the caller's own. They are checked here too, so that one message can suggest any name. */
   constructor(

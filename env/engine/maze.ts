@@ -13,6 +13,8 @@ export const enum Cell {
   Door,
 }
 
+export const isFood = (cell: Cell): boolean => cell === Cell.Dot || cell === Cell.PowerPellet;
+
 export interface Start {
   readonly at: Point;
   /** Left to the rule set where absent. */

@@ -6,7 +6,7 @@ import type { Game, GhostMind } from './game.js';
 import { mindOf } from './ghosts.js';
 import { Field, Ghost, type GhostAt, Mode, indexOf } from './state.js';
 
-export const enum Role {
+const enum Role {
   Blinky,
   Pinky,
   Inky,

@@ -127,8 +127,10 @@ export function stateOf(game: Game): PacManState {
   const doors: Point[] = [];
   const walls: PacManState['barriers'] = [];
   cells.forEach((cell, tile) => {
-    if (cell === Cell.Door) doors.push(pointOf(tile));
-    if (cell === Cell.Door) cells[tile] = Cell.Wall;
+    if (cell === Cell.Door) {
+      doors.push(pointOf(tile));
+      cells[tile] = Cell.Wall;
+    }
     if (!barriers?.[tile]) return;
     walls.push({
       position: pointOf(tile),

@@ -1,5 +1,5 @@
 import { allows, type Direction, DX, DY } from '../engine/direction.js';
-import { Cell, MAX_GHOSTS, MAX_MAZE_SIDE, type Maze, type Point } from '../engine/maze.js';
+import { Cell, MAX_GHOSTS, MAX_MAZE_SIDE, type Maze, type Point, isFood } from '../engine/maze.js';
 import { PacmanGymError } from '../core/errors.js';
 
 /** Says where a tile is in the source: "line 3, column 7" in a drawing, "[6, 2]" in JSON. */
@@ -28,8 +28,6 @@ export function countCells(cells: Uint8Array, kind: Cell): number {
   for (let tile = 0; tile < cells.length; tile++) if (cells[tile] === kind) count++;
   return count;
 }
-
-export const isFood = (cell: Cell): boolean => cell === Cell.Dot || cell === Cell.PowerPellet;
 
 /** `fix` says how the format writes a dot. */
 export function checkFood(maze: Maze, fix: string): void {

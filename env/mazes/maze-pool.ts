@@ -4,7 +4,7 @@ import { PacmanGymError, show } from '../core/errors.js';
 import { boardBytes, checkMemory, memoryLimitOf } from '../core/memory-limit.js';
 import { record, validate } from '../core/validate.js';
 import { scramble } from '../engine/chance.js';
-import { Cell, type Maze, type Point } from '../engine/maze.js';
+import { type Maze, type Point, isFood } from '../engine/maze.js';
 import { builtInMaze } from './built-in.js';
 import { generateMaze } from './generate.js';
 import { MAZE_FORMATS, type MazeFormat, parseMaze } from './parse.js';
@@ -50,10 +50,10 @@ export interface MazePool {
 export const MAX_LISTED_MAZES = 4096;
 const TEXT_MAZE = record({ text: z.string(), format: z.enum(MAZE_FORMATS).optional() });
 
-const countFood = ({ cells }: Maze): number =>
-  cells.reduce((count, cell) => count + Number(cell === Cell.Dot || cell === Cell.PowerPellet), 0);
+export const countFood = ({ cells }: Maze): number =>
+  cells.reduce((count, cell) => count + Number(isFood(cell)), 0);
 
-function poolOf(mazes: Maze[]): MazePool {
+export function poolOf(mazes: Maze[]): MazePool {
   return {
     size: mazes.length,
     first: 0,
@@ -106,67 +106,6 @@ export function generatedMazes({ split, mazeCount = POOL_SIZE, width, height }: 
     // Corridors are one tile wide, so every square of four tiles has a wall in it.
     maxDots:
       (example.width - 2) * (example.height - 2) - ((example.width - 2) >> 1) * ((example.height - 2) >> 1),
-    maze,
-  };
-}
-
-/** Boards with no walls, and Pac-Man in the middle. Pellets given by count lie differently in each. */
-export function openBoards({ width = 1, height = 1, pellets }: MazeOptions): MazePool {
-  const start: Point = [width >> 1, height >> 1];
-  const startTile = start[1] * width + start[0];
-  const emptyBoard = (): Maze => {
-    const cells = new Uint8Array(width * height).fill(Cell.Floor);
-    return {
-      width,
-      height,
-      cells,
-      wraps: false,
-      pacman: { at: start, heading: 'right' },
-      ghosts: [],
-      warnings: [],
-    };
-  };
-  if (width * height < 3) {
-    throw new PacmanGymError(
-      `A ${width}x${height} board has no room for Pac-Man and two pellets. Make it larger.`,
-    );
-  }
-
-  if (Array.isArray(pellets)) {
-    const point = z.tuple([z.int().min(0).lt(width), z.int().min(0).lt(height)]);
-    const maze = emptyBoard();
-    for (const [x, y] of validate(z.array(point), pellets, 'option', ['pellets']))
-      maze.cells[y * width + x] = Cell.Dot;
-    if (countFood(maze) < 2) throw new PacmanGymError('pellets must list two or more different places.');
-    return poolOf([maze]);
-  }
-
-  const count = validate(
-    z
-      .int()
-      .min(2)
-      .lt(width * height),
-    pellets,
-    'option',
-    ['pellets'],
-  );
-  const maze = (id: number): Maze => {
-    const board = emptyBoard();
-    for (let placed = 0, draw = scramble(id); placed < count; draw = (draw + 0x9e3779b9) | 0) {
-      const tile = (scramble(draw) >>> 0) % board.cells.length;
-      if (tile === startTile || board.cells[tile] === Cell.Dot) continue;
-      board.cells[tile] = Cell.Dot;
-      placed++;
-    }
-    return board;
-  };
-  return {
-    size: POOL_SIZE,
-    first: 0,
-    spacing: 1,
-    examples: [maze(0)],
-    isGenerated: true,
-    maxDots: count,
     maze,
   };
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Cell, type Maze } from '../engine/maze.js';
+import { Cell, type Maze, isFood } from '../engine/maze.js';
 import { PacmanGymError } from '../core/errors.js';
 import { record, validate } from '../core/validate.js';
 import { blankPicture, Brush, type Picture } from './brush.js';
@@ -49,7 +49,7 @@ export function renderRgb(scene: Scene, settings: RgbSettings = {}): Picture {
 
   for (let tile = 0; tile < scene.cells.length; tile++) {
     const cell: Cell = scene.cells[tile];
-    if (cell !== Cell.Dot && cell !== Cell.PowerPellet) continue;
+    if (!isFood(cell)) continue;
     const radius = cell === Cell.Dot ? radii.dot : radii.powerPellet;
     brushAt(tile % maze.width, Math.floor(tile / maze.width), radius).paint(ROUND, PALETTE.food);
   }

@@ -1,9 +1,8 @@
 // Starts a game from a `PacManState`.
 import { z } from 'zod';
 import type { Batch } from '../batch/batch.js';
-import { stateBytes } from '../batch/memory.js';
 import type { Lineup } from '../config/lineup.js';
-import type { Setup } from '../config/setup.js';
+import type { GivenState, Setup } from '../config/setup.js';
 import { PacmanGymError } from '../core/errors.js';
 import { validate } from '../core/validate.js';
 import { Mark } from '../engine/board-tables.js';
@@ -12,7 +11,7 @@ import { Direction } from '../engine/direction.js';
 import { extentOfBoard, fitsExtent } from '../engine/extent.js';
 import type { Game } from '../engine/game.js';
 import { isWaiting } from '../engine/ghosts.js';
-import { Cell, type Maze } from '../engine/maze.js';
+import { Cell, type Maze, isFood } from '../engine/maze.js';
 import { GHOST_NAMES, type StartState } from '../engine/pacman-state.js';
 import { removeDot, startGame } from '../engine/phases.js';
 import { Field, Ghost, Order, ghostAt } from '../engine/state.js';
@@ -20,6 +19,9 @@ import { mazeFromState } from '../mazes/state-map.js';
 
 /** The `mazeId` of a game whose maze came from a state. */
 export const GIVEN_MAZE = -1;
+
+/** A state's lists may be long however small its maze is, so its memory is estimated from its JSON. */
+const BYTES_A_CHARACTER = 12;
 
 const count = z.int().min(0).max(1e9).optional();
 const COUNTERS = z.object({
@@ -36,8 +38,8 @@ const COUNTERS = z.object({
 
 /** A state that has been checked against a batch, and can start any of its games in one variant. */
 export class GivenStart {
-  /** The fields of the state that count. */
-  readonly state: StartState;
+  /** The state, without the fields that a reset ignores. */
+  readonly given: GivenState;
   readonly board: Board;
   private readonly mazeId: number;
   /** The state's own maze and actors. */
@@ -69,7 +71,8 @@ export class GivenStart {
     const index = findListed(setup, variant.lineup, this.drawn);
     this.mazeId = index < 0 ? GIVEN_MAZE : index;
     this.board = index < 0 ? this.drawn : variant.lineup.board(index);
-    this.state = { ...setup.givenStates.get(this.drawn), ...this.counters } as StartState;
+    const { state: mazeFields, bytes } = setup.givenStates.get(this.drawn) as GivenState;
+    this.given = { state: { ...mazeFields, ...this.counters } as StartState, bytes };
     const trial = variant.createGame(this.board);
     this.arrange(trial);
     batch.views[0].plan.checkPosition?.(trial);
@@ -122,6 +125,7 @@ export class GivenStart {
 /** Boards for the mazes of some states, if the batch has room for them. */
 export function boardsOfStates(batch: Batch, states: readonly [StartState, Lineup][]): Board[] {
   const mazes = states.map(([state]) => mazeFromState(state));
+  const texts = states.map(([state]) => JSON.stringify(mazeFieldsOf(state)));
   batch.memory.checkRoom(
     mazes.map(({ width, height, ghosts, cells }) => ({
       width,
@@ -130,12 +134,20 @@ export function boardsOfStates(batch: Batch, states: readonly [StartState, Lineu
       dots: cells.length,
       hasBarriers: false,
     })),
-    states.reduce((sum, [state]) => sum + stateBytes(mazeFieldsOf(state)), 0),
+    texts.reduce((sum, text) => sum + BYTES_A_CHARACTER * text.length, 0),
   );
-  return mazes.map((maze, index) => boardOfState(batch, maze, ...states[index]));
+  return texts.map((text, index) => {
+    const [, lineup] = states[index];
+    const board = checkedBoardOf(batch, mazes[index], lineup);
+    // Parsing gives a copy, which the caller's later edits leave alone.
+    const state = JSON.parse(text) as StartState;
+    batch.setup.givenStates.set(board, { state, bytes: BYTES_A_CHARACTER * text.length });
+    return board;
+  });
 }
 
-function boardOfState({ setup, views }: Batch, maze: Maze, state: StartState, lineup: Lineup): Board {
+/** Refuses a maze that the batch's observations cannot show. */
+function checkedBoardOf({ setup, views }: Batch, maze: Maze, lineup: Lineup): Board {
   const plans = views.map(({ plan }) => plan);
   const board = lineup.boardOf({ ...maze, wraps: true });
   const needs = extentOfBoard(board);
@@ -150,7 +162,6 @@ function boardOfState({ setup, views }: Batch, maze: Maze, state: StartState, li
         'this env\'s observation. Use "features", or make the env with maze: { text: JSON.stringify(state) }.',
     );
   }
-  setup.givenStates.set(board, structuredClone(mazeFieldsOf(state)));
   return board;
 }
 
@@ -169,7 +180,7 @@ function mazeFieldsOf({
   return { pacman, blinky, pinky, inky, clyde, moreGhosts, map, doors, barriers: walls };
 }
 
-/** The id of the env's own maze of which this is a position, or -1. Such a game keeps that maze's starts and dots. */
+/** The id of the env's maze that `drawn` is, with some dots eaten, or -1. Such a game keeps that maze's starts and dots. */
 function findListed(setup: Setup, lineup: Lineup, drawn: Board): number {
   if (setup.pool.isGenerated) return -1;
   const roles = ({ ghosts }: Board): string => ghosts.map(({ role }) => role).join();
@@ -179,8 +190,7 @@ function findListed(setup: Setup, lineup: Lineup, drawn: Board): number {
 }
 
 function isPositionOf(maze: Maze, now: Maze): boolean {
-  const isEaten = (cell: Cell, tile: number): boolean =>
-    now.cells[tile] === Cell.Floor && (cell === Cell.Dot || cell === Cell.PowerPellet);
+  const isEaten = (cell: Cell, tile: number): boolean => now.cells[tile] === Cell.Floor && isFood(cell);
   return (
     maze.width === now.width &&
     maze.height === now.height &&

@@ -94,7 +94,7 @@ export function takeSnapshot(batch: Batch, slots: readonly number[]): Uint8Array
     status: batch.status[slot],
     state: asBytes(batch.games[slot].state),
     stacks: stacksOf(batch, slot),
-    given: setup.givenStates.get(batch.games[slot].board),
+    given: setup.givenStates.get(batch.games[slot].board)?.state,
     variantId: batch.variantIds[slot],
     next: batch.sampler.choiceOf(slot),
   }));

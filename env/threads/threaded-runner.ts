@@ -1,7 +1,8 @@
 // A batch's games, shared out among threads. Each call blocks until all have done their part.
 import { availableParallelism } from 'node:os';
 import { type Change, LocalRunner, type Runner } from '../api/runner.js';
-import { MAX_HEAP_BYTES, estimateBytes, heapBytesFor, planArrays } from '../batch/memory.js';
+import { MAX_HEAP_BYTES, heapBytesFor } from '../batch/compiled-heap.js';
+import { estimateBytes, planArrays } from '../batch/memory.js';
 import type { EnvOptions } from '../config/options.js';
 import { viewersOf } from '../config/players.js';
 import type { Setup } from '../config/setup.js';

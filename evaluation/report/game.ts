@@ -1,6 +1,5 @@
-import { Cell } from '../../env/engine/maze.js';
+import { Cell, isFood } from '../../env/engine/maze.js';
 import { points } from '../tables.js';
-import { isFood } from '../../env/mazes/checks.js';
 import { ghostColor } from '../../env/render/palette.js';
 import type { GhostFigure, Scene } from '../../env/render/scene.js';
 import { type Replay, replayScenes } from '../../env/api/replay.js';
