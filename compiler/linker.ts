@@ -2,7 +2,7 @@
 import ts from 'typescript';
 import {
   CONSTANTS,
-  type Crossing,
+  type ForeignFunction,
   type Field,
   type Program,
   isArray,
@@ -32,8 +32,8 @@ export class Linker {
   private readonly functions = new Map<FunctionNode, { name: string; range?: Range }>();
   private readonly imports: string[] = [];
   private readonly definitions: string[] = [];
-  private readonly entryPoints: Crossing[] = [];
-  private readonly hostFunctions: Crossing[] = [];
+  private readonly entryPoints: ForeignFunction[] = [];
+  private readonly hostFunctions: ForeignFunction[] = [];
   /** A function as a value is its place here, from 1. */
   private readonly table: { target: FunctionNode; signature: Signature }[] = [];
   private readonly calledAsValues = new Set<Signature>();
@@ -52,9 +52,9 @@ export class Linker {
   }
 
   export(node: FunctionNode): void {
-    const crossing = this.crossingOf(node);
-    this.entryPoints.push(crossing);
-    this.definitions.push(`(export "${crossing.link}" (func ${this.include(node).name}))`);
+    const foreign = this.foreignFunctionOf(node);
+    this.entryPoints.push(foreign);
+    this.definitions.push(`(export "${foreign.link}" (func ${this.include(node).name}))`);
   }
 
   /** A function's parameters as its own code sees them, after any `this`. */
@@ -128,7 +128,7 @@ export class Linker {
     };
   }
 
-  /** A place that no program comes to unless its types lie. */
+  /** Code that is reached only if a cast was wrong. */
   unreachable(node: ts.Node, what: string): string {
     const failure = this.checks.failure(node, what);
     return `${this.checks.isChecked ? `(call $fail ${failure})` : ''} (unreachable)`;
@@ -183,9 +183,9 @@ export class Linker {
       this.definitions.push(`(func ${name} ${this.typeOf(node)}\n${text})`);
       included.range = range;
     } else {
-      const crossing = this.crossingOf(node);
-      this.hostFunctions.push(crossing);
-      this.imports.push(`(import "host" "${crossing.link}" (func ${name} ${this.typeOf(node)}))`);
+      const foreign = this.foreignFunctionOf(node);
+      this.hostFunctions.push(foreign);
+      this.imports.push(`(import "host" "${foreign.link}" (func ${name} ${this.typeOf(node)}))`);
     }
     return included;
   }
@@ -200,7 +200,7 @@ export class Linker {
     return `(param ${parameters.join(' ')}) ${resultOf(this.layouts.declared(signature))}`;
   }
 
-  private crossingOf(node: FunctionNode): Crossing {
+  private foreignFunctionOf(node: FunctionNode): ForeignFunction {
     const parameters = this.parametersOf(node).map(({ type }) => type);
     const result = this.layouts.declared(node);
     const misfit = parameters.find((type) => !isScalar(type) && !(type in this.layouts.structs));

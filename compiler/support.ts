@@ -6,7 +6,7 @@ const expand = (text: string): string => text.replace(/\b(\w+):/g, '(local.get $
 /** Binaryen inlines no function that makes a call, so this stands for a call of `$fail` until it has run. */
 const failIf = (condition: string): string => `(if ${condition} (then (global.set $failure failure:)))`;
 
-/** `select` does not jump, so a toss-up costs nothing extra. */
+/** `select` has no branch to mispredict. */
 const EXTREMES = ['i32', 'i64'].flatMap((type) =>
   Object.entries({ min: 'lt_s', max: 'gt_s' }).map(
     ([name, test]) => `(func $${name}.${type} (param $a ${type}) (param $b ${type}) (result ${type})

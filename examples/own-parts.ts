@@ -1,5 +1,5 @@
 // An observation and an id of your own. Any command can load them:
-//   pacman-gym --import dist/examples/own-parts.js train --env Chase-v0
+//   npx --no-install pacman-gym --import dist/examples/own-parts.js train --env Chase-v0
 import { type DirectionName, registerEnv, registerObservation } from 'pacman-gym';
 
 const STEPS: Record<DirectionName, [dx: number, dy: number]> = {

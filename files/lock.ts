@@ -49,7 +49,7 @@ async function tryLock(descriptor: number, path: string): Promise<boolean> {
       statSync(path, { throwIfNoEntry: false })?.ino === fstatSync(descriptor).ino
     );
   } catch {
-    // Some network disks have no locks, and the library has no binary for Alpine. People train there all the same.
+    // Some network disks have no locks, and the library has no binary for Alpine. Process ids stand in there.
     return claim(path);
   }
 }

@@ -19,7 +19,7 @@ const { add, sub, mul, div, of } = f32x4;
 const BETA_1 = 0.9;
 const BETA_2 = 0.999;
 const EPSILON = 1e-5;
-/** Adam's moments are cut to 0 below this. They would fade into subnormal floats, which some processors crawl through. */
+/** Adam's moments are cut to 0 below this. They would decay to subnormal floats, which are very slow on some processors. */
 const TINY = 1e-30;
 
 /** Runs `body` over `count` floats from each of `addresses`, four at a time and then one at a time. */
@@ -35,7 +35,7 @@ function overFloats(count: Variable, addresses: Variable[], body: (lanes: Lanes)
 }
 
 /** Makes `(floats, count)`, which replaces each with its tanh or its sigmoid, to within 1e-6. */
-export function squashKernel(memory: WebAssembly.Memory, kind: 'tanh' | 'sigmoid'): Kernel {
+export function activationKernel(memory: WebAssembly.Memory, kind: 'tanh' | 'sigmoid'): Kernel {
   // Lambert's fraction, tanh x = x / (1 + x² / (3 + x² / (5 + ...))), as a ratio of two polynomials in x².
   let [top, bottom] = [[1], [25]];
   for (let odd = 23; odd > 0; odd -= 2) {

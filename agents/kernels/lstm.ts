@@ -8,14 +8,14 @@ import {
   type Parameters,
   type Scratch,
 } from './dense.js';
-import { squashKernel } from './elementwise.js';
+import { activationKernel } from './elementwise.js';
 
 export const GATES = ['input_gate', 'forget_gate', 'candidate', 'output_gate'] as const;
 
 /** Row `step * sequences + s` is a step of sequence s. Each output row is the input row, then the new hidden state. */
 export class Lstm implements Layer {
   readonly output: Activations;
-  /** Each sequence's hidden state and then its cell state. `forward` takes them from the first step past the last. */
+  /** Each sequence's hidden state and then its cell state. `forward` advances them through all its steps. */
   readonly states: Float32Array;
   /** For each row, 0 if its episode ends there, which wipes the state, and else 1. */
   readonly goesOn: Uint8Array;
@@ -24,7 +24,7 @@ export class Lstm implements Layer {
   /** What the gates read: each input row, then the hidden state before it. */
   private readonly joined: Activations;
   private readonly gates: Dense[];
-  private readonly squashes: Kernel[];
+  private readonly nonlinearities: Kernel[];
   private readonly cellsBefore: Float32Array;
   private readonly cellTanhs: Float32Array;
   private readonly stateGradients: Float32Array;
@@ -39,7 +39,9 @@ export class Lstm implements Layer {
     this.joined = createActivations(scratch, input.width + units);
     this.output = createActivations(scratch, input.width + units);
     this.gates = gates.map((gate, index) => new Dense(scratch, gate, this.joined, { adding: index > 0 }));
-    this.squashes = GATES.map((gate) => squashKernel(memory, gate === 'candidate' ? 'tanh' : 'sigmoid'));
+    this.nonlinearities = GATES.map((gate) =>
+      activationKernel(memory, gate === 'candidate' ? 'tanh' : 'sigmoid'),
+    );
     this.cellsBefore = allocate(Float32Array, rows * units);
     this.cellTanhs = allocate(Float32Array, rows * units);
     this.states = allocate(Float32Array, 2 * rows * units);
@@ -59,8 +61,8 @@ export class Lstm implements Layer {
     const [joined, output] = [this.joined.values, this.output.values];
     const [inputGate, forgetGate, candidate, outputGate] = this.gates.map((gate) => gate.output.values);
     const width = inputs + units;
-    const tanh = this.squashes[GATES.indexOf('candidate')];
-    const squash = (kernel: Kernel, array: Float32Array, first: number): void =>
+    const tanh = this.nonlinearities[GATES.indexOf('candidate')];
+    const activate = (kernel: Kernel, array: Float32Array, first: number): void =>
       void kernel(array.byteOffset + 4 * first * units, sequences * units);
 
     for (let first = 0; first < rows; first += sequences) {
@@ -71,7 +73,7 @@ export class Lstm implements Layer {
       }
       this.gates.forEach((gate, index) => {
         gate.forward(sequences, first);
-        squash(this.squashes[index], gate.output.values, first);
+        activate(this.nonlinearities[index], gate.output.values, first);
       });
       for (let row = first, cell = units; row < first + sequences; row++, cell += 2 * units) {
         for (let i = 0, at = row * units; i < units; i++, at++) {
@@ -80,7 +82,7 @@ export class Lstm implements Layer {
           states[cell + i] = goesOn[row] * cellTanhs[at];
         }
       }
-      squash(tanh, cellTanhs, first);
+      activate(tanh, cellTanhs, first);
       for (let row = first, state = 0; row < first + sequences; row++, state += 2 * units) {
         for (let i = 0, at = row * units; i < units; i++, at++) {
           states[state + i] =

@@ -12,7 +12,7 @@ import type { StartState } from '../engine/pacman-state.js';
 import { checkMazeId } from '../mazes/maze-pool.js';
 
 export interface ResetOptions {
-  /** Without one, the episode follows from the last seed, or is random if there has been none. */
+  /** Without a seed, the episode follows from the last seed, or is random if there has been none. */
   readonly seed?: Seed | null;
   /** Starts from this position in place of the maze's start. */
   readonly state?: StartState;
@@ -82,7 +82,7 @@ function checkLength(list: unknown, count: number, what: string): asserts list i
 const isBytes = (list: ArrayLike<number>): list is Uint8Array =>
   Reflect.get(list, Symbol.toStringTag) === 'Uint8Array';
 
-/** Adding 3 to a byte of more than 4 reaches 8. Every step checks every game's, so this has no jump for each. */
+/** A byte above 4, plus 3, is at least 8. This runs for every game at every step, so it avoids a branch for each. */
 function areAllActions(bytes: Uint8Array): boolean {
   let bits = 0;
   let at = bytes.length;

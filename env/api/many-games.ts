@@ -31,7 +31,7 @@ import { LocalRunner, type Runner } from './runner.js';
 export interface VecRestoreOptions {
   /** Which game a snapshot of one game replaces. */
   readonly index?: number;
-  /** Gives new chance from there on. */
+  /** Reseeds the restored games, which keep their positions. */
   readonly seed?: VecResetOptions['seed'];
 }
 

@@ -7,7 +7,7 @@ import { ACTION_SPACE, type ObservationArray, sizeOf, type Space } from '../core
 import { runLocally } from './many-games.js';
 import { VecEnv } from './vec-env.js';
 
-/** What those who wait for an action see, in flat arrays that are valid until the next step. */
+/** The observations of the players that need an action, in flat arrays that are valid until the next step. */
 export interface Observations {
   readonly count: number;
   readonly observations: ObservationArray;

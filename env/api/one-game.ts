@@ -69,7 +69,7 @@ export abstract class OneGame<First> {
   reset(options: ResetOptions = {}): First {
     checkKeys(options, 'reset', ['seed', 'state', 'mazeId', 'variantId']);
     const { seed = null, ...start } = options;
-    // A snapshot from a batch may have brought a choice of this episode, which its replay must make too.
+    // A restored snapshot may hold a `setNextEpisodes` choice for this episode, which its replay must record.
     const chosen = this.batch.sampler.choiceOf(0);
     this.runner.change({ kind: 'reset', slots: [0], seeds: [seed], start });
     const name = seed == null || String(seed).length > LONGEST_KEPT_SEED ? this.episodeSeed() : String(seed);
@@ -80,13 +80,13 @@ export abstract class OneGame<First> {
     return this.first();
   }
 
-  /** The game's exact state as bytes, its chance included. */
+  /** The game's exact state as bytes, its random generator included. */
   snapshot(): Uint8Array {
     this.game();
     return takeSnapshot(this.batch, [0]);
   }
 
-  /** Goes back to a snapshot. A seed gives the game new chance from there on. */
+  /** Goes back to a snapshot. A seed keeps the position, and changes the random events that follow. */
   restore(snapshot: Uint8Array, options: { seed?: Seed | null } = {}): First {
     checkKeys(options, 'restore', ['seed']);
     this.runner.change({ kind: 'restore', slots: [0], seeds: [options.seed ?? null], snapshot });

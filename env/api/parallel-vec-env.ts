@@ -18,7 +18,7 @@ export class ParallelVecEnv<Observations extends ObservationArray = ObservationA
 > {
   readonly options: ParallelVecOptions;
   readonly agents: readonly string[];
-  /** For each agent, what a mistake calls its actions. */
+  /** For each agent, what an error calls its actions. */
   private readonly labels: readonly string[];
   private kept?: ParallelVecStep<Observations>;
 

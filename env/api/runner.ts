@@ -1,4 +1,4 @@
-// What an env asks of its games, wherever they are, and how a batch in this thread does it.
+// The interface between an env and its games, and its implementation for one thread. ../threads has the other.
 import { Batch, type Share, type View } from '../batch/batch.js';
 import type { EpisodeChoice } from '../batch/episode-sampler.js';
 import type { MemoryBudget } from '../batch/memory.js';
@@ -37,7 +37,7 @@ export interface Runner {
   readonly memory: { readonly bytes: number; limit: number };
   /** Plays the agents' `actions`. */
   step(): void;
-  /** One that is refused leaves every game as it was. */
+  /** A change that is refused leaves every game as it was. */
   change(change: Change): void;
   snapshot(slots: readonly number[]): Uint8Array;
   game(slot: number): Game;
@@ -115,7 +115,7 @@ export class LocalRunner implements Runner {
         seedChance(batch.games[slot].state, ...key);
         if (state !== undefined) givenStarts.get(variant)?.start(slot);
         else startGame(batch.assignEpisode(slot, variant, mazeId ?? batch.sampler.mazeId(slot, ...key)));
-        batch.show(slot);
+        batch.writeResults(slot);
       }
     };
   }
@@ -127,7 +127,7 @@ export class LocalRunner implements Runner {
 
   private readonly stepBatch = (): void => this.batch.step();
 
-  /** Only a user's own code can throw in the midst of a job. That leaves half of it done, so a reset must follow. */
+  /** Only a user's observation or ghost mind can throw here. That leaves the games half changed, so a reset must follow. */
   private guard(job: () => void): void {
     try {
       job();

@@ -1,5 +1,5 @@
 // Many games in one array, stepped into flat buffers. Every kind of env is built on this.
-// It trusts its input: Env, VecEnv and ParallelEnv check at the door.
+// It does not check its input: the envs in ../api have done so.
 import { viewersOf } from '../config/players.js';
 import type { Setup } from '../config/setup.js';
 import { type AgentArrays, type Allocate, allocateAgents, allocatePlain, asBytes } from '../core/buffers.js';
@@ -15,15 +15,15 @@ import { Field, wordsFor } from '../engine/state.js';
 import type { Encoder, ObservationPlan } from '../observations/encoder.js';
 import type { Heap } from '../wasm/heap.js';
 import { PREFETCH_LENGTH } from '../wasm/prefetch.js';
-import { BoardRooms } from './board-rooms.js';
 import { heapFor } from './compiled-heap.js';
 import { CompiledLoop } from './compiled-loop.js';
 import { EpisodeSampler } from './episode-sampler.js';
 import { MemoryBudget, estimateBytes, planArrays } from './memory.js';
+import { ReusedBoards } from './reused-boards.js';
 import { type StepContext, Status } from './step-context.js';
-import { clearOutcome, showAfresh } from './step-loop.js';
+import { clearOutcome, resetInfo } from './step-loop.js';
 
-/** One agent's side of every game. */
+/** One agent's arrays and encoder, for all the games. */
 export interface View extends AgentArrays {
   readonly plan: ObservationPlan;
   readonly encoder: Encoder;
@@ -61,12 +61,12 @@ export class Batch {
   /** @internal */
   readonly loop: CompiledLoop;
   readonly memory: MemoryBudget;
-  private readonly resetsAtOnce: boolean;
+  private readonly resetsInSameStep: boolean;
   private readonly states: Int32Array;
   private readonly words: number;
   private readonly context: StepContext;
   private readonly everyView: { readonly encoders: readonly Encoder[] };
-  private readonly rooms: BoardRooms | null;
+  private readonly reusedBoards: ReusedBoards | null;
 
   constructor(
     readonly setup: Setup,
@@ -87,7 +87,7 @@ export class Batch {
       encoder: plans[index].createEncoder(agent.results.observations, count, allocate),
     }));
     this.everyView = { encoders: this.views.map(({ encoder }) => encoder) };
-    this.resetsAtOnce = agents[0].results.finalInfos !== null;
+    this.resetsInSameStep = agents[0].results.finalInfos !== null;
     this.status = share?.status ?? allocate(Uint8Array, count);
     this.variantIds = allocate(Uint16Array, count);
     this.sampler = new EpisodeSampler(setup, count);
@@ -102,7 +102,11 @@ export class Batch {
       ...agents[0],
       ghostPlayers: agents
         .slice(1)
-        .map((agent, player) => ({ ...agent, index: viewers[player + 1], tally: allocate(Int32Array, 2) })),
+        .map((agent, player) => ({
+          ...agent,
+          index: viewers[player + 1],
+          countsBefore: allocate(Int32Array, 2),
+        })),
       steering: allocate(Uint8Array, MAX_GHOSTS).fill(Direction.None),
       events: allocate(Int32Array, count),
       eatenTiles: allocate(Int32Array, count * setup.frameSkip),
@@ -115,7 +119,8 @@ export class Batch {
     const board = setup.lineups[0].board(setup.pool.first);
     for (let slot = 0; slot < count; slot++) this.games.push(this.createGame(board, this.sliceOf(slot)));
     this.loop = new CompiledLoop(heap);
-    this.rooms = heap && setup.hasOwnBoards ? new BoardRooms(setup, count, this.loop, allocate) : null;
+    this.reusedBoards =
+      heap && setup.hasOwnBoards ? new ReusedBoards(setup, count, this.loop, allocate) : null;
     for (let slot = 0; slot < count; slot++) this.useBoard(slot);
   }
 
@@ -156,17 +161,17 @@ export class Batch {
     const game = this.moveTo(
       slot,
       variantId,
-      board ?? this.rooms?.next(slot, lineup, mazeId) ?? lineup.board(mazeId),
+      board ?? this.reusedBoards?.next(slot, lineup, mazeId) ?? lineup.board(mazeId),
     );
     this.sampler.forget(slot);
     game.state[Field.MazeId] = mazeId;
     return game;
   }
 
-  /** Writes all of a game's results afresh, as after a reset. */
-  show(slot: number, status: Status = Status.Playing): void {
+  /** Writes a game's observations, masks and info from scratch, as after a reset. */
+  writeResults(slot: number, status: Status = Status.Playing): void {
     this.status[slot] = status;
-    showAfresh(this.context, slot);
+    resetInfo(this.context, slot);
     clearOutcome(this.context, slot);
     this.paint(slot, slot + 1);
     this.loop.run.writeMasks(this.context, slot, slot + 1);
@@ -174,20 +179,20 @@ export class Batch {
 
   /** Plays each view's `actions`. */
   step(): void {
-    const { count, context, resetsAtOnce, loop, views } = this;
-    if (resetsAtOnce) {
+    const { count, context, resetsInSameStep, loop, views } = this;
+    if (resetsInSameStep) {
       context.results.terminated.fill(0);
       context.results.truncated.fill(0);
     }
     this.assignEnded(loop.run.listEnded(context));
     if (loop.compiles(this.everyView)) loop.run.step(context, this.everyView);
     else {
-      // A user's encoder leaves just its own work to JavaScript.
+      // A user's encoder runs in JavaScript, while the games still step in WebAssembly.
       loop.run.step(context, NO_VIEW);
       this.paint(0, count);
     }
 
-    const ended = resetsAtOnce ? loop.run.listEnded(context) : 0;
+    const ended = resetsInSameStep ? loop.run.listEnded(context) : 0;
     if (ended === 0) return;
     loop.run.keepFinals(context, ended);
     this.assignEnded(ended);

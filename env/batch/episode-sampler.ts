@@ -1,9 +1,9 @@
-// Says which variant and maze each game's next episode has: those that were asked for, or else those that its key draws.
+// Picks the variant and maze of each game's next episode: those given to `setNextEpisodes`, or else a draw from its key.
 import type { Setup } from '../config/setup.js';
 import { drawVariantId } from '../config/variant.js';
 import { drawMazeId } from '../mazes/maze-pool.js';
 
-/** Null leaves one to be drawn, and undefined leaves it as it was. */
+/** An id that is null is drawn at random. One that is undefined keeps its earlier choice. */
 export interface EpisodeChoice {
   readonly variantId?: number | null;
   readonly mazeId?: number | null;

@@ -1,6 +1,6 @@
 // One step of one game: its ticks, and each agent's reward.
 import type { Variant } from '../config/variant.js';
-import { countEvents, forgetEvents, writeStanding } from '../core/info.js';
+import { countEvents, forgetEvents, writeTotals } from '../core/info.js';
 import { type GhostRewardWeights, rewardFor } from '../core/rewards.js';
 import { happens } from '../engine/chance.js';
 import { directionOf } from '../engine/direction.js';
@@ -49,7 +49,7 @@ export function play(context: StepContext, variant: Variant, game: Game, slot: n
       (variant.terminalOnLifeLoss && (events & Event.Death) !== 0);
   }
   context.events[slot] = stepEvents;
-  if (hasChanged) writeStanding(results.infos, slot, game);
+  if (hasChanged) writeTotals(results.infos, slot, game);
   results.rewards[slot] = variant.rewardsScore ? scored : reward;
 
   if (++state[Field.Steps] < variant.maxSteps && !isOver) return;
@@ -57,7 +57,10 @@ export function play(context: StepContext, variant: Variant, game: Game, slot: n
   (isOver ? results.terminated : results.truncated)[slot] = 1;
 }
 
-/** @outOfLine */
+/**
+ * Whether this tick repeats the last action.
+ * @outOfLine
+ */
 const sticks = (game: Game, variant: Variant): boolean => happens(game, variant.stickyActions);
 
 /** @outOfLine */
@@ -67,11 +70,11 @@ export function steerGhosts(
   slot: number,
 ): void {
   for (let player = 0; player < ghostPlayers.length; player++) {
-    const { index, actions, tally } = ghostPlayers[player];
+    const { index, actions, countsBefore } = ghostPlayers[player];
     steering[index] = directionOf(actions[slot]);
     if (ghostAt(index) >= ghostsEnd) continue;
-    tally[0] = state[ghostAt(index) + Ghost.Catches];
-    tally[1] = state[ghostAt(index) + Ghost.TimesEaten];
+    countsBefore[0] = state[ghostAt(index) + Ghost.Catches];
+    countsBefore[1] = state[ghostAt(index) + Ghost.TimesEaten];
   }
 }
 
@@ -88,15 +91,15 @@ export function rewardGhosts(
   const { ghostPlayers } = context;
   const { deaths, dotsEaten, powerPelletsEaten, clears } = context.results.infos;
   for (let player = 0; player < ghostPlayers.length; player++) {
-    const { index, results, tally } = ghostPlayers[player];
+    const { index, results, countsBefore } = ghostPlayers[player];
     results.rewards[slot] = 0;
     if (ghostAt(index) >= ghostsEnd) continue;
-    const catches = state[ghostAt(index) + Ghost.Catches] - tally[0];
+    const catches = state[ghostAt(index) + Ghost.Catches] - countsBefore[0];
     results.rewards[slot] =
       weights.step +
       weights.catch * catches +
       weights.assist * (deaths[slot] - catches) +
-      weights.eaten * (state[ghostAt(index) + Ghost.TimesEaten] - tally[1]) +
+      weights.eaten * (state[ghostAt(index) + Ghost.TimesEaten] - countsBefore[1]) +
       weights.dot * (dotsEaten[slot] + powerPelletsEaten[slot]) +
       weights.clear * clears[slot];
   }

@@ -1,10 +1,10 @@
-// A thousand boards are too many for the cache, so what a tick reads of them is fetched ahead.
+// A thousand boards are too many for the cache, so the parts that a tick reads are prefetched.
 import type { Game } from '../engine/game.js';
 import { Field, Ghost, type GhostAt } from '../engine/state.js';
 import { type PrefetchList, fetchWanted, wantByte, wantWord } from '../wasm/prefetch.js';
 
 export function prefetchBoards(list: PrefetchList, games: readonly Game[], first: number, end: number): void {
-  // These fields are spread over the lines of the objects. Storing them keeps the reads from being optimised away.
+  // These fields lie on different cache lines of a board. Storing them keeps the reads from being optimised away.
   let bits = 0;
   for (let slot = first; slot < end; slot++) {
     const { board } = games[slot];

@@ -16,8 +16,8 @@ export interface GhostPlayer {
   readonly index: number;
   readonly actions: Uint8Array;
   readonly results: VecStep;
-  /** Its catches, and the times that it was eaten, before the step of the game in hand. */
-  readonly tally: Int32Array;
+  /** Its catches, and the times that it was eaten, before the step of the game that is being played. */
+  readonly countsBefore: Int32Array;
 }
 
 /** A batch's games, its settings, and the arrays that a step reads and writes. */
@@ -30,7 +30,7 @@ export interface StepContext {
   readonly actions: Uint8Array;
   readonly results: VecStep;
   readonly ghostPlayers: readonly GhostPlayer[];
-  /** Every game's `steering`, which is set anew for each. */
+  /** The `steering` that all the games share. It is rewritten before each one's step. */
   readonly steering: Uint8Array;
   /** The bits of each game's events in the latest step. Most steps have none, and so write no info. */
   readonly events: Int32Array;
@@ -39,7 +39,7 @@ export interface StepContext {
   readonly eatenTilesAGame: number;
   /** Room to list the games whose boards have changed. */
   readonly changed: Int32Array;
-  /** Null unless fetching ahead pays: in compiled code, with a board for each game. */
+  /** Null unless prefetching pays: in compiled code, with a board for each game. */
   readonly prefetchList: PrefetchList | null;
   /** The games that `listEnded` found. */
   readonly ended: Int32Array;

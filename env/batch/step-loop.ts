@@ -1,5 +1,5 @@
 // The work of one step of a batch. This, and all that it calls, is also compiled to WebAssembly (see docs/compiler.md).
-import { forgetEvents, writeStanding } from '../core/info.js';
+import { forgetEvents, writeTotals } from '../core/info.js';
 import type { Exits } from '../engine/direction.js';
 import { openDirections, startGame } from '../engine/phases.js';
 import { Event, type Events, ghostAt } from '../engine/state.js';
@@ -11,7 +11,7 @@ import { type StepContext, Status } from './step-context.js';
 
 const ALL_EVENTS: Events = -1;
 
-/** The games whose own boards fit the cache together. */
+/** Where each game has its own board, this many fit in the cache together. */
 const GAMES_AT_ONCE = 32;
 
 /** Lists the games that are not playing, and returns how many there are. */
@@ -65,13 +65,13 @@ function playAll(context: StepContext, first: number, end: number): void {
 function restart(context: StepContext, slot: number): void {
   startGame(context.games[slot]);
   context.status[slot] = Status.Playing;
-  showAfresh(context, slot);
+  resetInfo(context, slot);
 }
 
 /** Writes a game's info as after a reset, and has `paint` draw its whole board. */
-export function showAfresh({ games, results, events }: StepContext, slot: number): void {
+export function resetInfo({ games, results, events }: StepContext, slot: number): void {
   forgetEvents(results.infos, slot, ALL_EVENTS);
-  writeStanding(results.infos, slot, games[slot]);
+  writeTotals(results.infos, slot, games[slot]);
   events[slot] = Event.Refill;
 }
 
@@ -107,7 +107,7 @@ export function paint(context: StepContext, encoder: Encoder, first: number, end
   const together = encoder.drawsInOrder ? 1 : games.length;
   for (let start = first; start < end; start += together) {
     const stop = Math.min(start + together, end) | 0;
-    // Whether Pac-Man ate is a toss-up, so those games are listed with no jump.
+    // A branch on whether Pac-Man ate would often be mispredicted, so those games are listed without one.
     let count = 0;
     for (let slot = start; slot < stop; slot++) {
       changed[count] = slot;

@@ -1,6 +1,6 @@
 // Which ghosts play on each maze, and the boards that follow. Variants with the same ghosts share one lineup.
 import { PacmanGymError } from '../core/errors.js';
-import { Board, type BoardRoom } from '../engine/board.js';
+import { Board, type BoardStorage } from '../engine/board.js';
 import type { Extent } from '../engine/extent.js';
 import type { RuleSet, Rules } from '../engine/game.js';
 import type { Maze, Start } from '../engine/maze.js';
@@ -55,8 +55,8 @@ export class Lineup {
     return board;
   }
 
-  boardOf(maze: Maze, room?: BoardRoom): Board {
-    return new Board(maze, this.ghostsOf(maze), this.ruleSet.tunnels === true, room);
+  boardOf(maze: Maze, storage?: BoardStorage): Board {
+    return new Board(maze, this.ghostsOf(maze), this.ruleSet.tunnels === true, storage);
   }
 
   private ghostsOf(maze: Maze): readonly Start[] {

@@ -108,7 +108,7 @@ export function mergeOptions<Options extends object>(base: Options, changes: Opt
   return merged as Options;
 }
 
-/** The same for options that come with an id or an agent. What is `asked` goes over their variants too, which would undo it. */
+/** Merges `asked` over the options of an id or an agent, and over their variants, which would otherwise override it. */
 export function overrideOptions(inherited: EnvOptions, asked: EnvOptions): EnvOptions {
   const variants = inherited.variants?.map((variant) =>
     mergeOptions(variant, Object.fromEntries(Object.entries(asked).filter(([name]) => name in variant))),

@@ -23,7 +23,7 @@ const DEFINITION = record({
 /** The form that Gymnasium takes too. */
 const ID = /^[A-Za-z][\w.-]{0,90}-v\d{1,6}$/;
 
-/** Each on a built-in base, so that they can be registered again in any order. */
+/** The registered ids. Each is rebased on a built-in id, so that a worker can register them in any order. */
 export const OWN_ENVS = new Map<string, Required<EnvDefinition>>();
 
 /** Adds an id that works wherever the built-in ones do. Its options are checked now. */

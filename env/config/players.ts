@@ -43,14 +43,14 @@ export function withTeam(id: string, options: ParallelOptions, view: Observation
   return { ...options, players, ghostObservation: observation, ghostFrameStack: frameStack };
 }
 
-/** For options that have yet to be checked. */
+/** The options have not been checked yet, so `variants` may be anything. */
 function withoutMinds<Options extends ParallelOptions | undefined>(options: Options): Options {
   if (!options?.ghostMinds && !options?.variants) return options;
   const variants = Array.isArray(options.variants) ? options.variants.map(withoutMinds) : undefined;
   return { ...options, ghostMinds: undefined, variants };
 }
 
-/** Fills in `players`. A second player's ghost, where the rules have one, is there unless `players` or `rules` leaves it out. */
+/** Fills in `players`. Where the rules have a ghost for a second player, it plays unless `players` or `rules` leaves it out. */
 export function setUpParallel(id: string, given?: ParallelOptions, moreOptions: z.ZodRawShape = {}): Setup {
   const setUp = (options: unknown): Setup => new Setup(id, options, { ...PARALLEL_OPTIONS, ...moreOptions });
   const { twoPlayerRules } = CATALOG.get(id).ruleSet;

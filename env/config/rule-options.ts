@@ -14,22 +14,22 @@ const COMMON_LIMITS: RuleSet['limits'] = {
   startLevel: { min: 1, max: 1_000_000 },
 };
 
-function schemaOf({ limits }: RuleSet, name: string, standard: unknown): z.ZodType {
-  if (typeof standard === 'boolean') return z.boolean();
+function schemaOf({ limits }: RuleSet, name: string, byDefault: unknown): z.ZodType {
+  if (typeof byDefault === 'boolean') return z.boolean();
   // A game with no ghosts has no lives to set.
-  if (name === 'lives' && standard === 0) return z.literal(0);
+  if (name === 'lives' && byDefault === 0) return z.literal(0);
   const range = limits?.[name] ?? COMMON_LIMITS?.[name];
   if (range) return (range.isFraction ? z.number() : z.int()).min(range.min).max(range.max);
   if (name.endsWith('Score')) return score;
   return name.endsWith('Speed') ? speed : ticks;
 }
 
-/** `standards` are the id's own changes to the rule set's defaults. */
-export function resolveRules(ruleSet: RuleSet, overrides: unknown, standards?: object): Rules {
-  const shape = Object.entries({ ...ruleSet.defaults, ...standards }).map(
-    ([name, standard]): [string, z.ZodType] => {
-      const schema = schemaOf(ruleSet, name, standard);
-      return [name, (standard === null ? schema.nullable() : schema).default(standard)];
+/** `idDefaults` are the id's own changes to the rule set's defaults. */
+export function resolveRules(ruleSet: RuleSet, overrides: unknown, idDefaults?: object): Rules {
+  const shape = Object.entries({ ...ruleSet.defaults, ...idDefaults }).map(
+    ([name, byDefault]): [string, z.ZodType] => {
+      const schema = schemaOf(ruleSet, name, byDefault);
+      return [name, (byDefault === null ? schema.nullable() : schema).default(byDefault)];
     },
   );
   const rules = validate(record(Object.fromEntries(shape)), overrides, 'option', ['rules']);

@@ -70,6 +70,6 @@ export class Variant {
   }
 }
 
-/** The variant of the episode with this key. It takes nothing from the game's chance, and is independent of the maze. */
+/** The variant of the episode with this key. It does not advance the game's generator, and is independent of the maze. */
 export const drawVariantId = (count: number, keyLow: number, keyHigh: number): number =>
   count === 1 ? 0 : (scramble(keyHigh ^ scramble(keyLow ^ 0x5bd1e995)) >>> 0) % count;

@@ -3,7 +3,7 @@ import { type Infos, infoKeysOf, infosFrom } from './info.js';
 import { allocating } from './memory-limit.js';
 import { ACTION_SPACE, type ObservationArray, type Space, sizeOf } from './spaces.js';
 
-/** Each array has one stretch for each game, in order. */
+/** Each array has one slice for each game, in order. */
 export interface VecStep<Observations extends ObservationArray = ObservationArray> {
   readonly observations: Observations;
   readonly rewards: Float64Array;

@@ -67,7 +67,8 @@ export function infoAt(infos: Infos, slot: number): Info {
   return info;
 }
 
-export function writeStanding(infos: Infos, slot: number, { state }: Game): void {
+/** Writes the infos that describe the game as it stands. `countEvents` writes those of the step. */
+export function writeTotals(infos: Infos, slot: number, { state }: Game): void {
   infos.score[slot] = state[Field.Score];
   infos.lives[slot] = state[Field.Lives];
   infos.level[slot] = state[Field.Level];

@@ -4,7 +4,7 @@ import { PacmanGymError, show } from './errors.js';
 /** Any non-negative integer, or a string. A number and its decimal text give the same game. */
 export type Seed = number | bigint | string;
 
-/** The 64 bits from which an episode's chance grows. */
+/** The 64 bits that seed an episode's generator, and draw its maze and variant. */
 export type EpisodeKey = readonly [low: number, high: number];
 
 /** A seed of this form is an episode's key, and is used as it stands. */

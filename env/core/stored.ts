@@ -8,7 +8,7 @@ export const FORMATS = {
   results: 'pacman-gym-results',
 } as const;
 
-/** It looks for the mark and does not parse, so that a damaged file is reported as what it was meant to be. */
+/** It searches for the format's name and does not parse, so that a damaged file is reported as what it was meant to be. */
 export function kindOfFile(text: string): keyof typeof FORMATS | undefined {
   // Results hold replays, so they are looked for first.
   return (['results', 'replay', 'agent'] as const).find((kind) => text.includes(`"${FORMATS[kind]}"`));

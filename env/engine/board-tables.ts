@@ -6,10 +6,10 @@ import {
   type SearchSpace,
   type Tile,
   UNREACHABLE,
-  downhill,
+  firstStepToGoal,
   gridOf,
   packDistances,
-  spread,
+  breadthFirstSearch,
 } from './grid.js';
 import { Cell, MAX_GHOSTS } from './maze.js';
 
@@ -22,14 +22,14 @@ export const enum Mark {
   House = 4,
 }
 
-/** The single numbers of a board. */
-export const enum Fact {
-  // What `fillTables` is told.
+/** Indexes into `BoardTables.scalars`. */
+export const enum Scalar {
+  // The inputs of `fillTables`.
   HasTunnels,
   HasBarriers,
   PacmanTile,
   Ghosts,
-  // What it finds.
+  // Its outputs.
   Dots,
   Pellets,
   Doors,
@@ -51,16 +51,16 @@ const homeBytes = (tiles: number, ghosts: number): number =>
   ghosts * tiles <= MAX_HOME_BYTES ? ghosts * tiles : 0;
 
 export const tableBytes = (tiles: number, ghosts: number): number =>
-  4 * Fact.Size + 18 * tiles + homeBytes(tiles, ghosts);
+  4 * Scalar.Size + 18 * tiles + homeBytes(tiles, ghosts);
 
 /** Room for the tables of any board of one size. `Board` says what each holds. */
 export class BoardTables {
   readonly grid: Grid;
-  readonly facts: Int32Array;
+  readonly scalars: Int32Array;
   readonly dotAt: Int32Array;
   readonly dotTiles: Int32Array;
-  /** The power pellets from its start, and the doors from its end backwards. */
-  readonly rareTiles: Int32Array;
+  /** The tiles of the power pellets from the front, and those of the doors from the back. */
+  readonly pelletsAndDoors: Int32Array;
   readonly cells: Uint8Array;
   readonly exits: Uint8Array;
   readonly ghostExits: Uint8Array;
@@ -69,7 +69,7 @@ export class BoardTables {
   readonly barriers: Uint8Array;
   readonly homeDistances: Uint8Array;
 
-  /** They all share `bytes`, since each buffer is slow to collect. */
+  /** They all share `bytes`, since many small buffers slow the garbage collector. */
   constructor(width: number, height: number, ghosts: number, { buffer, byteOffset }: Uint8Array) {
     const tiles = width * height;
     let at = byteOffset;
@@ -77,8 +77,8 @@ export class BoardTables {
       new Int32Array(buffer, (at += 4 * length) - 4 * length, length);
     const bytes = (length: number): Uint8Array => new Uint8Array(buffer, (at += length) - length, length);
     this.grid = gridOf(width, height);
-    this.rareTiles = words(tiles);
-    this.facts = words(Fact.Size);
+    this.pelletsAndDoors = words(tiles);
+    this.scalars = words(Scalar.Size);
     this.dotTiles = words(tiles);
     this.dotAt = words(tiles);
     this.cells = bytes(tiles);
@@ -91,7 +91,7 @@ export class BoardTables {
   }
 }
 
-/** The cells, any barriers and the first facts must be there. */
+/** The cells, any barriers and the input scalars must have been written. */
 export function fillTables(tables: BoardTables, space: SearchSpace): void {
   const openTiles = listOpenTiles(tables.cells, space.queue);
   listContents(tables, space.queue, openTiles);
@@ -102,7 +102,8 @@ export function fillTables(tables: BoardTables, space: SearchSpace): void {
   findWaysHome(tables, space);
 }
 
-const doorAt = ({ rareTiles }: BoardTables, door: number): Tile => rareTiles[rareTiles.length - 1 - door];
+const doorAt = ({ pelletsAndDoors }: BoardTables, door: number): Tile =>
+  pelletsAndDoors[pelletsAndDoors.length - 1 - door];
 
 function listOpenTiles(cells: Uint8Array, list: Int32Array): number {
   let count = 0;
@@ -114,33 +115,33 @@ function listOpenTiles(cells: Uint8Array, list: Int32Array): number {
 }
 
 function listContents(
-  { cells, dotAt, dotTiles, rareTiles, facts }: BoardTables,
+  { cells, dotAt, dotTiles, pelletsAndDoors, scalars }: BoardTables,
   open: Int32Array,
   count: number,
 ): void {
   let dots = 0;
-  facts[Fact.Pellets] = facts[Fact.Doors] = 0;
+  scalars[Scalar.Pellets] = scalars[Scalar.Doors] = 0;
   dotAt.fill(-1);
   for (let index = 0; index < count; index++) {
     const tile = open[index];
     const cell = cells[tile];
-    if (cell === Cell.Door) rareTiles[rareTiles.length - ++facts[Fact.Doors]] = tile;
+    if (cell === Cell.Door) pelletsAndDoors[pelletsAndDoors.length - ++scalars[Scalar.Doors]] = tile;
     else if (cell !== Cell.Floor) dotTiles[(dotAt[tile] = dots++)] = tile;
-    if (cell === Cell.PowerPellet) rareTiles[facts[Fact.Pellets]++] = tile;
+    if (cell === Cell.PowerPellet) pelletsAndDoors[scalars[Scalar.Pellets]++] = tile;
   }
-  facts[Fact.Dots] = dots;
+  scalars[Scalar.Dots] = dots;
 }
 
 function findExits(
-  { cells, barriers, eyeExits, facts, grid }: BoardTables,
+  { cells, barriers, eyeExits, scalars, grid }: BoardTables,
   open: Int32Array,
   count: number,
 ): void {
   const { width, height, x, y, next } = grid;
   // A board one or two tiles across has no room for a tunnel: both ends would be neighbours already.
-  const lastColumn = facts[Fact.HasTunnels] && width > 2 ? width : width - 1;
-  const lastRow = facts[Fact.HasTunnels] && height > 2 ? height : height - 1;
-  const hasBarriers = facts[Fact.HasBarriers] === 1;
+  const lastColumn = scalars[Scalar.HasTunnels] && width > 2 ? width : width - 1;
+  const lastRow = scalars[Scalar.HasTunnels] && height > 2 ? height : height - 1;
+  const hasBarriers = scalars[Scalar.HasBarriers] === 1;
   eyeExits.fill(0);
   for (let index = 0; index < count; index++) {
     const tile = open[index];
@@ -160,7 +161,7 @@ function findExits(
 function closeDoors(tables: BoardTables): void {
   const { exits } = tables;
   exits.set(tables.eyeExits);
-  for (let door = 0; door < tables.facts[Fact.Doors]; door++) {
+  for (let door = 0; door < tables.scalars[Scalar.Doors]; door++) {
     exits[doorAt(tables, door)] = 0;
     for (let direction = Direction.Up; direction < Direction.None; direction++) {
       const neighbour = tables.grid.next[doorAt(tables, door) * 4 + direction];
@@ -171,21 +172,21 @@ function closeDoors(tables: BoardTables): void {
 
 /** Marks all that lies behind a door from Pac-Man, and leads the ghosts out of it. */
 function markHouse(tables: BoardTables, { distances, queue }: SearchSpace): void {
-  const { exits, eyeExits, ghostExits, marks, facts } = tables;
+  const { exits, eyeExits, ghostExits, marks, scalars } = tables;
   const { next, width } = tables.grid;
   ghostExits.set(exits);
   marks.fill(0);
-  facts[Fact.BelowHouse] = facts[Fact.PacmanTile];
-  if (facts[Fact.Doors] === 0) return;
-  distances[(queue[0] = facts[Fact.PacmanTile])] = 0;
-  spread(distances, queue, 1, exits, next);
+  scalars[Scalar.BelowHouse] = scalars[Scalar.PacmanTile];
+  if (scalars[Scalar.Doors] === 0) return;
+  distances[(queue[0] = scalars[Scalar.PacmanTile])] = 0;
+  breadthFirstSearch(distances, queue, 1, exits, next);
   let below = doorAt(tables, 0);
   while (below < exits.length && distances[below] === UNREACHABLE) below += width;
-  if (below < exits.length) facts[Fact.BelowHouse] = below;
+  if (below < exits.length) scalars[Scalar.BelowHouse] = below;
 
   let end = 0;
-  for (let door = 0; door < facts[Fact.Doors]; door++) {
-    const way = downhill(doorAt(tables, door), distances, eyeExits, next);
+  for (let door = 0; door < scalars[Scalar.Doors]; door++) {
+    const way = firstStepToGoal(doorAt(tables, door), distances, eyeExits, next);
     if (way !== Direction.None) queue[end++] = leadOut(tables, doorAt(tables, door), way);
   }
   for (let head = 0; head < end; head++) {
@@ -205,18 +206,18 @@ function leadOut({ marks, ghostExits }: BoardTables, tile: Tile, direction: Dire
 }
 
 function markTunnels(tables: BoardTables): void {
-  const { exits, facts } = tables;
+  const { exits, scalars } = tables;
   const { width, height } = tables.grid;
-  facts[Fact.WrapsAcross] = facts[Fact.WrapsDown] = 0;
+  scalars[Scalar.WrapsAcross] = scalars[Scalar.WrapsDown] = 0;
   for (let mouth = 0; mouth < exits.length; mouth += width) {
     if (!allows(exits[mouth], Direction.Left)) continue;
-    facts[Fact.WrapsAcross] = 1;
+    scalars[Scalar.WrapsAcross] = 1;
     markTunnel(tables, mouth, Direction.Right);
     markTunnel(tables, mouth + width - 1, Direction.Left);
   }
   for (let mouth = 0; mouth < width; mouth++) {
     if (!allows(exits[mouth], Direction.Up)) continue;
-    facts[Fact.WrapsDown] = 1;
+    scalars[Scalar.WrapsDown] = 1;
     markTunnel(tables, mouth, Direction.Down);
     markTunnel(tables, (height - 1) * width + mouth, Direction.Up);
   }
@@ -234,14 +235,14 @@ function markTunnel({ exits, marks, grid }: BoardTables, mouth: Tile, inwards: D
 
 /** A ghost that starts outside the house revives in it, where the maze has one within reach. */
 function findWaysHome(tables: BoardTables, space: SearchSpace): void {
-  const { homeDistances, eyeExits, marks, facts } = tables;
+  const { homeDistances, eyeExits, marks, scalars } = tables;
   const { next } = tables.grid;
-  const centre = (facts[Fact.HouseCentre] = houseCentre(tables));
+  const centre = (scalars[Scalar.HouseCentre] = houseCentre(tables));
   const tiles = marks.length;
-  if (homeDistances.length < facts[Fact.Ghosts] * tiles) return;
+  if (homeDistances.length < scalars[Scalar.Ghosts] * tiles) return;
   homeDistances.fill(Packed.Unreachable);
-  for (let ghost = 0, at = 0, lastHome = -1; ghost < facts[Fact.Ghosts]; ghost++, at += tiles) {
-    const start = facts[Fact.GhostTiles + ghost];
+  for (let ghost = 0, at = 0, lastHome = -1; ghost < scalars[Scalar.Ghosts]; ghost++, at += tiles) {
+    const start = scalars[Scalar.GhostTiles + ghost];
     const home = marks[start] & Mark.House || centre < 0 ? start : centre;
     if (home === lastHome) homeDistances.copyWithin(at, at - tiles, at);
     else packDistances(homeDistances, at, home, eyeExits, next, space);
@@ -252,10 +253,10 @@ function findWaysHome(tables: BoardTables, space: SearchSpace): void {
 }
 
 function houseCentre(tables: BoardTables): Tile {
-  const { cells, marks, eyeExits, facts } = tables;
-  for (let ghost = 0; ghost < facts[Fact.Ghosts]; ghost++)
-    if (marks[facts[Fact.GhostTiles + ghost]] & Mark.House) return facts[Fact.GhostTiles + ghost];
-  for (let door = 0; door < facts[Fact.Doors]; door++) {
+  const { cells, marks, eyeExits, scalars } = tables;
+  for (let ghost = 0; ghost < scalars[Scalar.Ghosts]; ghost++)
+    if (marks[scalars[Scalar.GhostTiles + ghost]] & Mark.House) return scalars[Scalar.GhostTiles + ghost];
+  for (let door = 0; door < scalars[Scalar.Doors]; door++) {
     for (let open = eyeExits[doorAt(tables, door)]; open !== 0; open &= open - 1) {
       const tile = tables.grid.next[doorAt(tables, door) * 4 + firstOf(open)];
       if (marks[tile] & Mark.House && cells[tile] !== Cell.Door) return tile;

@@ -1,4 +1,4 @@
-import { BoardTables, Fact, Mark, fillTables, tableBytes } from './board-tables.js';
+import { BoardTables, Scalar, Mark, fillTables, tableBytes } from './board-tables.js';
 import { DIRECTION_NAMES, Direction, allows } from './direction.js';
 import {
   type SearchSpace,
@@ -7,7 +7,7 @@ import {
   UNREACHABLE,
   createSearchSpace,
   distancesTo,
-  downhill,
+  firstStepToGoal,
   isCloser,
 } from './grid.js';
 import type { Maze, Point, Start } from './maze.js';
@@ -22,19 +22,19 @@ export interface GhostPlace extends Place {
   readonly role: number;
 }
 
-/** Memory that one board after another takes over, and the means to fill it. */
-export interface BoardRoom {
+/** Memory that one board after another reuses, and the function that fills in its tables. */
+export interface BoardStorage {
   readonly tables: BoardTables;
   fill(tables: BoardTables): void;
 }
 
-/** Each costs four bytes a tile, so a long route on a huge maze must not keep them all. */
+/** Each table of distances costs four bytes a tile, so a long route on a huge maze must not keep them all. */
 const MAX_CACHED_PATHS = 16;
 
 let boardsMade = 0;
 let sharedSpace: SearchSpace | undefined;
 
-function roomOfItsOwn({ width, height, cells }: Maze, ghosts: number): BoardRoom {
+function newStorage({ width, height, cells }: Maze, ghosts: number): BoardStorage {
   if (!sharedSpace || sharedSpace.distances.length < cells.length)
     sharedSpace = createSearchSpace(cells.length, (length) => new Int32Array(length));
   const space = sharedSpace;
@@ -77,12 +77,12 @@ export class Board {
   private paths: Map<Tile, Int32Array> | null = null;
   private lastingCopy: Board | null;
 
-  /** A board in a `room` is valid only until the next is made there. So are its maze's cells, which may be the room's. */
+  /** A board in `storage` is valid only until the next is built there. So are its maze's cells, which may lie there too. */
   constructor(
     readonly maze: Maze,
     private readonly starts: readonly Start[],
     private readonly tunnels: boolean,
-    room?: BoardRoom,
+    storage?: BoardStorage,
   ) {
     this.pacman = { tile: this.tileAt(maze.pacman.at), heading: headingOf(maze.pacman, Direction.Left) };
     this.ghosts = starts.map((start, index) => ({
@@ -90,34 +90,34 @@ export class Board {
       heading: headingOf(start, Direction.None),
       role: start.role ?? index,
     }));
-    this.lastingCopy = room ? null : this;
+    this.lastingCopy = storage ? null : this;
 
-    const { tables, fill } = room ?? roomOfItsOwn(maze, starts.length);
-    const { facts } = tables;
+    const { tables, fill } = storage ?? newStorage(maze, starts.length);
+    const { scalars } = tables;
     if (tables.cells !== maze.cells) tables.cells.set(maze.cells);
     if (maze.barriers) tables.barriers.set(maze.barriers);
-    facts[Fact.HasTunnels] = Number(tunnels && maze.wraps);
-    facts[Fact.HasBarriers] = Number(maze.barriers !== undefined);
-    facts[Fact.PacmanTile] = this.pacman.tile;
-    facts[Fact.Ghosts] = starts.length;
+    scalars[Scalar.HasTunnels] = Number(tunnels && maze.wraps);
+    scalars[Scalar.HasBarriers] = Number(maze.barriers !== undefined);
+    scalars[Scalar.PacmanTile] = this.pacman.tile;
+    scalars[Scalar.Ghosts] = starts.length;
     for (let ghost = 0; ghost < starts.length; ghost++)
-      facts[Fact.GhostTiles + ghost] = this.ghosts[ghost].tile;
+      scalars[Scalar.GhostTiles + ghost] = this.ghosts[ghost].tile;
     fill(tables);
 
     ({ x: this.x, y: this.y, next: this.next } = tables.grid);
     ({ exits: this.exits, ghostExits: this.ghostExits, eyeExits: this.eyeExits, marks: this.marks } = tables);
     ({ dotAt: this.dotAt, homeDistances: this.homeDistances } = tables);
-    this.dotTiles = tables.dotTiles.subarray(0, facts[Fact.Dots]);
-    this.pelletTiles = tables.rareTiles.subarray(0, facts[Fact.Pellets]);
-    this.wrapsAcross = facts[Fact.WrapsAcross] === 1;
-    this.wrapsDown = facts[Fact.WrapsDown] === 1;
-    this.houseCentre = facts[Fact.HouseCentre];
+    this.dotTiles = tables.dotTiles.subarray(0, scalars[Scalar.Dots]);
+    this.pelletTiles = tables.pelletsAndDoors.subarray(0, scalars[Scalar.Pellets]);
+    this.wrapsAcross = scalars[Scalar.WrapsAcross] === 1;
+    this.wrapsDown = scalars[Scalar.WrapsDown] === 1;
+    this.houseCentre = scalars[Scalar.HouseCentre];
     const { noUp, fruit } = maze.landmarks ?? {};
     for (const point of noUp ?? []) this.marks[this.tileAt(point)] |= Mark.NoUp;
-    this.fruitTile = fruit ? this.tileAt(fruit) : facts[Fact.BelowHouse];
+    this.fruitTile = fruit ? this.tileAt(fruit) : scalars[Scalar.BelowHouse];
   }
 
-  /** This board, or an equal one if its memory will be taken over. For whatever outlives the episode. */
+  /** This board, or a copy if its memory will be reused. Use it for whatever outlives the episode. */
   lasting(): Board {
     const { maze } = this;
     return (this.lastingCopy ??= new Board(
@@ -149,16 +149,16 @@ export class Board {
     return Direction.None;
   }
 
-  /** @host Its paths are worked out on demand. */
+  /** @host A huge board finds these paths on demand, which allocates. */
   private searchWayHome(ghostIndex: number, tile: Tile): Direction {
     const start = this.ghosts[ghostIndex].tile;
     const isOwnHome = this.marks[start] & Mark.House || this.houseCentre < 0;
     let distances = this.distances(isOwnHome ? start : this.houseCentre, true);
     if (distances[tile] === UNREACHABLE) distances = this.distances(start, true);
-    return downhill(tile, distances, this.eyeExits, this.next);
+    return firstStepToGoal(tile, distances, this.eyeExits, this.next);
   }
 
-  /** Steps from each tile to `goal`, for a walker with these exits. */
+  /** Steps from each tile to `goal`. */
   private distances(goal: Tile, throughDoors: boolean): Int32Array {
     const paths = (this.paths ??= new Map());
     const key = throughDoors ? goal : ~goal;

@@ -1,4 +1,4 @@
-// All of the game's chance passes through `pick` and `happens`. Both sample, unless a script dictates.
+// Every random event passes through `pick` or `happens`. They sample, unless the game has a script, which then decides.
 import { type Direction, type Exits, countOf, firstOf } from './direction.js';
 import type { Game } from './game.js';
 import { Field, type Real } from './state.js';
@@ -57,7 +57,7 @@ export function seedChance(state: Int32Array, keyLow: number, keyHigh: number): 
 /** The low word of the next episode's key. The key depends on this one's alone, and not on how this one was played. */
 export const nextKeyLow = (state: Int32Array): number => (state[Field.KeyLow] + 0x9e3779b9) | 0;
 
-/** Gives a game new chance from a 32-bit integer. Nothing of its old future is left in it. */
+/** Restarts a game's generator from a 32-bit integer, and keeps nothing of its old state or key. */
 export function reseed(game: Game, seed: number): void {
   seedChance(game.state, seed, 0);
 }

@@ -27,12 +27,12 @@ export const enum GhostMotion {
   Sliding,
 }
 
-/** A part of the state as one digit of a number: `state[at] / unit`, rounded down. */
+/** A part of the state as one digit of the `discrete` observation: `state[at] / unit`, rounded down. */
 export interface Digit {
   readonly at: number;
   readonly base: number;
   readonly unit?: number;
-  /** Whether it counts round and round. */
+  /** Whether the value is taken modulo `base`. */
   readonly wraps?: boolean;
 }
 
@@ -52,7 +52,7 @@ export interface RuleSet<R extends Rules = Rules> {
   /** By role, repeating. Empty where the rules have no ghosts. */
   readonly minds: readonly GhostMind[];
 
-  /** Puts everyone at the start and winds the clocks: when an episode begins, and after a death. */
+  /** Puts everyone at the start and sets the clocks: when an episode begins, and after a death. */
   startRound(game: Game<R>): void;
   /** Plays one tick of a game that is not over. */
   tick(game: Game<R>, action: number): Events;
@@ -91,7 +91,7 @@ export interface RuleSet<R extends Rules = Rules> {
   ticksPerTile?(game: Game<R>): number;
   /** The ghosts before this one are faster than Pac-Man when they hunt. */
   fastGhostsEnd?(game: Game<R>): GhostAt;
-  /** What decides the future besides tiles, ghosts' headings, dots and lives. Left out, there is too much to number. */
+  /** For `discrete`: what decides the future besides tiles, ghosts' headings, dots and lives. Left out, `discrete` is refused. */
   digits?(game: Game<R>): Digit[];
   /** More such digits, which matter only if an episode may last `maxTicks`. */
   slowDigits?(game: Game<R>, maxTicks: number): Digit[];

@@ -31,11 +31,11 @@ export function gridOf(width: number, height: number): Grid {
 export const UNREACHABLE = 0x3fffffff;
 
 /**
- * A breadth-first search from the first `count` tiles of `queue`, through exits that go both ways. It lowers
- * `distances`, and returns how many tiles it came to, which are then in the queue. That needs one place to spare.
+ * Searches from the first `count` tiles of `queue`, through exits that go both ways, and lowers `distances`.
+ * Returns how many tiles it reached, which are then in the queue. The queue needs one entry more than there are tiles.
  * @outOfLine
  */
-export function spread(
+export function breadthFirstSearch(
   distances: Int32Array,
   queue: Int32Array,
   count: number,
@@ -46,7 +46,7 @@ export function spread(
   for (let head = 0; head < end; head++) {
     const tile = queue[head];
     const farther = (distances[tile] + 1) | 0;
-    // Each neighbour is written to the queue, and counted only if it is new. That needs no jump.
+    // Each neighbour is written to the queue, and counted only if it is new. That avoids a branch.
     for (let open = exits[tile]; open !== 0; open &= open - 1) {
       const neighbour = (queue[end] = next[tile * 4 + firstOf(open)]);
       const known = distances[neighbour];
@@ -64,7 +64,7 @@ export function distancesTo(goals: ArrayLike<Tile>, exits: Uint8Array, next: Int
   const distances = new Int32Array(exits.length).fill(UNREACHABLE);
   if (sharedQueue.length <= exits.length) sharedQueue = new Int32Array(exits.length + 1);
   for (let goal = 0; goal < goals.length; goal++) distances[(sharedQueue[goal] = goals[goal])] = 0;
-  spread(distances, sharedQueue, goals.length, exits, next);
+  breadthFirstSearch(distances, sharedQueue, goals.length, exits, next);
   return distances;
 }
 
@@ -100,7 +100,7 @@ export function packDistances(
   { distances, queue }: SearchSpace,
 ): void {
   distances[(queue[0] = goal)] = 0;
-  for (let index = spread(distances, queue, 1, exits, next) - 1; index >= 0; index--) {
+  for (let index = breadthFirstSearch(distances, queue, 1, exits, next) - 1; index >= 0; index--) {
     const tile = queue[index];
     const distance = distances[tile];
     out[at + tile] = Math.min(distance, (distance & Packed.Exact) + Packed.Exact + 1);
@@ -111,8 +111,13 @@ export function packDistances(
 /** The arcade's order of preference between equally good exits. */
 export const TIE_ORDER = [Direction.Up, Direction.Left, Direction.Down, Direction.Right];
 
-/** The first step of a shortest path down `distances`: `None` at a goal, or where there is no path. */
-export function downhill(tile: Tile, distances: Int32Array, exits: Uint8Array, next: Int32Array): Direction {
+/** The first step of a shortest path to where `distances` is 0: `None` at a goal, or where there is no path. */
+export function firstStepToGoal(
+  tile: Tile,
+  distances: Int32Array,
+  exits: Uint8Array,
+  next: Int32Array,
+): Direction {
   for (let rank = 0; rank < 4; rank++) {
     const direction = TIE_ORDER[rank];
     if (allows(exits[tile], direction) && distances[next[tile * 4 + direction]] < distances[tile])

@@ -2,7 +2,7 @@ import { type ChanceScript, type Game, tick } from './game.js';
 import type { Events } from './state.js';
 
 /**
- * Counts through every sequence of choices, as an odometer does. Its wheels are found as the tick asks.
+ * Counts through every sequence of random choices, as an odometer does. It gains a digit whenever the tick asks for one more.
  * @notCompiled
  */
 class OutcomeEnumerator implements ChanceScript {

@@ -1,5 +1,5 @@
 // The parts of a tick that rule sets share: Pac-Man's moves, eating, and the ends of lives and levels.
-// A `?:` between two values at hand compiles to no jump, so it is used where the outcome is a toss-up.
+// A `?:` between two computed values compiles without a branch, so it is used where a branch would be mispredicted.
 import { Direction, type Exits, allows, directionOf, firstOf } from './direction.js';
 import { type Game, latest } from './game.js';
 import type { Tile } from './grid.js';
@@ -60,7 +60,7 @@ export function refill(game: Game): void {
 export function removeDot(game: Game, tile: Tile): Events {
   const { state, board } = game;
   const dot = board.dotAt[tile];
-  // A tile with no dot has the number -1, whose sign clears the bit. That makes one toss-up of two.
+  // A tile with no dot has the number -1, whose sign clears the bit. That saves an unpredictable branch.
   if (((state[game.ghostsEnd + (dot >> 5)] >> dot) & ~(dot >> 31) & 1) === 0) return Event.None;
   state[game.ghostsEnd + (dot >> 5)] ^= 1 << dot;
   const isPellet = board.maze.cells[tile] === Cell.PowerPellet;

@@ -42,10 +42,10 @@ export const enum Field {
   BallCount,
   /** Times Pac-Man met a ghost, deadly or not. */
   Meetings,
-  /** The generator of the game's chance. */
+  /** The state of the game's random generator. */
   RandomLow,
   RandomHigh,
-  /** The key that this episode's chance grew from, and that gives the next episode's. */
+  /** The key that seeded this episode's generator. The next episode's key is derived from it. */
   KeyLow,
   KeyHigh,
   /** Which maze this episode is in. */
@@ -124,18 +124,18 @@ export const enum Event {
 
 /** The score and the counters stop here, and do not wrap. */
 export const enum Count {
-  Most = 0x7fff_ffff,
+  Max = 0x7fff_ffff,
 }
 
 export function countUp(state: Int32Array, at: number): void {
-  if (state[at] !== Count.Most) state[at]++;
+  if (state[at] !== Count.Max) state[at]++;
 }
 
 /** The points scored since the score was `before`. They are right even if its word has wrapped meanwhile. */
 export const pointsSince = (state: Int32Array, before: number): number => (state[Field.Score] - before) | 0;
 
 export function capScore(state: Int32Array, before: number, points: number): void {
-  const room = points > 0 ? Math.min(before, Count.Most - points) : Math.max(before, 0 - Count.Most - points);
+  const room = points > 0 ? Math.min(before, Count.Max - points) : Math.max(before, 0 - Count.Max - points);
   state[Field.Score] = room + points;
 }
 

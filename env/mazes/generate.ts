@@ -19,7 +19,7 @@ export interface GeneratedMazeSettings {
   readonly height?: number;
 }
 
-/** Mazes are asked for in one size, episode after episode. */
+/** The latest generator is kept, since an env asks for mazes of one size again and again. */
 let latest: MazeGenerator | undefined;
 
 /**
@@ -51,7 +51,7 @@ function checkRange(name: string, value: number, min: number, max: number): void
   }
 }
 
-/** Room in which to draw mazes of one size, one after another. Drawing allocates nothing, and is compiled. */
+/** The memory in which to draw mazes of one size, one after another. Drawing allocates nothing, and is compiled. */
 export class MazeGenerator {
   readonly cells: Uint8Array;
   private readonly rng: Rng;
@@ -122,7 +122,7 @@ export class MazeGenerator {
       for (let column = 0; column < xs.length; column++, crossing++) {
         const x = xs[column];
         const nextX = column + 1 < xs.length ? xs[column + 1] : this.axis;
-        // A wall is 0, so a closed street changes nothing. That needs no jump.
+        // A wall is 0, so a closed street changes nothing. That avoids a branch.
         for (let tile = start + x; tile <= start + nextX; tile++) cells[tile] |= east[crossing] * Cell.Dot;
         for (let tile = start + x; tile <= end + x; tile += width) cells[tile] |= south[crossing] * Cell.Dot;
       }

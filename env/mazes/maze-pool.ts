@@ -110,7 +110,7 @@ export function generatedMazes({ split, mazeCount = POOL_SIZE, width, height }: 
   };
 }
 
-/** The maze of the episode with this key. It takes nothing from the game's chance. */
+/** The maze of the episode with this key. It does not advance the game's generator. */
 export function drawMazeId({ size, first, spacing }: MazePool, keyLow: number, keyHigh: number): number {
   return size === 1 ? first : first + spacing * ((scramble(keyLow ^ scramble(keyHigh)) >>> 0) % size);
 }

@@ -24,7 +24,7 @@ export interface ObservationContext {
 
 /**
  * Keeps the observations of a batch up to date, writing only what has changed.
- * Game `slot` owns the slot-th stretch of the output array, which starts as zeros.
+ * Game `slot` owns the slot-th slice of the output array, which starts as zeros.
  * The result must depend on the game's state alone, and not on how it got there.
  */
 export interface Encoder {
@@ -47,7 +47,7 @@ export interface Encoder {
 /** An observation with its settings, before any memory is spent on it. */
 export interface ObservationPlan {
   readonly space: Space;
-  /** Tables in files of version 1 are indexed by a `discrete` number's remainder after division by this. */
+  /** The `n` of `discrete` in agent files of version 1. Such an agent reads today's number modulo this. */
   readonly version1Size?: number;
   /** What the encoder keeps for each game besides its output, on mazes of this extent. */
   cacheBytes(extent: Extent): number;

@@ -73,7 +73,7 @@ export class Sight {
   /** The window's cells before any were hidden. */
   private readonly cells: Uint8Array;
   private readonly steps: Int32Array;
-  /** The tiles along the line in hand. */
+  /** The tiles along the line that is being followed. */
   private readonly path: Int32Array;
 
   constructor(radius: number, allocate: Allocate) {

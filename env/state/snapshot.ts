@@ -160,7 +160,7 @@ function checkGame({ setup, views }: Batch, saved: SavedGame, givenBoard?: Board
   return game;
 }
 
-/** Checks a whole snapshot, and returns the function that then puts its games into `slots`. A key gives a game new chance. */
+/** Checks a whole snapshot, and returns the function that then puts its games into `slots`. A key reseeds a game. */
 export function prepareRestore(
   batch: Batch,
   bytes: Uint8Array,
@@ -184,7 +184,7 @@ export function prepareRestore(
       // At step 0 a frame stack fills with the present frame, so nothing of the game that was here stays in it.
       game.state.fill(0).set(state.subarray(0, game.state.length));
       game.state[Field.Steps] = 0;
-      batch.show(slot, status);
+      batch.writeResults(slot, status);
       game.state[Field.Steps] = state[Field.Steps];
       if (keys[index]) seedChance(game.state, ...keys[index]);
       let from = 0;

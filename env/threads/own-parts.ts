@@ -17,7 +17,7 @@ export interface OwnParts {
 
 const modules = new Set<string>();
 const REGISTRIES = [OBSERVATIONS, GHOST_MINDS];
-/** The parts that there were once a module had run. One that was registered later is this thread's alone. */
+/** The parts that existed after the latest `importParts`. Workers lack any that was registered later. */
 const imported = new Set<unknown>();
 
 /** Runs a user's file. An error in its code keeps its stack trace, which points into that file. */

@@ -7,7 +7,7 @@ import type { OwnParts } from './own-parts.js';
 export const enum Signal {
   /** It has been sent a request, or is starting. */
   Request,
-  /** The one job that needs no message. */
+  /** It is to step its games, which needs no message. */
   Step,
   Idle,
   /** Idle, with a `Reply` on its port. */
@@ -52,7 +52,7 @@ export class Signals {
   /** Blocks until a worker's signal is between `low` and `high`, and returns it, or null after `timeout` ms. */
   waitFor(thread: number, low: Signal, high: Signal, timeout = Infinity): Signal | null {
     const at = thread * WORDS_A_LINE;
-    // Waking a sleeping thread takes as long as stepping hundreds of games, so spin for a while first.
+    // Waking a sleeping thread takes as long as stepping hundreds of games, so busy-wait for a while first.
     for (let spins = 0; ; spins++) {
       const signal = Atomics.load(this.words, at);
       if (signal >= low && signal <= high) return signal;

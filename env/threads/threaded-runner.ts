@@ -44,7 +44,7 @@ export class ThreadedRunner implements Runner {
   private readonly own: Required<Service<ShareRequest>>;
   private answers: ShareAnswer[];
   /** A game is copied here to be looked at. */
-  private viewer?: LocalRunner;
+  private inspected?: LocalRunner;
 
   constructor(
     private readonly setup: Setup,
@@ -110,20 +110,20 @@ export class ThreadedRunner implements Runner {
 
   game(slot: number): Game {
     const snapshot = this.snapshot([slot]);
-    (this.viewer ??= new LocalRunner(this.setup, 1)).change({
+    (this.inspected ??= new LocalRunner(this.setup, 1)).change({
       kind: 'restore',
       slots: [0],
       seeds: [null],
       snapshot,
     });
-    return this.viewer.game(0);
+    return this.inspected.game(0);
   }
 
   /** The threads that have some of these games. */
-  private shareOut(allSlots: readonly number[]): Portion[] {
+  private shareOut(allSlots: readonly number[]): ThreadSlots[] {
     return this.answers.flatMap((_, thread) => {
       const [first, end] = [firstGameOf(this.plan, thread), firstGameOf(this.plan, thread + 1)];
-      const pick: Portion['pick'] = (list) =>
+      const pick: ThreadSlots['pick'] = (list) =>
         list.filter((_, index) => allSlots[index] >= first && allSlots[index] < end);
       const slots = pick(allSlots).map((slot) => slot - first);
       return slots.length > 0 ? { thread, slots, pick } : [];
@@ -131,8 +131,8 @@ export class ThreadedRunner implements Runner {
   }
 
   private ask(
-    shares: readonly Portion[],
-    jobOf: (share: Portion, index: number) => ShareRequest['job'],
+    shares: readonly ThreadSlots[],
+    jobOf: (share: ThreadSlots, index: number) => ShareRequest['job'],
   ): void {
     // The threads with a job may each take an equal part of the memory that is left.
     const room = (this.memory.limit - this.memory.bytes) / shares.length;
@@ -148,13 +148,13 @@ export class ThreadedRunner implements Runner {
     const workers = (this.answers.length - 1) * WORKER_BYTES;
     return this.answers.reduce(
       (sum, { memoryBytes }) => sum + memoryBytes,
-      workers + (this.viewer?.memory.bytes ?? 0),
+      workers + (this.inspected?.memory.bytes ?? 0),
     );
   }
 }
 
 /** One thread's part of a list of games. */
-interface Portion {
+interface ThreadSlots {
   readonly thread: number;
   /** The games' places in its share. */
   readonly slots: readonly number[];

@@ -1,7 +1,7 @@
-// A stretch of WebAssembly's memory that one batch hands out to itself.
+// A bump allocator over one batch's part of a WebAssembly memory.
 import { type Allocate, CACHE_LINE, allocatePlain } from '../core/buffers.js';
 
-/** The optimiser takes it that nothing lives in the first kilobyte. */
+/** The optimiser assumes that nothing lives in the first kilobyte. */
 export const FIRST_ADDRESS = 1024;
 const PAGE_BYTES = 65_536;
 
@@ -11,8 +11,8 @@ export function createMemory(bytes: number, shared = false): WebAssembly.Memory 
 }
 
 /**
- * Lasting arrays come from its start, and passing copies from its end.
- * The memory never grows, since that would cut off every view of it. The system backs only what is touched.
+ * A batch's arrays come from its start, and the marshaller's copies of objects from its end.
+ * The memory never grows, since that would detach every view of it. The system backs only what is touched.
  */
 export class Heap {
   readonly bytes: Uint8Array;

@@ -16,7 +16,7 @@ import {
 /** A value has no compiled form, as with a user's ghost mind. JavaScript must do the work. */
 export class NotCompiled extends Error {}
 
-/** A shape, taken apart once. */
+/** A `Shape`, parsed once. */
 interface Layout {
   readonly shape: Shape;
   readonly kind: 'integer' | 'boolean' | 'real' | 'function' | 'struct' | 'list' | 'typed array';

@@ -1,7 +1,7 @@
 // WebAssembly has no prefetch instruction. So compiled code lists the addresses that it will need, and reads them in
 // one tight loop: the processor then waits for them together, and not in turn. JavaScript does nothing here.
 
-/** What it holds means nothing outside this file. */
+/** A list of addresses, which only this file reads. */
 export type PrefetchList = Int32Array;
 
 /** A power of two. Any more addresses take the places of the first. */

@@ -24,8 +24,8 @@ export interface Struct {
   readonly fields: Field[];
 }
 
-/** A function that one side calls on the other. */
-export interface Crossing {
+/** A function that JavaScript calls in WebAssembly, or WebAssembly in JavaScript. */
+export interface ForeignFunction {
   readonly link: Link;
   readonly parameters: readonly Shape[];
   readonly result: Shape;
@@ -42,8 +42,8 @@ export interface Program {
   readonly isChecked: boolean;
   /** The functions, classes and constants of the source that it refers to. They are the fields of `CONSTANTS`. */
   readonly links: readonly unknown[];
-  readonly entryPoints: readonly Crossing[];
-  readonly hostFunctions: readonly Crossing[];
+  readonly entryPoints: readonly ForeignFunction[];
+  readonly hostFunctions: readonly ForeignFunction[];
   readonly structs: Readonly<Record<Shape, Struct>>;
   /** For each type of function, those that were compiled, and the word that stands for each. */
   readonly functions: Readonly<Record<Shape, readonly { link: Link; word: number }[]>>;

@@ -3,7 +3,7 @@
 import { fromBase64 } from '@exodus/bytes/base64.js';
 import type { Heap } from './heap.js';
 import { Marshaller, NotCompiled, isInteger } from './marshaller.js';
-import { CONSTANTS, type Crossing, type Program, type Shape } from './program.js';
+import { CONSTANTS, type ForeignFunction, type Program, type Shape } from './program.js';
 
 type AnyFunction = (...args: unknown[]) => unknown;
 
@@ -49,7 +49,7 @@ export class Runtime {
         throw new Error(program.failures[failure]);
       },
     };
-    for (const crossing of program.hostFunctions) host[crossing.link] = this.hosted(crossing);
+    for (const foreign of program.hostFunctions) host[foreign.link] = this.hosted(foreign);
     const isShared = String(heap.memory.buffer[Symbol.toStringTag]) === 'SharedArrayBuffer';
     const module = moduleOf(isShared ? program.sharedBinary : program.binary);
     this.exports = new WebAssembly.Instance(module, { host }).exports;
@@ -121,7 +121,7 @@ export class Runtime {
   }
 
   /** A function tagged `@host`, as compiled code calls it. */
-  private hosted({ link, parameters, result, isMethod }: Crossing): (...words: number[]) => unknown {
+  private hosted({ link, parameters, result, isMethod }: ForeignFunction): (...words: number[]) => unknown {
     const { marshaller } = this;
     const source = this.program.links[link] as AnyFunction;
     const valueOf = (word: number, index: number): unknown => {

@@ -26,7 +26,7 @@ export function binsFor(all: readonly Results[]): Bins {
   return { start: (first - padding) * width, width, count: last - first + 1 + 2 * padding };
 }
 
-/** An agent's scores, with the cleared games at the foot of each bar a line at the mean and a dot at each run's. */
+/** An agent's scores, with the cleared games at the foot of each bar, a line at the mean, and a dot at each run's mean. */
 export function histogram({ name, episodes, score, runs = [] }: Results, bins: Bins): Html {
   const counts = Array.from({ length: bins.count }, () => ({ games: 0, cleared: 0 }));
   for (const episode of episodes) {

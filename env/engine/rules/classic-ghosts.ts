@@ -7,7 +7,7 @@ import { askMindUnlessFrightened, choose, hasStepDue, moveEyes, stepGhost, touch
 import { Distance, Event, type Events, Field, Ghost, type GhostAt, Mode, Order, ghostAt } from '../state.js';
 import { ARCADE_DOTS, type ClassicGame, type Strides, levelOf } from './classic-levels.js';
 
-/** 0, or Blinky's rank as Elroy: 1, then 2 at half as many dots left. */
+/** Blinky speeds up near a level's end, and is then called Elroy. This is 0 before that, then 1, and 2 at half as many dots left. */
 export function elroyRank({ state, board }: Game): number {
   const threshold = levelOf(state[Field.Level]).elroyDots * board.dotTiles.length;
   const left = state[Field.DotsLeft] * ARCADE_DOTS;
@@ -113,8 +113,8 @@ function takeSteps(game: ClassicGame, ghost: GhostAt): Events {
 }
 
 /**
- * Gives each ghost from `first` on its stride. Four turns in five then only follow a corridor, clear of Pac-Man, and
- * are played here as `takeSteps` would play them. Returns the first ghost whose turn is not so simple.
+ * Gives each ghost from `first` on its stride. This is the fast path: four turns in five only follow a corridor, clear
+ * of Pac-Man, and are played here as `takeSteps` would play them. Returns the first ghost that needs `takeSteps`.
  */
 function followCorridors(game: ClassicGame, first: GhostAt, strides: Strides, firstStride: number): GhostAt {
   const { state, ghostsEnd } = game;

@@ -17,7 +17,7 @@ export function fillHouse(game: Game): void {
   openHouse(game);
 }
 
-/** A dot counts for the first ghost in line, and puts off the impatient release. */
+/** A dot counts for the first ghost in line, and restarts the timer that would free it anyway. */
 export function countHouseDot(game: Game): void {
   game.state[Field.HouseDots]++;
   openHouse(game);

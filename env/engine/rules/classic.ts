@@ -28,7 +28,7 @@ function tick(game: ClassicGame, action: number): Events {
   advance(game);
   const food = eat(game);
   if (food === Event.None) waitInHouse(game);
-  else digest(game, food);
+  else afterEating(game, food);
   let events = food + eatFruit(game);
   events += state[Field.DotsLeft] === 0 ? clearLevel(game) : moveGhosts(game);
   if (events !== Event.None) awardExtraLife(game, scoreBefore);
@@ -69,7 +69,7 @@ function startPhase(game: ClassicGame, first: number): void {
  * All that follows from a dot or a power pellet.
  * @outOfLine
  */
-function digest(game: ClassicGame, food: Events): void {
+function afterEating(game: ClassicGame, food: Events): void {
   const { state, rules } = game;
   countHouseDot(game);
   if (isFruitDue(game)) state[Field.FruitLeft] = rules.fruitTicks;

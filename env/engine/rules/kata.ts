@@ -52,7 +52,7 @@ function currentMode({ state }: KataGame): Mode {
   return state[Field.Phase] === 0 ? Mode.Scatter : Mode.Chase;
 }
 
-/** As `playGhosts` would, but with the board's tables at hand for the common turn, which is one plain step. */
+/** Does what `playGhosts` does, with the common turn, one plain step, written inline for speed. */
 function moveGhosts(game: KataGame): Events {
   const { state, ghostsEnd } = game;
   const { ghostExits, next } = game.board;
@@ -62,7 +62,7 @@ function moveGhosts(game: KataGame): Events {
     const tile = state[ghost + Ghost.Tile];
     const ways = onward(ghostExits[tile], state[ghost + Ghost.Heading]);
     if (ways === 0 || tile === pacman || state[ghost + Ghost.Mode] === Mode.Eaten)
-      events += takeOddTurn(game, ghost);
+      events += takeSpecialTurn(game, ghost);
     else {
       const way = choose(game, ghost, ways, askMindUnlessFrightened);
       const ahead = (state[ghost + Ghost.Tile] = next[tile * 4 + way]);
@@ -79,7 +79,7 @@ function moveGhosts(game: KataGame): Events {
  * The turn of a ghost that takes no step of its own: it is walled in, or Pac-Man is on its tile, or it is eyes.
  * @outOfLine
  */
-function takeOddTurn(game: KataGame, ghost: GhostAt): Events {
+function takeSpecialTurn(game: KataGame, ghost: GhostAt): Events {
   const events = touch(game, ghost);
   if (events === Event.Death) return events;
   if (game.state[ghost + Ghost.Mode] === Mode.Eaten && moveEyes(game, ghost))

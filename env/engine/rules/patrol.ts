@@ -12,7 +12,7 @@ import {
   ghostsOf,
 } from '../game.js';
 import { askMind, choose, hasStepDue, playGhosts, stepGhost, touch } from '../ghosts.js';
-import { type Tile, UNREACHABLE, downhill } from '../grid.js';
+import { type Tile, UNREACHABLE, firstStepToGoal } from '../grid.js';
 import { advance, clearLevel, eat, emptiedBoard, loseLife, placeActors, turnIfOpen } from '../phases.js';
 import { Distance, Event, type Events, Ghost, type GhostAt, Mode, type Real, strideOf } from '../state.js';
 
@@ -67,9 +67,9 @@ function followRoute(game: Game, ghost: GhostAt, choices: Exits): Direction {
   return allows(choices, way) ? way : lastOf(choices);
 }
 
-/** @host A board works its paths out on demand. */
+/** @host A board finds its paths on demand, which allocates. */
 function wayTo(board: Board, goal: Tile, tile: Tile): Direction {
-  return downhill(tile, board.distancesTo(goal), board.exits, board.next);
+  return firstStepToGoal(tile, board.distancesTo(goal), board.exits, board.next);
 }
 
 /** A route with more waypoints times tiles than this has no tables of ways. */

@@ -5,7 +5,7 @@ import { KernelNetwork, scratchBytes } from '../../../agents/deep/kernel-network
 import { Optimizer } from '../../../agents/deep/optimizer.js';
 import { PPO } from '../../../agents/deep/ppo.js';
 import { Threads } from '../../../agents/deep/threads.js';
-import { squashKernel } from '../../../agents/kernels/elementwise.js';
+import { activationKernel } from '../../../agents/kernels/elementwise.js';
 import { useBackend } from '../../../agents/tfjs/index.js';
 import { createModel, getWeights, weightSpecsOf } from '../../../agents/tfjs/models.js';
 import { TfjsNetwork } from '../../../agents/tfjs/tfjs-network.js';
@@ -100,7 +100,7 @@ test.each([
   const floats = allocate(Float32Array, 4003);
   floats.set([...Array.from({ length: 4001 }, (_, i) => i / 100 - 20), 1e30, -1e30]);
   const expected = floats.map(exact);
-  squashKernel(memory, kind)(floats.byteOffset, floats.length);
+  activationKernel(memory, kind)(floats.byteOffset, floats.length);
   expect(largestGap(floats, expected)).toBeLessThan(1e-6);
 });
 
