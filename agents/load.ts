@@ -84,8 +84,9 @@ export function openTrainedAgent(nameOrPath: string): AgentFile {
 /** Every run's agents have the same file names, so each goes by its folder's. */
 export function agentNameOf(nameOrPath: string): string {
   const path = resolve(nameOrPath);
-  const isInRun = basename(path) === RUN_FILES.ghosts && existsSync(join(dirname(path), RUN_FILES.agent));
-  return isInRun || basename(path) === RUN_FILES.agent ? basename(dirname(path)) : basename(path, '.json');
+  return [RUN_FILES.agent, RUN_FILES.ghosts].includes(basename(path))
+    ? basename(dirname(path))
+    : basename(path, '.json');
 }
 
 const isOnnxPath = (path: string): boolean => extname(path).toLowerCase() === '.onnx';

@@ -2,6 +2,7 @@ import { readdirSync, rmdirSync } from 'node:fs';
 import { relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { checkTrainingOptions } from '../agents/training/options.js';
+import { describePlan } from '../agents/training/plan.js';
 import type { RunStatus } from '../agents/training/run.js';
 import { createNewFolder, findLatestRun } from '../agents/training/run-folder.js';
 import { TRAIN_OPTIONS, type TrainOptions, type TrainResult } from '../agents/training/run-options.js';
@@ -49,7 +50,7 @@ export async function trainInTerminal(options: TrainOptions): Promise<TrainResul
 /** Such as "ppo-classic". */
 function nameRun(options: TrainOptions): string {
   const { plan } = newStart(options);
-  return `${plan.player ?? plan.algo}-${/^PacMan-(\w{1,30})-v/.exec(plan.env)?.[1].toLowerCase() ?? 'run'}`;
+  return `${plan.selfPlay ? 'self-play' : (plan.player ?? plan.algo)}-${/^PacMan-(\w{1,30})-v/.exec(plan.env)?.[1].toLowerCase() ?? 'run'}`;
 }
 
 function announce({ plan, backend, threads, out, metrics }: RunStatus): string {
@@ -60,23 +61,28 @@ function announce({ plan, backend, threads, out, metrics }: RunStatus): string {
   const verb = origin === undefined ? 'Training' : `From ${origin}, training`;
   const where =
     backend === 'js' ? '' : ` on the ${backend} backend${threads > 1 ? ` with ${threads} threads` : ''}`;
-  const who = plan.player ? `the ghosts with ${plan.algo}` : plan.algo;
-  const against = plan.opponents ? ` against ${plan.opponents.map(({ name }) => name).join(', ')}` : '';
-  return `${verb} ${who}${against} on ${plan.env} for ${budget}${where}, into ${out}. Ctrl-C stops and saves.`;
+  return `${verb} ${describePlan(plan)} for ${budget}${where}, into ${out}. Ctrl-C stops and saves.`;
 }
 
 /** Where the run is, and the commands that a user is likely to want next. */
-export function describeNextSteps({ agent, out, interrupted, runs }: TrainResult & { out: string }): string {
+export function describeNextSteps({
+  agent,
+  ghosts,
+  out,
+  interrupted,
+  runs,
+}: TrainResult & { out: string }): string {
   const first = runs?.[0].out ?? out;
   const imports = ownParts().modules.map((url) => `--import ${quote(relative('.', fileURLToPath(url)))} `);
+  const isTeam = agent.player === 'ghosts';
+  const team = isTeam || ghosts ? quote(first) : undefined;
+  const [pacman, entrants] = isTeam
+    ? ['greedy', 'greedy']
+    : [quote(first), `${quote(interrupted ? first : out)} greedy`];
   const commands = [
     ...(interrupted ? [`train --out ${quote(out)} --resume`] : []),
-    ...(agent.player === 'ghosts'
-      ? [
-          `watch greedy --ghosts ${quote(first)}`,
-          `eval greedy --ghosts built-in ${quote(first)} --report report.html`,
-        ]
-      : [`watch ${quote(first)}`, `eval ${quote(interrupted ? first : out)} greedy --report report.html`]),
+    `watch ${pacman}${team ? ` --ghosts ${team}` : ''}`,
+    `eval ${entrants}${team ? ` --ghosts built-in ${team}` : ''} --report report.html`,
   ];
   return [
     runs && interrupted

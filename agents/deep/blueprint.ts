@@ -1,7 +1,7 @@
 // How a learner's work and memory are divided. It is plain data, from which each thread builds the same learner.
 import { PacmanGymError } from '../../env/core/errors.js';
 import { bytesOf, type Space } from '../../env/core/spaces.js';
-import type { EnvOptions } from '../../env/index.js';
+import type { ParallelOptions } from '../../env/index.js';
 import { createMemory } from '../../env/wasm/heap.js';
 import type { Task } from '../training/learner.js';
 import { checkNetworkSize } from './architecture.js';
@@ -42,7 +42,7 @@ export interface Blueprint extends Layout {
   readonly algo: Needs['name'];
   readonly autoresetMode: Needs['autoresetMode'];
   readonly envId: string;
-  readonly envOptions: EnvOptions;
+  readonly envOptions: ParallelOptions;
   readonly player: Task['player'];
   readonly seed: string;
   readonly hyperparameters: NetworkHyperparameters;

@@ -30,13 +30,11 @@ export class Collector {
     this.playShares = threads.defineOwned(() => this.playShare());
   }
 
-  /** Returns how many steps it played, over all the games. */
-  collect(rng: () => number): number {
+  collect(rng: () => number): void {
     const { draws } = this;
     for (let row = 0; row < draws.length; row++) draws[row] = rng();
     this.rollout.initialStates.set(this.states);
     this.playShares(this.games.shares);
-    return this.rollout.size;
   }
 
   saveState(): { states: Float32Array } {

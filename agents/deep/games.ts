@@ -3,10 +3,11 @@ import type { Allocate } from '../../env/core/buffers.js';
 import { PacmanGymError } from '../../env/core/errors.js';
 import type { VecStep } from '../../env/index.js';
 import { joinSnapshots, splitSnapshot } from '../../env/state/snapshot-format.js';
-import type { Episode, Opponent } from '../training/learner.js';
+import type { Episode } from '../training/learner.js';
 import { copyArrays, loadInto } from './arrays.js';
 import type { Blueprint } from './blueprint.js';
-import { Opponents, type OpponentsState } from './opponents.js';
+import { Contest } from './contest.js';
+import type { OpponentState } from './opponents.js';
 import { ownRewards, type RewardFunction } from './own-reward.js';
 import { cut, type Job, type Threads } from './threads.js';
 
@@ -32,7 +33,13 @@ export interface GamesState {
   last?: Pick<VecStep, 'rewards' | 'terminated' | 'truncated'>;
   /** Present if the run has a reward function, which no file can hold. */
   hasOwnReward?: true;
-  opponents?: OpponentsState;
+  opponents?: OpponentState[];
+}
+
+/** Something that each thread keeps for its own games, as one list for a checkpoint. */
+export interface PerGame<State> {
+  save(): State[];
+  load(states: State[]): void;
 }
 
 /** The games that a learner trains on, with a tally of their episodes and rewards. Each thread steps its own share. */
@@ -47,8 +54,8 @@ export class TrainingGames {
   now!: VecStep;
   /** A thread with no share has none. */
   readonly envs!: MatchEnv;
-  readonly opponents?: Opponents;
-  private readonly reward?: RewardFunction;
+  /** Present if an agent plays the other side. */
+  readonly contest?: Contest;
   private readonly autoresetMode: Blueprint['autoresetMode'];
   private readonly discount: number;
   private readonly tallies: Tallies;
@@ -60,12 +67,11 @@ export class TrainingGames {
 
   constructor(
     blueprint: Blueprint,
-    threads: Threads,
+    private readonly threads: Threads,
     allocate: Allocate,
-    { reward, opponents }: { reward?: RewardFunction; opponents?: readonly Opponent[] } = {},
+    private readonly reward?: RewardFunction,
   ) {
-    const { envId, envOptions, player, seed, hyperparameters, autoresetMode } = blueprint;
-    this.reward = reward;
+    const { envId, envOptions, seed, hyperparameters, autoresetMode } = blueprint;
     this.autoresetMode = autoresetMode;
     const numEnvs = (this.numEnvs = hyperparameters.games);
     this.shares = blueprint.playingThreads;
@@ -78,9 +84,6 @@ export class TrainingGames {
       );
       this.envs = new MatchEnv(envId, seeds.length, { ...envOptions, autoresetMode });
       this.now = this.envs.reset({ seed: seeds });
-      const { pacman, ghosts } = this.envs;
-      this.opponents =
-        opponents && new Opponents(opponents, this.envs, player === 'ghosts' ? pacman : ghosts);
     }
     this.tallies = {
       rewards: allocate(Float64Array, numEnvs),
@@ -95,6 +98,25 @@ export class TrainingGames {
     this.restoreShares = threads.defineOwned(
       (share, parts) => void (this.now = this.envs.restore(parts[share])),
     );
+    if (envOptions.players) this.contest = new Contest(this, this.envs, blueprint, threads, allocate);
+  }
+
+  /** Like a job, it must be defined on every thread. A slot counts from the start of a thread's share. */
+  definePerGame<State>(
+    save: (slot: number) => State,
+    load: (slot: number, state: State) => void,
+  ): PerGame<State> {
+    const { threads, shares, first, end } = this;
+    const saveShares = threads.defineOwned(() =>
+      Array.from({ length: end - first }, (_, slot) => save(slot)),
+    );
+    const loadShares = threads.defineOwned((_, all: State[]) =>
+      all.slice(first, end).forEach((state, slot) => load(slot, state)),
+    );
+    return {
+      save: () => saveShares(shares).flat() as State[],
+      load: (states) => void loadShares(shares, states),
+    };
   }
 
   /** The typical size of a return. Dividing rewards by it lets one learning rate suit every reward scheme. */
@@ -111,7 +133,7 @@ export class TrainingGames {
   /** Steps this thread's share, with Pac-Man's actions. A team gives none, having set its own in `envs.ghosts`. */
   step(actions?: Uint8Array): VecStep {
     const { tallies } = this;
-    this.opponents?.act((slot) => !this.isResetting(slot));
+    this.contest?.act((slot) => !this.isResetting(slot));
     const { rewards, terminated, truncated, infos, finalInfos } = (this.now = this.play(actions));
     for (let slot = 0, game = this.first; game < this.end; slot++, game++) {
       tallies.rewards[game] += rewards[slot];
@@ -151,7 +173,7 @@ export class TrainingGames {
       cleared: cleared[slot] === 1,
     };
     this.finished.push({ step: this.stepsTaken, episode });
-    this.opponents?.endEpisode(slot);
+    this.contest?.opponents.endEpisode(slot);
     rewards[game] = discountedRewards[game] = 0;
     // A step that only resets the game is no part of the next episode.
     steps[game] = this.autoresetMode === 'next-step' ? -1 : 0;
@@ -172,7 +194,7 @@ export class TrainingGames {
         last: copyArrays({ rewards, terminated, truncated }),
       }),
       ...(this.reward && { hasOwnReward: true }),
-      ...(this.opponents && { opponents: this.opponents.saveState() }),
+      ...(this.contest && { opponents: this.contest.state.save() }),
     };
   }
 
@@ -187,7 +209,7 @@ export class TrainingGames {
     this.restoreShares(this.shares, splitSnapshot(snapshot, this.shareSizes()));
     if (this.autoresetMode === 'next-step') this.now = { ...this.now, ...last };
     loadInto(this.tallies, tallies);
-    if (opponents) this.opponents?.loadState(opponents);
+    if (opponents) this.contest?.state.load(opponents);
   }
 
   private shareSizes(): number[] {

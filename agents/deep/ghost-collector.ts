@@ -1,176 +1,183 @@
 // PPO's source of experience for a team: one policy steers every ghost, and learns from their choices alone.
 // A ghost's move lasts from one choice to its next, and earns all the rewards in between. So moves end at different
-// times, and each goes into the rollout as it ends.
-import type { Side } from '../../env/api/match-env.js';
+// times, and each takes its game's next row of the rollout as it ends.
 import { allocateObservations, allocatePlain } from '../../env/core/buffers.js';
 import { type ObservationArray, sizeOf } from '../../env/core/spaces.js';
 import { Ghost, ghostAt } from '../../env/engine/state.js';
 import { ACTIONS } from '../actions.js';
 import { drawAction, softmaxInto } from './actions.js';
-import { copyArrays, loadInto, range } from './arrays.js';
-import type { TrainingGames } from './games.js';
+import { copyArrays, range } from './arrays.js';
+import type { Contest } from './contest.js';
+import type { PerGame, TrainingGames } from './games.js';
 import type { Network } from './network.js';
 import type { Rollout } from './rollout.js';
+import type { Job } from './threads.js';
 import type { Workspace } from './workspace.js';
 
-/** Where choices are rare, a round ends after this many times `rolloutSteps`, with its rollout part full. */
-const MAX_STRETCH = 8;
 const NONE = -1;
 
-/** The move that each seat has under way. It is carried over from one round to the next. */
-interface Moves {
-  readonly isUnderWay: Uint8Array;
-  readonly observations: ObservationArray;
-  readonly masks: Uint8Array;
-  readonly actions: Uint8Array;
-  readonly logProbabilities: Float32Array;
-  readonly values: Float32Array;
+/** One ghost's latest move. One that is under way is carried over into the next round. */
+interface Move {
+  isUnderWay: boolean;
+  readonly observation: ObservationArray;
+  readonly mask: Uint8Array;
+  action: number;
+  logProbability: number;
+  value: number;
   /** So far: its discounted rewards, and its steps. */
-  readonly rewards: Float64Array;
-  readonly durations: Int32Array;
-  /** The ghost's tile, if it had a choice at the last step. */
-  readonly tiles: Int32Array;
+  reward: number;
+  steps: number;
+  /** The ghost's tile when it chose, and the move's `steps` at the time. */
+  tile: number;
+  chosenAt: number;
+  /** The row of the ghost's previous move, if that is of this episode and this round. */
+  previousRow: number;
 }
 
 export class GhostCollector {
   private readonly games: TrainingGames;
   private readonly discount: number;
   private readonly observationSize: number;
-  private readonly moves: Moves;
-  /** For each seat, the rollout's row of its previous move in this episode. */
-  private readonly previousRows: Int32Array;
+  /** By seat, for this thread's games. */
+  private readonly moves: Move[];
+  /** The first empty row of each of those games. */
+  private freeRows: Int32Array = new Int32Array();
+  private readonly playShares: Job<void, void>;
+  private readonly state: PerGame<Move[]>;
 
   constructor(
-    { games, blueprint }: Workspace,
+    { games, threads, blueprint }: Workspace,
     private readonly network: Network,
     private readonly rollout: Rollout,
   ) {
     this.games = games;
     this.discount = blueprint.hyperparameters.discount;
     this.observationSize = sizeOf(blueprint.space);
-    // Only the main thread has games.
-    const seats = games.numEnvs * (games.envs?.ghosts.size ?? 0);
-    this.previousRows = new Int32Array(seats);
-    this.moves = {
-      isUnderWay: new Uint8Array(seats),
-      observations: allocateObservations(blueprint.space, seats, allocatePlain),
-      masks: new Uint8Array(seats * ACTIONS),
-      actions: new Uint8Array(seats),
-      logProbabilities: new Float32Array(seats),
-      values: new Float32Array(seats),
-      rewards: new Float64Array(seats),
-      durations: new Int32Array(seats),
-      tiles: new Int32Array(seats).fill(NONE),
-    };
+    const size = games.envs?.ghosts.size ?? 0;
+    this.moves = Array.from({ length: (games.end - games.first) * size }, () => ({
+      isUnderWay: false,
+      observation: allocateObservations(blueprint.space, 1, allocatePlain),
+      mask: new Uint8Array(ACTIONS),
+      action: 0,
+      logProbability: 0,
+      value: 0,
+      reward: 0,
+      steps: 0,
+      tile: NONE,
+      chosenAt: 0,
+      previousRow: NONE,
+    }));
+    this.playShares = threads.defineOwned(() => this.playShare());
+    this.state = games.definePerGame(
+      (slot) => this.moves.slice(slot * size, (slot + 1) * size).map(copyArrays),
+      (slot, moves) => void this.moves.splice(slot * size, size, ...moves.map(copyArrays)),
+    );
   }
 
-  /** Plays until the rollout is full. Returns how many steps that took, over all the games. */
-  collect(rng: () => number): number {
-    const { games, rollout } = this;
-    const team = games.envs.ghosts;
-    const slots = range(0, games.numEnvs);
-    rollout.count = 0;
-    this.previousRows.fill(NONE);
-    let steps = 0;
-    for (; rollout.count < rollout.size && steps < MAX_STRETCH * rollout.steps; steps++) {
-      const lastTiles = this.moves.tiles.slice();
-      this.moves.tiles.fill(NONE);
-      const seats = team.waiting(slots);
-      // The network takes as many rows at once as there are games.
-      for (let first = 0; first < seats.length; first += games.numEnvs)
-        this.act(team, seats.slice(first, first + games.numEnvs), lastTiles, rng);
-      this.step(team);
+  collect(): void {
+    this.rollout.isEmpty.fill(1);
+    this.playShares(this.games.shares);
+  }
+
+  saveState(): { moves: Move[][] } {
+    return { moves: this.state.save() };
+  }
+
+  loadState({ moves }: { moves: Move[][] }): void {
+    this.state.load(moves);
+  }
+
+  /** Plays all the steps of this thread's games. */
+  private playShare(): void {
+    const { first, end, envs } = this.games;
+    const slots = range(0, end - first);
+    this.freeRows = range(first, end);
+    for (const move of this.moves) move.previousRow = NONE;
+    for (let step = 0; step < this.rollout.steps; step++) {
+      const seats = envs.ghosts.waiting(slots);
+      // The rollout has one spare row for each game, to show the network.
+      for (let at = 0; at < seats.length; at += slots.length) this.act(seats.slice(at, at + slots.length));
+      this.step();
     }
-    return steps * games.numEnvs;
   }
 
   /** Ends these seats' moves, and samples their next ones. */
-  private act(team: Side, seats: number[], lastTiles: Int32Array, rng: () => number): void {
-    const { rollout, moves, observationSize } = this;
+  private act(seats: number[]): void {
+    const { games, rollout, observationSize } = this;
+    const team = games.envs.ghosts;
     const { observations, actionMasks } = team.observe(seats);
-    rollout.observations.set(observations, rollout.size * observationSize);
-    const rows = range(rollout.size, rollout.size + seats.length);
+    const spare = rollout.size + games.first;
+    rollout.observations.set(observations, spare * observationSize);
+    const rows = range(spare, spare + seats.length);
     const [logits, values] = this.network.forward({ observations: rollout.observations, rows });
     const probabilities = new Float64Array(ACTIONS);
 
     const actions = seats.map((seat, i) => {
-      const { state } = this.games.envs.game(team.slotOf(seat));
-      moves.tiles[seat] = state[ghostAt(seat % team.size) + Ghost.Tile];
+      const move = this.moves[seat];
+      const slot = team.slotOf(seat);
+      const tile = games.envs.game(slot).state[ghostAt(seat % team.size) + Ghost.Tile];
       // A slow ghost that has not left its tile made no use of its last action, so this one takes its place.
-      if (moves.tiles[seat] !== lastTiles[seat]) {
-        this.endMove(seat, values[i]);
-        moves.isUnderWay[seat] = 1;
-        moves.rewards[seat] = moves.durations[seat] = 0;
+      const isAskedAgain = move.isUnderWay && move.tile === tile && move.steps === move.chosenAt + 1;
+      if (!isAskedAgain) {
+        this.endMove(slot, move, values[i]);
+        move.isUnderWay = true;
+        move.reward = move.steps = 0;
       }
-      copyRow(observations, i, moves.observations, seat, observationSize);
-      copyRow(actionMasks, i, moves.masks, seat, ACTIONS);
-      // The no-op would leave the ghost to its own mind.
-      moves.masks[seat * ACTIONS] = 0;
-      const logTotal = softmaxInto(probabilities, logits, i * ACTIONS, moves.masks, seat * ACTIONS);
-      const action = (moves.actions[seat] = drawAction(probabilities, 0, rng()));
-      moves.logProbabilities[seat] = logits[i * ACTIONS + action] - logTotal;
-      moves.values[seat] = values[i];
-      return action;
+      move.tile = tile;
+      move.chosenAt = move.steps;
+      move.observation.set(observations.subarray(i * observationSize, (i + 1) * observationSize));
+      // The no-op stays masked: it would leave the ghost to its own mind.
+      for (let action = 1; action < ACTIONS; action++) move.mask[action] = actionMasks[i * ACTIONS + action];
+      const logTotal = softmaxInto(probabilities, logits, i * ACTIONS, move.mask, 0);
+      move.action = drawAction(probabilities, 0, (games.contest as Contest).random(slot));
+      move.logProbability = logits[i * ACTIONS + move.action] - logTotal;
+      move.value = values[i];
+      return move.action;
     });
     team.act(seats, actions);
   }
 
   /** Plays those actions, and adds what came of them to every move under way. */
-  private step(team: Side): void {
-    const { moves, discount } = this;
+  private step(): void {
     const { terminated, truncated } = this.games.step();
+    const { members } = this.games.envs.ghosts;
     for (let slot = 0, seat = 0; slot < terminated.length; slot++) {
-      for (let ghost = 0; ghost < team.size; ghost++, seat++) {
-        const reward = team.members[ghost].results.rewards[slot];
-        if (reward !== 0) moves.rewards[seat] += discount ** moves.durations[seat] * reward;
-        moves.durations[seat]++;
+      for (let ghost = 0; ghost < members.length; ghost++) {
+        const move = this.moves[seat++];
+        const reward = members[ghost].results.rewards[slot];
+        if (reward !== 0) move.reward += this.discount ** move.steps * reward;
+        move.steps++;
         if (!terminated[slot] && !truncated[slot]) continue;
         // Only choices have values. So where the steps ran out, the future is taken to be worth what the last was.
-        this.endMove(seat, terminated[slot] ? 0 : moves.values[seat]);
-        moves.tiles[seat] = this.previousRows[seat] = NONE;
+        this.endMove(slot, move, terminated[slot] ? 0 : move.value);
+        move.previousRow = NONE;
       }
     }
   }
 
-  /** Puts a seat's move into the rollout, with the value of what follows it. The last step's overflow is dropped. */
-  private endMove(seat: number, nextValue: number): void {
-    const { rollout, moves, previousRows } = this;
-    const isKept = moves.isUnderWay[seat] && rollout.count < rollout.size;
-    moves.isUnderWay[seat] = 0;
+  /** Puts a move into the rollout, with the value of what follows. A game with more moves than steps loses its last. */
+  private endMove(slot: number, move: Move, nextValue: number): void {
+    const { rollout } = this;
+    const row = this.freeRows[slot];
+    const isKept = move.isUnderWay && row < rollout.size;
+    move.isUnderWay = false;
     if (!isKept) return;
-    const row = rollout.count++;
-    copyRow(moves.observations, seat, rollout.observations, row, this.observationSize);
-    copyRow(moves.masks, seat, rollout.masks, row, ACTIONS);
-    rollout.actions[row] = moves.actions[seat];
-    rollout.logProbabilities[row] = moves.logProbabilities[seat];
-    rollout.values[row] = moves.values[seat];
-    rollout.rewards[row] = moves.rewards[seat];
-    rollout.durations[row] = moves.durations[seat];
-    // It is the last of its line, until the seat's next move joins it.
+    this.freeRows[slot] += rollout.numEnvs;
+    rollout.isEmpty[row] = 0;
+    rollout.observations.set(move.observation, row * this.observationSize);
+    rollout.masks.set(move.mask, row * ACTIONS);
+    rollout.actions[row] = move.action;
+    rollout.logProbabilities[row] = move.logProbability;
+    rollout.values[row] = move.value;
+    rollout.rewards[row] = move.reward;
+    rollout.extraSteps[row] = move.steps - 1;
+    // It ends its line, until the ghost's next move joins it.
     rollout.ended[row] = 1;
     rollout.finalValues[row] = nextValue;
-    if (previousRows[seat] !== NONE) {
-      rollout.ended[previousRows[seat]] = 0;
-      rollout.nextRows[previousRows[seat]] = row;
+    if (move.previousRow !== NONE) {
+      rollout.ended[move.previousRow] = 0;
+      rollout.skippedRows[move.previousRow] = row - move.previousRow - rollout.numEnvs;
     }
-    previousRows[seat] = row;
+    move.previousRow = row;
   }
-
-  saveState(): { moves: Moves } {
-    return { moves: copyArrays(this.moves) };
-  }
-
-  loadState({ moves }: { moves?: Moves }): void {
-    loadInto(this.moves, moves ?? {});
-  }
-}
-
-function copyRow(
-  from: ObservationArray,
-  row: number,
-  to: ObservationArray,
-  toRow: number,
-  width: number,
-): void {
-  to.set(from.subarray(row * width, (row + 1) * width), toRow * width);
 }

@@ -4,7 +4,7 @@ import { record } from '../../env/core/validate.js';
 import { ACTIONS } from '../actions.js';
 import type { Round } from '../training/learner.js';
 import { isDense, isImage } from './architecture.js';
-import { pickRows } from './arrays.js';
+import { pickRows, range } from './arrays.js';
 import type { Sizes } from './blueprint.js';
 import { Collector } from './collector.js';
 import type { TrainingGames } from './games.js';
@@ -19,7 +19,7 @@ import { cut } from './threads.js';
 import type { Workspace } from './workspace.js';
 
 export interface PpoHyperparameters extends NetworkHyperparameters {
-  /** How many steps each game plays in a round. For a team, how many choices its ghosts make. */
+  /** How many steps each game plays in a round. */
   rolloutSteps: number;
   /** Passes over a round's steps. */
   epochs: number;
@@ -60,6 +60,7 @@ const FOR_CONVOLUTIONS = { games: 128, batchSize: 512, learningRate: 0.002 };
 /** Ghosts that wander never catch a good Pac-Man, and so would have nothing to learn from without the handicap. */
 const FOR_GHOSTS = {
   games: 128,
+  rolloutSteps: 64,
   epochs: 2,
   batchSize: 512,
   learningRate: 0.003,
@@ -114,10 +115,9 @@ interface PpoState {
   adam: AdamState;
 }
 
-/** A source of experience. */
+/** A source of experience, which fills the rollout. */
 interface Collects {
-  /** Fills the rollout, and returns how many steps that took. */
-  collect(rng: () => number): number;
+  collect(rng: () => number): void;
   saveState(): object;
   loadState(state: object): void;
 }
@@ -150,21 +150,21 @@ class Ppo implements Trainer<PpoState> {
 
   /** Plays a rollout, and passes over it in shuffled batches. The step size and the entropy bonus fade with progress. */
   learn(progress: number, rng: () => number): Round {
-    const { games, rollout } = this;
+    const { games, rollout, samples } = this;
     const { epochs, discount, gaeLambda } = this.hyperparameters;
     const learningRate = this.hyperparameters.learningRate * (1 - progress);
     const entropyWeight = this.hyperparameters.entropyWeight * (1 - progress);
 
-    const steps = this.collector.collect(rng);
+    this.collector.collect(rng);
     rollout.estimateAdvantages(games.rewardScale, discount, gaeLambda);
 
     const losses = {};
-    const samples = this.samples.subarray(0, rollout.count / this.sizes.sampleSteps);
-    const batches = Math.ceil(samples.length / this.sizes.samples);
+    const all = rollout.stateSize > 0 ? range(0, rollout.numEnvs) : rollout.filledRows();
+    const batches = Math.ceil(all.length / this.sizes.samples);
     for (let epoch = 0; epoch < epochs; epoch++) {
-      shuffleInto(samples, rng);
+      shuffleInto(samples, all, rng);
       for (let batch = 0; batch < batches; batch++) {
-        const [first, end] = cut(0, samples.length, batch, batches);
+        const [first, end] = cut(0, all.length, batch, batches);
         addFigures(
           losses,
           this.optimizer.step({ first, end, entropyWeight }, learningRate),
@@ -172,7 +172,7 @@ class Ppo implements Trainer<PpoState> {
         );
       }
     }
-    return { steps, episodes: games.takeEpisodes(), losses };
+    return { steps: rollout.size, episodes: games.takeEpisodes(), losses };
   }
 
   private addGradient(
@@ -208,11 +208,11 @@ class Ppo implements Trainer<PpoState> {
   }
 }
 
-/** Fills the array with 0, 1, 2 and so on, in random order. */
-function shuffleInto(order: Int32Array, rng: () => number): void {
-  for (let i = 0; i < order.length; i++) {
+/** Puts the items at the start of `order`, in random order. */
+function shuffleInto(order: Int32Array, items: Int32Array, rng: () => number): void {
+  for (let i = 0; i < items.length; i++) {
     const other = Math.floor(rng() * (i + 1));
     order[i] = order[other];
-    order[other] = i;
+    order[other] = items[i];
   }
 }

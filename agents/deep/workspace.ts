@@ -1,6 +1,5 @@
 import type { Allocate } from '../../env/core/buffers.js';
 import { Heap } from '../../env/wasm/heap.js';
-import type { Opponent } from '../training/learner.js';
 import type { Blueprint } from './blueprint.js';
 import { TrainingGames } from './games.js';
 import { KernelNetwork } from './kernel-network.js';
@@ -21,7 +20,6 @@ export interface Workspace {
 /** What only the main thread has. */
 export interface MainThreadParts {
   readonly reward?: RewardFunction;
-  readonly opponents?: readonly Opponent[];
   /** Makes a network in place of the kernels' own. */
   readonly createNetwork?: (allocate: Allocate) => Network;
 }
@@ -29,7 +27,7 @@ export interface MainThreadParts {
 export function createWorkspace(
   blueprint: Blueprint,
   threads: Threads,
-  { createNetwork, ...parts }: MainThreadParts = {},
+  { reward, createNetwork }: MainThreadParts = {},
 ): Workspace {
   const { memory, bytesAThread, rows } = blueprint;
   const edge = (thread: number): number => memory.buffer.byteLength - thread * bytesAThread;
@@ -43,7 +41,7 @@ export function createWorkspace(
     blueprint,
     threads,
     allocate,
-    games: new TrainingGames(blueprint, threads, allocate, parts),
+    games: new TrainingGames(blueprint, threads, allocate, reward),
     createNetwork: () => createNetwork?.(allocate) ?? new KernelNetwork(blueprint, allocate, scratch),
   };
 }

@@ -15,9 +15,15 @@ import { planeScales } from '../deep/planes.js';
 import type { Recipe, Trainer } from '../deep/recipe.js';
 import { Threads } from '../deep/threads.js';
 import { createWorkspace } from '../deep/workspace.js';
-import type { Algorithm, Learner, Round, Task, Workers } from '../training/learner.js';
+import type { Algorithm, Learner, Rival, Round, Task, Workers } from '../training/learner.js';
 import { createModel, getWeights, setWeights, weightSpecsOf } from './models.js';
-import { readNetworkPolicy, readWeights, saveNetworkPolicy } from './network-policy.js';
+import {
+  playOnTfjs,
+  readDensePolicy,
+  readNetworkPolicy,
+  readWeights,
+  saveNetworkPolicy,
+} from './network-policy.js';
 import type { OwnCode } from './own-code.js';
 import { TfjsNetwork } from './tfjs-network.js';
 
@@ -40,6 +46,12 @@ export function networkAlgorithm(recipe: Recipe, own: OwnCode = {}): Algorithm {
       return isDense(
         settle(recipe, { space: plan.space, observation, player }, hyperparameters, own).network,
       );
+    },
+    portablePolicy({ policy, observationSpace: space, player, training }) {
+      const { network = '' } = (training.hyperparameters ?? {}) as { network?: string };
+      return isDense(network)
+        ? readDensePolicy(policy, network, { space, heads: recipe.heads }, player)
+        : undefined;
     },
     createLearner: (task) => new NetworkLearner(recipe, task, own),
     readPolicy: (saved, space, player) => readNetworkPolicy(saved, space, recipe.heads, player),
@@ -71,6 +83,7 @@ class NetworkLearner implements Learner<NetworkState> {
   readonly observationSpace: Space;
   readonly hyperparameters: NetworkHyperparameters;
   readonly threads: number;
+  readonly rival: Rival;
   /** The first is the one that is saved. On the kernels it only gives the first weights, and holds the last. */
   private readonly models: tf.LayersModel[] = [];
   private readonly workers?: Workers;
@@ -86,7 +99,7 @@ class NetworkLearner implements Learner<NetworkState> {
     const { space: given, version1Size } = plan;
     const space: Space = this.version || !version1Size ? given : { type: 'discrete', n: version1Size };
     const settings = settle(recipe, { space, observation, player: task.player }, task.hyperparameters, own);
-    if (settings.handicap && !task.opponents)
+    if (settings.handicap && !options.players)
       throw new PacmanGymError(
         '"handicap" is for an agent that plays the other side. Name an opponent, or leave it out.',
       );
@@ -96,7 +109,7 @@ class NetworkLearner implements Learner<NetworkState> {
     this.hyperparameters = settings;
     this.seed = task.seed;
 
-    const { compute, opponents } = task;
+    const { compute, player, opponents = [] } = task;
     const usesKernels = compute ? compute.backend === 'kernels' : isDense(settings.network);
     const modelAt = (index: number): tf.LayersModel =>
       (this.models[index] ??= createModel(space, heads, settings, task.seed, own.model));
@@ -107,7 +120,10 @@ class NetworkLearner implements Learner<NetworkState> {
         isCentered: settings.network === 'centered',
         weightSpecs: weightSpecsOf(modelAt(0)),
       };
-      const needsMainThread = Boolean(own.reward ?? opponents) || !compute?.workers?.canPlay(options);
+      const needsMainThread =
+        own.reward !== undefined ||
+        opponents.some(({ portable }) => portable === undefined) ||
+        !compute?.workers?.canPlay(options);
       const readsPlanes = this.version && isDense(settings.network) && settings.hidden.length > 0;
       const scales = readsPlanes ? planeScales(space) : [];
       const blueprint = drawBlueprint(recipe, { ...task, envOptions: options }, layout, settings, {
@@ -121,7 +137,6 @@ class NetworkLearner implements Learner<NetworkState> {
       let made = 0;
       const workspace = createWorkspace(blueprint, new Threads(this.threads, 0, this.workers), {
         reward: own.reward,
-        opponents: opponents?.pool,
         createNetwork: usesKernels
           ? undefined
           : (allocate): Network => new TfjsNetwork(modelAt(made++), layout, allocate),
@@ -131,6 +146,20 @@ class NetworkLearner implements Learner<NetworkState> {
       this.trainer.network.setWeights(getWeights(modelAt(0)));
       scaleFirstLayer(this.trainer.network.weights, blueprint);
       this.trainer.network.refresh();
+
+      const { contest } = this.games;
+      opponents.forEach(({ agent, portable = agent }, place) => contest?.meet(place, portable));
+      this.rival = {
+        getWeights: () => this.trainer.network.getWeights(),
+        meet: (place, version) => contest?.meet(opponents.length + place, version),
+        freeze(place, weights) {
+          const version = { layout, weights, rewardScale: 1, player };
+          if (usesKernels) return version;
+          const model = modelAt(made + place);
+          setWeights(model, weights);
+          return { name: 'network', ...playOnTfjs(model, version) };
+        },
+      };
     } catch (error) {
       this.dispose();
       throw error;
@@ -160,7 +189,7 @@ class NetworkLearner implements Learner<NetworkState> {
     const seed = `${this.seed}/round/${this.rounds++}`;
     const rng = this.version ? seedrandom.alea(seed) : createRandom(seed);
     const { handicap = 0 } = this.hyperparameters;
-    this.games.opponents?.beginRound(rng, handicap * Math.max(0, 1 - 2 * progress));
+    this.games.contest?.beginRound(rng, handicap * Math.max(0, 1 - 2 * progress));
     return this.trainer.learn(progress, rng);
   }
 

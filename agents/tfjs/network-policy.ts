@@ -5,13 +5,13 @@ import { z } from 'zod';
 import type { Player } from '../../env/config/players.js';
 import { allocateObservations, allocatePlain } from '../../env/core/buffers.js';
 import { PacmanGymError } from '../../env/core/errors.js';
-import { bytesOf, type ObservationArray, type Space } from '../../env/core/spaces.js';
+import type { Space } from '../../env/core/spaces.js';
 import { validate } from '../../env/core/validate.js';
-import { createMemory, Heap } from '../../env/wasm/heap.js';
 import { type Architecture, isDense } from '../deep/architecture.js';
 import { joinInto } from '../deep/arrays.js';
-import { countWeights, KernelNetwork, type Layout, scratchBytes } from '../deep/kernel-network.js';
-import type { Head, Network } from '../deep/network.js';
+import { type DensePolicy, playOnKernels } from '../deep/dense-policy.js';
+import { countWeights, type Layout } from '../deep/kernel-network.js';
+import type { Head } from '../deep/network.js';
 import { createPolicy, POLICY_ROWS } from '../deep/policy.js';
 import type { Policy } from '../training/learner.js';
 import { SAVED_MODEL, type SavedModel } from '../training/saved-model.js';
@@ -62,34 +62,41 @@ export async function readNetworkPolicy(
 ): Promise<Policy> {
   const { model: artifacts, rewardScale, network: kind } = validate(NETWORK_POLICY, saved, 'policy field');
   const model = await loadModel(artifacts);
-  const stateSize = stateSizeOf(model);
-  checkShapes(model, space, heads, stateSize / 2);
+  checkShapes(model, space, heads, stateSizeOf(model) / 2);
   const layout = { space, heads, isCentered: kind === 'centered', weightSpecs: artifacts.weightSpecs };
-  const { network, observations } =
-    isDense(kind) && hasRoomForWasm() ? onKernels(model, layout) : onTfjs(model, layout);
+  const policy =
+    isDense(kind) && hasRoomForWasm()
+      ? playOnKernels({ layout, weights: getWeights(model), rewardScale, player })
+      : playOnTfjs(model, { layout, rewardScale, player });
+  return { ...policy, dispose: () => void model.dispose() };
+}
+
+/** A saved dense network, with no need of TF.js. Files of release 0.1.0 name its `kind` only as a hyperparameter. */
+export function readDensePolicy(
+  saved: unknown,
+  kind: string,
+  { space, heads }: Pick<Layout, 'space' | 'heads'>,
+  player?: Player,
+): DensePolicy {
+  const { weightSpecs } = validate(NETWORK_POLICY, saved, 'policy field').model;
+  const { weights, rewardScale } = readWeights(saved);
   return {
-    ...createPolicy(network, { space, observations, stateSize, rewardScale, player }),
-    dispose: () => void model.dispose(),
+    layout: { space, heads, isCentered: kind === 'centered', weightSpecs },
+    weights,
+    rewardScale,
+    player,
   };
 }
 
-/** A network, and an array that it can read observations from. */
-type Playing = { network: Network; observations: ObservationArray };
-
-function onKernels(model: tf.LayersModel, layout: Layout): Playing {
-  const rows = POLICY_ROWS;
-  const bytes =
-    8 * countWeights(layout.weightSpecs) + scratchBytes(layout, rows) + rows * bytesOf(layout.space);
-  const { memory, allocate } = new Heap(createMemory(bytes + 2 ** 16));
-  const network = new KernelNetwork(layout, allocate, { memory, allocate, rows });
-  network.setWeights(getWeights(model));
-  return { network, observations: allocateObservations(layout.space, rows, allocate) };
+export function playOnTfjs(
+  model: tf.LayersModel,
+  { layout, rewardScale, player }: Omit<DensePolicy, 'weights'>,
+): Policy {
+  const { space } = layout;
+  const observations = allocateObservations(space, POLICY_ROWS, allocatePlain);
+  const settings = { space, observations, stateSize: stateSizeOf(model), rewardScale, player };
+  return createPolicy(new TfjsNetwork(model, layout, allocatePlain), settings);
 }
-
-const onTfjs = (model: tf.LayersModel, layout: Layout): Playing => ({
-  network: new TfjsNetwork(model, layout, allocatePlain),
-  observations: allocateObservations(layout.space, POLICY_ROWS, allocatePlain),
-});
 
 async function loadModel({ weightData, ...rest }: SavedModel): Promise<tf.LayersModel> {
   try {

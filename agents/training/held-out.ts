@@ -100,7 +100,14 @@ export class HeldOutEvaluator {
     const { envId = '', envOptions = {} } = agent;
     // For a run that trains on the test pool, it is the train pool that is held out.
     const game = chooseGame([agent], envId, poolOf(envId, envOptions) === 'test' ? { split: 'train' } : {});
-    const opponents = this.opponents.length > 0 ? this.opponents.slice(0, episodes) : [null];
+    // Self-play's opponents may be of either side, and its agent is the Pac-Man.
+    const isOfOtherSide = (other: Agent | null): boolean =>
+      !this.training.plan.selfPlay || !other || other.player === 'ghosts';
+    const opponents = this.opponents
+      .map(({ agent }) => agent)
+      .filter(isOfOtherSide)
+      .slice(0, episodes);
+    if (opponents.length === 0) opponents.push(null);
     const all: Results[] = [];
     for (const [index, opponent] of opponents.entries()) {
       const [pacman, ghosts] =

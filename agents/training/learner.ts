@@ -3,6 +3,8 @@ import type { Player } from '../../env/config/players.js';
 import type { Space } from '../../env/core/spaces.js';
 import type { ObservationOptions } from '../../env/observations/index.js';
 import type { Agent } from '../agent.js';
+import type { DensePolicy } from '../deep/dense-policy.js';
+import type { PortableOpponent } from '../deep/opponents.js';
 
 /** Where a network is computed. */
 export interface Compute {
@@ -27,13 +29,21 @@ export interface Workers {
   close(): void;
 }
 
-/** Null stands for the ghosts' own minds. */
-export type Opponent = Agent | null;
+/** One who plays the other side. */
+export interface Opponent {
+  /** Null stands for the ghosts' own minds. */
+  readonly agent: Agent | null;
+  /** The same, where worker threads can play it too. */
+  readonly portable?: PortableOpponent;
+}
 
-/** Who plays the other side, and what they all observe. Each episode draws one of the pool. */
-export interface OpponentPool {
-  readonly pool: Opponent[];
-  readonly view: ObservationOptions;
+/** What self-play needs of each side's learner. */
+export interface Rival {
+  getWeights(): Float32Array[];
+  /** Its network with these weights, as an opponent. It replaces any that was made for the same place. */
+  freeze(place: number, weights: Float32Array[]): PortableOpponent | Agent;
+  /** Puts a version of the other side in its pool, in which places count from the end of the task's `opponents`. */
+  meet(place: number, version: PortableOpponent | Agent): void;
 }
 
 /** What a learner is asked to learn. */
@@ -42,8 +52,10 @@ export interface Task {
   readonly envOptions: EnvOptions;
   /** Default: 'pacman'. */
   readonly player?: Player;
-  /** Left out, the ghosts follow their own minds. */
-  readonly opponents?: OpponentPool;
+  /** Each episode draws one. Left out, the ghosts follow their own minds. */
+  readonly opponents?: readonly Opponent[];
+  /** In self-play, what the other side observes. */
+  readonly rivalView?: ObservationOptions;
   /** `train/<seed>`. Games and every random choice derive from it. */
   readonly seed: string;
   /** The user's hyperparameters, unchecked. The learner checks them and fills in the rest. */
@@ -79,6 +91,9 @@ export interface Learner<State = unknown> {
   readonly hyperparameters: object;
   /** How many it works on. Default: 1. */
   readonly threads?: number;
+  readonly rival?: Rival;
+  /** In self-play, the two learners, each of which gives an agent file. */
+  readonly sides?: Record<Player, Learner>;
   /** Takes a saved agent's weights in place of random ones, before any learning. */
   startFrom?(file: { readonly policy: unknown }): Promise<void>;
   /** Plays and learns a little: an episode, or a batch. `progress` runs from 0 to 1 over the budget. */
@@ -101,6 +116,13 @@ export interface Algorithm {
     plan: Pick<Task, 'envOptions' | 'hyperparameters' | 'player'> & { readonly env: string },
   ): boolean;
   createLearner(task: Task): Learner;
+  /** For an agent file that has been read: its network as plain data, if the kernels can compute it. */
+  portablePolicy?(file: {
+    readonly policy: unknown;
+    readonly observationSpace: Space;
+    readonly player?: Player;
+    readonly training: Readonly<Record<string, unknown>>;
+  }): DensePolicy | undefined;
   /** Checks what `savePolicy` gave, now back from a file, and brings it to life. */
   readPolicy(saved: unknown, observationSpace: Space, player?: Player): Policy | Promise<Policy>;
 }

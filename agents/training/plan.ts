@@ -46,6 +46,7 @@ export interface Plan {
   /** A run that trains Pac-Man has none. */
   readonly player?: 'ghosts';
   readonly opponents?: readonly OpponentSource[];
+  readonly selfPlay?: true;
 }
 
 /** A trained agent's file, the path of a user's module, or else the name of something built in. */
@@ -86,9 +87,9 @@ export function makePlan(options: PlanOptions): Plan {
 /** A run may be resumed with a new budget. Anything else that is given must be what it began with. */
 export function resumePlan(
   saved: Plan,
-  options: PlanOptions & { from?: string; player?: string; opponents?: string[] },
+  options: PlanOptions & { from?: string; player?: string; opponents?: string[]; selfPlay?: boolean },
 ): Plan {
-  const { algo, env, seed, from, player, opponents, hyperparameters = {} } = options;
+  const { algo, env, seed, from, player, opponents, selfPlay, hyperparameters = {} } = options;
   const envOptions = mergeOptions(saved.envOptions, options.envOptions ?? {});
   const same = (name: string, given: unknown, before: unknown): void => {
     if (given === undefined || stringifySorted(given) === stringifySorted(before)) return;
@@ -104,6 +105,7 @@ export function resumePlan(
   same('the weights of', from, saved.from);
   same('algo', algo, saved.algo);
   same('env', env, saved.env);
+  same('selfPlay', selfPlay, saved.selfPlay ?? false);
   same('player', player, saved.player ?? 'pacman');
   same(
     'opponents',
@@ -115,6 +117,12 @@ export function resumePlan(
     same(name, value, saved.envOptions[name as keyof EnvOptions]);
   for (const [name, value] of Object.entries(hyperparameters)) same(name, value, saved.hyperparameters[name]);
   return { ...saved, budget: budgetOf(options) ?? saved.budget };
+}
+
+/** Such as "ppo on PacMan-Classic-v0" or "ghosts against greedy on PacMan-Small-v0". */
+export function describePlan({ algo, env, player, opponents, selfPlay }: Plan): string {
+  const against = opponents ? ` against ${opponents.map(({ name }) => name).join(', ')}` : '';
+  return `${selfPlay ? 'self-play' : (player ?? algo)}${against} on ${env}`;
 }
 
 function budgetOf(options: PlanOptions): Budget | undefined {

@@ -7,7 +7,7 @@ import { type Checkpoint, decodeCheckpoint } from './checkpoint.js';
 export const RUN_FILES = {
   agent: 'agent.json',
   /** Self-play's team, beside its Pac-Man. */
-  ghosts: 'ghosts.json',
+  ghosts: 'agent-ghosts.json',
   checkpoint: 'checkpoint.bin',
   model: 'model.json',
   weights: 'weights.bin',

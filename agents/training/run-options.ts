@@ -17,6 +17,8 @@ export interface TrainOptions<
   player?: Player;
   /** Who plays the other side, as `loadAgent` names them, or 'built-in' for the game's own ghosts. Each episode draws one. */
   opponents?: string[];
+  /** Trains Pac-Man and a team in turns. Each meets the other's past versions, and any `opponents` of that side. */
+  selfPlay?: boolean;
   /** Trains this many runs in turn, on seeds that count up from `seed`. Each has the whole budget. */
   seeds?: number;
   /** Where networks compute. `auto`, the default, takes the fastest for the network. */
@@ -46,6 +48,7 @@ export const TRAIN_OPTIONS = record({
   from: z.string().min(1),
   player: z.enum(PLAYERS),
   opponents: z.array(z.string().min(1)).min(1).max(64),
+  selfPlay: z.boolean(),
   seeds: z.int().min(1).max(100),
   backend: z.enum(BACKEND_CHOICES),
   threads: z.int().min(1).max(64),
@@ -61,6 +64,8 @@ export const TRAIN_OPTIONS = record({
 
 export interface TrainResult extends Metrics {
   readonly agent: Agent;
+  /** In self-play, the team. `agent` is then Pac-Man. */
+  readonly ghosts?: Agent;
   readonly seed: string;
   /** `kernels`, `native` or `wasm` for networks, and `js` for the others. */
   readonly backend: string;

@@ -14,27 +14,42 @@ export function newStart(options: TrainOptions): RunStart {
   );
   if (options.from === undefined) return { plan: withSides(makePlan(planOptions), options) };
   const from = openTrainedAgent(sideOf(options.from, options.player ?? 'pacman'));
-  const { player = from.player } = options;
-  const plan = planWarmStart(agentNameOf(options.from), from, { ...planOptions, player });
+  const player = options.player ?? (options.selfPlay ? undefined : from.player);
+  const plan = planWarmStart(agentNameOf(options.from), from, {
+    ...planOptions,
+    player,
+    selfPlay: options.selfPlay,
+  });
   return { plan: withSides(plan, { ...options, player }), from };
 }
 
 /** Adds who learns, and against whom. */
-function withSides(plan: Plan, { player = 'pacman', opponents }: TrainOptions): Plan {
-  if (player === 'ghosts' && plan.algo !== 'ppo')
-    throw new PacmanGymError(`Only ppo can train the ghosts, not ${plan.algo}. Leave the algorithm out.`);
-  if (player === 'ghosts' && !opponents)
-    throw new PacmanGymError(
-      'The ghosts need a Pac-Man to learn against. Name an opponent, such as ppo-classic.',
-    );
-  if (opponents && plan.algo !== 'ppo' && plan.algo !== 'dqn')
-    throw new PacmanGymError(
-      `${plan.algo} learns only against the built-in ghosts. Use ppo or dqn, or leave the opponents out.`,
-    );
+function withSides(plan: Plan, { player, opponents, selfPlay }: TrainOptions): Plan {
+  const refuseIf = (isWrong: unknown, message: string): void => {
+    if (isWrong) throw new PacmanGymError(message);
+  };
+  const isGhosts = player === 'ghosts';
+  const { algo } = plan;
+  refuseIf(selfPlay && player, 'Self-play trains both sides. Leave the player out.');
+  refuseIf(
+    (isGhosts || selfPlay) && algo !== 'ppo',
+    `Only ppo can train the ghosts, not ${algo}. Leave the algorithm out.`,
+  );
+  refuseIf(
+    isGhosts && !opponents,
+    'The ghosts need a Pac-Man to learn against. Name an opponent, such as ppo-classic.',
+  );
+  refuseIf(
+    opponents && algo !== 'ppo' && algo !== 'dqn',
+    `${algo} learns only against the built-in ghosts. Use ppo or dqn, or leave the opponents out.`,
+  );
   return {
     ...plan,
-    ...(player === 'ghosts' && { player }),
-    ...(opponents && { opponents: opponents.map((opponent) => findOpponent(opponent, player)) }),
+    ...(isGhosts && { player }),
+    ...(opponents && {
+      opponents: opponents.map((name) => findOpponent(name, isGhosts ? 'pacman' : 'ghosts')),
+    }),
+    ...(selfPlay && { selfPlay }),
   };
 }
 

@@ -4,6 +4,7 @@ import { appendAtomically, writeTogether } from '../../files/write.js';
 import { type AgentFile, formatAgentFile } from './agent-file.js';
 import { type Checkpoint, encodeCheckpoint, type LoggedMetrics } from './checkpoint.js';
 import { drawLearningCurve } from './curve.js';
+import { describePlan } from './plan.js';
 import { isTemporaryFile, RUN_FILES } from './run-folder.js';
 import { isNetwork } from './saved-model.js';
 import { eventsHeader, metricsEvent } from './tensorboard.js';
@@ -15,17 +16,18 @@ export class RunWriter {
   constructor(private readonly folder: string) {}
 
   /** Puts the folder's files as they were at this checkpoint. Other files are left alone. */
-  begin(checkpoint: Checkpoint, agent: AgentFile): void {
+  begin(checkpoint: Checkpoint, agent: AgentFile, team?: AgentFile): void {
     for (const name of readdirSync(this.folder).filter(isTemporaryFile)) rmSync(join(this.folder, name));
     const { history } = checkpoint;
     const contents: Contents = {
-      ...contentsOf(checkpoint, agent),
+      ...contentsOf(checkpoint, agent, team),
       metrics: history.map(toLine).join(''),
       events: Buffer.concat([eventsHeader(Date.now() / 1000), ...history.map(metricsEvent)]),
     };
     this.write(contents);
     // A run that this one replaced may have left them.
-    if (!contents.model) for (const file of ['model', 'weights']) rmSync(this.pathOf(file), { force: true });
+    for (const file of ['model', 'weights', 'ghosts'] as const)
+      if (!contents[file]) rmSync(this.pathOf(file), { force: true });
   }
 
   log(metrics: LoggedMetrics): void {
@@ -33,8 +35,8 @@ export class RunWriter {
     appendAtomically(this.pathOf('events'), metricsEvent(metrics));
   }
 
-  save(checkpoint: Checkpoint, agent: AgentFile): void {
-    this.write(contentsOf(checkpoint, agent));
+  save(checkpoint: Checkpoint, agent: AgentFile, team?: AgentFile): void {
+    this.write(contentsOf(checkpoint, agent, team));
   }
 
   private write(files: Contents): void {
@@ -47,13 +49,14 @@ export class RunWriter {
 }
 
 /** The checkpoint goes first, since all the rest can be made from it. */
-function contentsOf(checkpoint: Checkpoint, agent: AgentFile): Contents {
-  const { algo, env, seed } = checkpoint.plan;
+function contentsOf(checkpoint: Checkpoint, agent: AgentFile, team?: AgentFile): Contents {
+  const { plan } = checkpoint;
   return {
     checkpoint: encodeCheckpoint(checkpoint),
     agent: formatAgentFile(agent),
+    ...(team && { ghosts: formatAgentFile(team) }),
     ...tfjsFilesOf(agent),
-    curve: drawLearningCurve(`${algo} on ${env}, seed ${seed}`, [checkpoint.history]),
+    curve: drawLearningCurve(`${describePlan(plan)}, seed ${plan.seed}`, [checkpoint.history]),
   };
 }
 

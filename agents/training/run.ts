@@ -2,15 +2,17 @@
 import { basename, resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { PacmanGymError } from '../../env/core/errors.js';
+import type { Agent } from '../agent.js';
 import { type AgentFile, formatAgentFile, parseAgentFile, readAgent } from './agent-file.js';
 import { ALGORITHMS } from './algorithms.js';
 import type { Checkpoint, LoggedMetrics } from './checkpoint.js';
 import { HeldOutEvaluator, heldOutSettings } from './held-out.js';
 import type { Algorithm, Compute, Opponent } from './learner.js';
-import { loadOpponent, poolFor } from './opponents.js';
+import { loadOpponent } from './opponents.js';
 import type { Plan } from './plan.js';
 import type { TrainOptions, TrainResult } from './run-options.js';
 import { RunWriter } from './run-writer.js';
+import { selfPlay } from './self-play.js';
 import { type Metrics, Training } from './training.js';
 
 /** A line of metrics is logged after this share of the budget, or this many seconds if that is sooner. */
@@ -53,14 +55,20 @@ export async function runTraining(
   const { saved, from } = start;
   const { out } = options;
   const heldOut = heldOutSettings(options, saved?.heldOut);
-  const algorithm = hooks.algorithm ?? (await ALGORITHMS[start.plan.algo].load());
+  const builtIn = await ALGORITHMS[start.plan.algo].load();
+  const own = hooks.algorithm ?? builtIn;
+  const algorithm = start.plan.selfPlay ? selfPlay({ pacman: own, ghosts: builtIn }) : own;
   const compute = await chooseCompute(algorithm, start, options);
   const backend = compute?.backend ?? 'js';
   const opponents: Opponent[] = [];
   for (const source of start.plan.opponents ?? []) opponents.push(await loadOpponent(source));
-  const { player = 'pacman' } = start.plan;
-  const pool = opponents.some(Boolean) || player === 'ghosts' ? poolFor(player, opponents) : undefined;
-  const training = new Training(algorithm, start.plan, compute, saved?.state, pool);
+  const training = new Training(
+    algorithm,
+    start.plan,
+    compute,
+    saved?.state,
+    start.plan.opponents && opponents,
+  );
   try {
     if (saved) training.loadState(saved.state);
     else if (from) await training.startFrom(from);
@@ -72,7 +80,8 @@ export async function runTraining(
     const writer = out === undefined ? undefined : new RunWriter(out);
     const checkpoint = (): Checkpoint => ({ plan, backend, heldOut, state: training.saveState(), history });
     const agentFile = (): AgentFile => training.agentFile(backend);
-    writer?.begin(checkpoint(), agentFile());
+    const teamFile = (): AgentFile | undefined => plan.selfPlay && training.agentFile(backend, 'ghosts');
+    writer?.begin(checkpoint(), agentFile(), teamFile());
     hooks.onStart?.(status);
 
     const evaluator = new HeldOutEvaluator(training, opponents, heldOut, options.signal);
@@ -84,20 +93,23 @@ export async function runTraining(
         history.push(line);
         writer?.log(line);
       },
-      save: () => writer?.save(checkpoint(), agentFile()),
+      save: () => writer?.save(checkpoint(), agentFile(), teamFile()),
       report: () => options.onProgress?.(metrics()),
     });
 
     // Going through the text makes this agent the very one that `loadAgent` would give.
-    const agent = await readAgent(
-      parseAgentFile(formatAgentFile(agentFile())),
-      out && basename(resolve(out)),
-    );
+    const reopen = (file: AgentFile): Promise<Agent> =>
+      readAgent(parseAgentFile(formatAgentFile(file)), out && basename(resolve(out)));
+    const team = teamFile();
+    const agents = { agent: await reopen(agentFile()), ...(team && { ghosts: await reopen(team) }) };
     const interrupted = training.progress < 1;
-    return { result: { ...metrics(), agent, seed: plan.seed, backend, threads, out, interrupted }, history };
+    return {
+      result: { ...metrics(), ...agents, seed: plan.seed, backend, threads, out, interrupted },
+      history,
+    };
   } finally {
     training.dispose();
-    for (const opponent of opponents) opponent?.dispose?.();
+    for (const { agent } of opponents) agent?.dispose?.();
   }
 }
 

@@ -8,6 +8,7 @@ import { openTrainedAgent } from '../load.js';
 import { formatAgentFile } from './agent-file.js';
 import { drawLearningCurve } from './curve.js';
 import { heldOutSettings } from './held-out.js';
+import { describePlan } from './plan.js';
 import { type FinishedRun, type RunHooks, type RunStart, type RunStatus, runTraining } from './run.js';
 import {
   holdsCheckpoint,
@@ -50,7 +51,7 @@ export async function trainSeeds(options: TrainOptions, hooks: RunHooks): Promis
     const run = await (runOut ? withFolderLock(runOut, train) : train());
     runs.push(run);
     if (run.result.interrupted) break;
-    folder?.finish(runs, `${plan.algo} on ${plan.env}`);
+    folder?.finish(runs, describePlan(plan));
     if (signal?.aborted) break;
   }
 

@@ -1,7 +1,8 @@
+import type { Player } from '../../env/config/players.js';
 import { PacmanGymError } from '../../env/core/errors.js';
 import type { AgentFile } from './agent-file.js';
 import { isFinitePolicy, isFiniteState } from './finite.js';
-import type { Algorithm, Compute, Episode, Learner, OpponentPool } from './learner.js';
+import type { Algorithm, Compute, Episode, Learner, Opponent } from './learner.js';
 import type { Plan } from './plan.js';
 
 /** Averages are over this many of the latest episodes. */
@@ -62,7 +63,7 @@ export class Training {
     plan: Plan,
     compute?: Compute,
     resumes?: TrainingState,
-    opponents?: OpponentPool,
+    opponents?: readonly Opponent[],
   ) {
     const { env: envId, envOptions, player, hyperparameters } = plan;
     this.learner = algorithm.createLearner({
@@ -131,19 +132,33 @@ export class Training {
     };
   }
 
-  /** The agent as it is now. `backend` is noted in it, since the weights repeat exactly only on that one. */
-  agentFile(backend: string): AgentFile {
-    const { algo, player, env: envId, envOptions, seed, budget, hyperparameters, from } = this.plan;
+  /**
+   * The agent as it is now: in self-play, that of one `side`.
+   * `backend` is noted in it, since the weights repeat exactly only on that one.
+   */
+  agentFile(backend: string, side: Player = this.plan.player ?? 'pacman'): AgentFile {
+    const { algo, env: envId, seed, budget, from, selfPlay } = this.plan;
+    const learner = this.learner.sides?.[side] ?? this.learner;
+    const { envOptions, observationSpace, hyperparameters } = learner;
     const opponents = this.plan.opponents?.map(({ name }) => name);
-    const policy = this.learner.savePolicy();
+    const policy = learner.savePolicy();
     if (!isFinitePolicy(policy)) throw this.diverged('some weights are not finite');
     return {
       algo,
-      player,
+      ...(side === 'ghosts' && { player: side }),
       envId,
       envOptions,
-      observationSpace: this.learner.observationSpace,
-      training: { seed, budget, steps: this.totals.steps, backend, hyperparameters, from, opponents },
+      observationSpace,
+      training: {
+        seed,
+        budget,
+        steps: this.totals.steps,
+        backend,
+        hyperparameters,
+        from,
+        opponents,
+        selfPlay,
+      },
       policy,
     };
   }

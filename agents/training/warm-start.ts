@@ -1,5 +1,5 @@
 // `from`: a run that starts with a saved agent's weights.
-import { overrideOptions } from '../../env/config/options.js';
+import { overrideOptions, without } from '../../env/config/options.js';
 import type { Player } from '../../env/config/players.js';
 import { PacmanGymError, show } from '../../env/core/errors.js';
 import { checkFit, findMismatch } from '../check-fit.js';
@@ -12,7 +12,7 @@ import { makePlan, type Plan, type PlanOptions } from './plan.js';
 export function planWarmStart(
   name: string,
   file: AgentFile,
-  { player, ...options }: PlanOptions & { player?: Player },
+  { player, selfPlay, ...options }: PlanOptions & { player?: Player; selfPlay?: boolean },
 ): Plan {
   const refuse = (reason: string): never => {
     throw new PacmanGymError(`Cannot start from ${show(name)}: ${reason}`);
@@ -28,14 +28,23 @@ export function planWarmStart(
   const agent = { ...file, name, envOptions: withoutGhostRewards(file.envOptions), act: () => 0 };
   const inherited = env === file.envId ? withoutReplacedPool(env, file.envOptions, asked) : {};
   const game = withViewOf(agent, { id: env, options: overrideOptions(inherited, asked) });
-  const { space } = setUpMatch({ envId: env, envOptions: game.options, player }).plan;
+  const own = selfPlay
+    ? without(withoutGhostRewards(game.options), ['ghostObservation', 'ghostFrameStack'])
+    : game.options;
+  const { space } = setUpMatch({ envId: env, envOptions: own, player }).plan;
   if (algo !== 'linear-q') {
     // Linear Q reads the game itself. State numbers have a check of their own, which knows their maze too.
     const mismatch = file.observationSpace.type === 'box' && findMismatch(file, space);
     if (mismatch) refuse(`it reads ${mismatch}. Choose a game and observation that give the same.`);
-    checkFit(agent, { id: env, options: withoutGhostRewards(game.options) }, space);
+    checkFit(agent, { id: env, options: withoutGhostRewards(own) }, space);
   }
 
-  const hyperparameters = { ...(file.training.hyperparameters as object), ...options.hyperparameters };
+  // A trained agent has outgrown its opponents' handicap, and may have no opponents now.
+  const { handicap, ...kept } = (file.training.hyperparameters ?? {}) as Record<string, unknown>;
+  const hyperparameters = {
+    ...kept,
+    ...(player === 'ghosts' && handicap !== undefined && { handicap: 0 }),
+    ...options.hyperparameters,
+  };
   return { ...makePlan({ ...options, algo, env, envOptions: game.options, hyperparameters }), from: name };
 }

@@ -32,6 +32,7 @@ export const command = addEnvFlags(new Command('train'))
     '--opponent <agent...>',
     "who plays the other side, drawn for each episode; built-in is the game's own ghosts",
   )
+  .option('--self-play', "train Pac-Man and a team in turns, each against the other's past versions")
   .option(
     '--hyper <key=value>',
     'set a hyperparameter, such as learningRate=0.001; repeatable',
@@ -73,7 +74,7 @@ async function run(flags: Flags): Promise<void> {
     opponents: flags.opponent,
   });
   const runs = result.runs ?? [result];
-  for (const { agent } of runs) agent.dispose?.();
+  for (const { agent, ghosts } of runs) for (const side of [agent, ghosts]) side?.dispose?.();
 
   if (flags.json) {
     const { user, system } = process.cpuUsage();
@@ -89,7 +90,7 @@ async function run(flags: Flags): Promise<void> {
 }
 
 /** JSON leaves out what is undefined. */
-const toJson = (result: TrainResult): object => ({ ...result, agent: undefined });
+const toJson = (result: TrainResult): object => ({ ...result, agent: undefined, ghosts: undefined });
 
 function describeRun({ interrupted, steps, seconds, heldOut, agent }: TrainResult): string {
   const trained = `${interrupted ? 'Stopped after' : 'Trained for'} ${steps.toLocaleString('en')} steps in ${seconds.toFixed(1)} s.`;
