@@ -106,14 +106,16 @@ export class Territory {
     return this.spreadGhost(game, state[ghost + Ghost.Tile], 1 << way, Owner.Ghost, end);
   }
 
+  /** Each tile is written to the queue, and counted only if it is free. That needs no jump. */
   private spreadGhost({ board }: Game, from: Tile, ways: Exits, owner: Owner, first: number): number {
     const { owners, queue } = this;
     let end = first;
     for (let open = ways; open !== 0; open &= open - 1) {
       const tile = board.next[from * 4 + firstOf(open)];
-      if (owners[tile] !== Owner.Nobody) continue;
-      owners[tile] = owner;
-      queue[end++] = tile * 4 + firstOf(open);
+      const isFree = Number(owners[tile] === Owner.Nobody);
+      owners[tile] |= owner & (0 - isFree);
+      queue[end] = tile * 4 + firstOf(open);
+      end += isFree;
     }
     return end;
   }
