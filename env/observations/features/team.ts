@@ -28,8 +28,7 @@ const enum Way {
 const WAY_NAMES = ['room', 'leastRoom', 'reach', 'dots', 'pellet', 'cover', 'ahead', 'meeting', 'steps'];
 
 const enum Team {
-  Ways = Self.Size,
-  Hunters = Ways + 4 * Way.Size,
+  Hunters,
   Closer,
   NearestMate,
   Pellet,
@@ -37,6 +36,13 @@ const enum Team {
   Reversal,
   Lives,
   Size,
+}
+
+/** Where each part of the observation starts. */
+const enum Start {
+  Ways = Self.Size,
+  OfTeam = Ways + 4 * Way.Size,
+  Next = OfTeam + Team.Size,
 }
 const NAMES = [
   ...GHOST_FEATURE_NAMES,
@@ -63,7 +69,7 @@ class TeamEncoder implements Encoder {
     tiles: number,
     allocate: Allocate,
   ) {
-    this.features = new GhostFeaturesEncoder(out, Team.Size, ghost, tiles, allocate);
+    this.features = new GhostFeaturesEncoder(out, Start.Next, ghost, tiles, allocate);
     this.territory = new Territory(tiles, allocate);
   }
 
@@ -84,8 +90,8 @@ class TeamEncoder implements Encoder {
     // Four steps in five have no choice, and so no use for the searches.
     const choices = ghost < game.ghostsEnd ? game.ruleSet.ghostChoices(game, ghost) : 0;
     if (isSingle(choices)) return;
-    this.drawWays(game, choices, slot * Team.Size + Team.Ways);
-    this.drawWhole(game, choices, slot * Team.Size);
+    this.drawWays(game, choices, slot * Start.Next + Start.Ways);
+    this.drawWhole(game, choices, slot * Start.Next);
   }
 
   private drawWays(game: Game, choices: Exits, first: number): void {
@@ -120,9 +126,10 @@ class TeamEncoder implements Encoder {
     const tile = state[ghost + Ghost.Tile];
     for (let open = choices; open !== 0; open &= open - 1) {
       const steps = rows[row + board.next[tile * 4 + firstOf(open)]];
-      out[first + Team.Ways + firstOf(open) * Way.Size + Way.Steps] = fraction(steps, Most.Steps);
+      out[first + Start.Ways + firstOf(open) * Way.Size + Way.Steps] = fraction(steps, Most.Steps);
     }
 
+    const team = first + Start.OfTeam;
     let hunters = 0;
     let closer = 0;
     let nearest: number = Far.Steps;
@@ -133,9 +140,9 @@ class TeamEncoder implements Encoder {
       closer += Number(steps < rows[row + tile]);
       nearest = Math.min(nearest, steps);
     }
-    out[first + Team.Hunters] = fraction(hunters, Most.Mates);
-    out[first + Team.Closer] = fraction(closer, Most.Mates);
-    out[first + Team.NearestMate] = nearness(nearest);
+    out[team + Team.Hunters] = fraction(hunters, Most.Mates);
+    out[team + Team.Closer] = fraction(closer, Most.Mates);
+    out[team + Team.NearestMate] = nearness(nearest);
 
     let pellets = 0;
     let toPellet: number = Far.Steps;
@@ -144,13 +151,13 @@ class TeamEncoder implements Encoder {
       pellets++;
       toPellet = Math.min(toPellet, rows[row + board.pelletTiles[pellet]]);
     }
-    out[first + Team.Pellet] = nearness(toPellet);
-    out[first + Team.PelletsLeft] = fraction(pellets, Most.Pellets);
+    out[team + Team.Pellet] = nearness(toPellet);
+    out[team + Team.PelletsLeft] = fraction(pellets, Most.Pellets);
 
     const hasClock = state[Field.PhaseLeft] >= 0 && ruleSet.givesOrders === true;
     const reversal = hasClock ? state[Field.PhaseLeft] + state[Field.FrightLeft] + 1 : Far.Steps;
-    out[first + Team.Reversal] = nearness(Math.min(reversal, Far.Steps));
-    out[first + Team.Lives] = fraction(state[Field.Lives], Full.Lives);
+    out[team + Team.Reversal] = nearness(Math.min(reversal, Far.Steps));
+    out[team + Team.Lives] = fraction(state[Field.Lives], Full.Lives);
   }
 }
 
@@ -163,7 +170,7 @@ export const team: ObservationKind = (settings, { viewer, extent }) => {
   }
   const tiles = extent.width * extent.height;
   return {
-    space: { type: 'box', shape: [Team.Size], dtype: 'float32', low: 0, high: 1, names: NAMES },
+    space: { type: 'box', shape: [Start.Next], dtype: 'float32', low: 0, high: 1, names: NAMES },
     cacheBytes: () => 0,
     sharedBytes: distanceCacheBytes(tiles) + territoryBytes(tiles),
     fitsAnyBoard: true,
