@@ -92,6 +92,11 @@ function sharedView({ opponents = [], rivalView }: Match): ObservationOptions {
 }
 
 function withTeamDefaults(options: ParallelOptions): ParallelOptions {
+  if ((options.ghostObservation ?? options.ghostFrameStack) !== undefined) {
+    throw new PacmanGymError(
+      'In a run that trains only the ghosts, observation and frameStack are theirs. Give those, in place of ghostObservation and ghostFrameStack.',
+    );
+  }
   if (options.rewards === undefined) return mergeOptions<ParallelOptions>(TEAM_DEFAULTS, options);
   throw new PacmanGymError(
     "The option rewards is Pac-Man's, and this run trains the ghosts. Give ghostRewards, such as { catch: 2 }.",

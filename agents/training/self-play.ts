@@ -61,7 +61,7 @@ function splitTask(task: Task): BySide<Task> {
   }: ParallelOptions = task.envOptions;
   const teamView = { observation: ghostObservation, ...(ghostFrameStack && { frameStack: ghostFrameStack }) };
   const pacmanOptions = withoutGhostRewards(game);
-  const given = Object.entries(task.hyperparameters).filter(([name]) => !(name in SETTINGS.shape));
+  const given = Object.entries(task.hyperparameters).filter(([name]) => !Object.hasOwn(SETTINGS.shape, name));
   const ofTeam = given.flatMap(([name, value]) =>
     name.startsWith(TEAM_PREFIX) ? [[name.slice(TEAM_PREFIX.length), value]] : [],
   );

@@ -36,6 +36,20 @@ describe('Rollout', () => {
     expect([...rollout.returns]).toEqual([1 + 0.5 * (0.75 * 3 + 0.25 * 7), 1, 11, 7, 7, 7]);
   });
 
+  test("a team's returns follow each ghost's own moves, discounted by their steps, and leave out empty rows", () => {
+    // One ghost has rows 0 and 2, and another row 1.
+    const rollout = new Rollout(STATES, 1, 4, 0, allocatePlain);
+    rollout.isEmpty[3] = 1;
+    rollout.skippedRows[0] = 1;
+    rollout.extraSteps.set([1, 0, 2]);
+    rollout.rewards.set([1, 2, 3, 1000]);
+    rollout.ended.set([0, 1, 1]);
+    rollout.finalValues.set([0, 0, 8]);
+    rollout.estimateAdvantages(1, 0.5, 1);
+    expect([...rollout.returns]).toEqual([1 + (3 + 8 / 8) / 4, 2, 3 + 8 / 8, 0]);
+    expect([...rollout.advantages]).toEqual(closeTo([-Math.SQRT1_2, -Math.SQRT1_2, Math.SQRT2, 0]));
+  });
+
   test("lists some games' rows step by step", () => {
     expect([...new Rollout(STATES, 4, 3, 0, allocatePlain).rowsOf(Int32Array.of(3, 1))]).toEqual([
       3, 1, 7, 5, 11, 9,

@@ -37,6 +37,16 @@ test.each([
     'DQN',
     { algo: 'dqn', envOptions: { maxSteps: 9 }, hyperparameters: { warmUpSteps: 500, batchSize: 300 } },
   ],
+  [
+    'self-play',
+    {
+      selfPlay: true,
+      opponents: ['built-in', 'greedy', 'ppo-classic'],
+      steps: 6000,
+      envOptions: { maxSteps: 25 },
+      hyperparameters: { ...PPO, turnSteps: 1000, 'ghosts.games': 10, 'ghosts.handicap': 0.5 },
+    },
+  ],
   ['a reward function', { ownReward: true, envOptions: { maxSteps: 9 }, hyperparameters: PPO }],
   [
     'an observation that workers lack',

@@ -9,7 +9,7 @@ const STEPS = 60;
 const CHECKED_STEPS = 25;
 const random = createRandom(id);
 const pick = (...choices) => choices[Math.floor(random() * choices.length)];
-const { observations, defaults } = describeEnv(id);
+const { agents, observations, defaults } = describeEnv(id);
 
 const SETTINGS = {
   grid: () => ({ channels: pick('first', 'last') }),
@@ -88,5 +88,7 @@ function faultOf(options) {
   return compiled.isCompiled ? compiled.runner.batch.loop.refusals[0] : 'not compiled';
 }
 
-const cases = observations.map(drawOptions).map((options) => ({ options, fault: faultOf(options) }));
+const drawn = observations.map(drawOptions);
+if (agents.length > 1) drawn.push({ ...drawOptions('vector'), players: undefined, ghostObservation: 'team' });
+const cases = drawn.map((options) => ({ options, fault: faultOf(options) }));
 console.log(JSON.stringify({ cases: cases.length, faults: cases.filter(({ fault }) => fault) }));
