@@ -9,16 +9,18 @@ export function envPage(id: string): string {
   const { summary, ruleSet, agents } = description;
   return page(
     `# ${id}`,
-    `${summary} It follows the ${code(ruleSet)} rules.`,
+    `${summary} It follows the [${code(ruleSet)} rules](../rules.md#${ruleSet}).`,
     `![The start of a game](${id}.png)`,
     '## Usage',
     fenced('ts', "import { make } from 'pacman-gym';", '', `const env = make('${id}');`),
     fenced('python', 'import gymnasium as gym, pacman_gym', '', `env = gym.make("${id}")`),
-    fenced('sh', `pacman-gym watch greedy --env ${id}`),
-    agents.length > 1 && `The agents of ${code('makeParallel')} are ${agents.map(code).join(', ')}.`,
+    fenced('sh', `npx --no-install pacman-gym watch greedy --env ${id}`),
+    agents.length > 1 &&
+      `With [ghosts as agents](../api.md#ghosts-as-agents), the agents are ${agents.map(code).join(', ')}.`,
     '## Actions',
     actionTable(id),
     '## Observations',
+    `The ${code('observation')} option picks one of these. [Observations](../observations.md) says what each holds.`,
     observationTable(description),
     '## Rewards',
     ...rewardBlocks(description),
@@ -58,7 +60,7 @@ function rewardBlocks({ defaults: { rewards = {}, rules = {} } }: EnvDescription
   if (rewards !== 'score') {
     const weights = Object.entries(rewards).map(([event, weight]) => [code(event), weight]);
     return [
-      `The reward is a weighted sum of the step's events. The ${code('rewards')} option changes the weights.`,
+      `The reward is a weighted sum of the step's events. The [${code('rewards')} option](../api.md#rewards-and-info) changes the weights.`,
       table(['Event', 'Weight'], weights),
     ];
   }
@@ -82,7 +84,7 @@ function endTable({ defaults: { rules: { lives = 0, levels = 0 } = {}, maxSteps 
   if (lives > 0)
     rows.push([
       code('terminated'),
-      lives === 1 ? 'Pac-Man is caught' : `The last life is lost. He starts with ${lives}`,
+      lives === 1 ? 'Pac-Man is caught' : `Pac-Man loses his last life. He starts with ${lives}`,
     ]);
   return table(['Flag', 'When'], [...rows, [code('truncated'), `After ${maxSteps} steps`]]);
 }
@@ -93,9 +95,9 @@ function defaultBlocks({ defaults }: EnvDescription): string[] {
       .filter(([name]) => !shownElsewhere.includes(name))
       .map(([name, value]) => [code(name), code(value)]);
   return [
-    'Python spells these names in snake_case.' +
+    'These are the defaults of the [options](../api.md#options). Python spells the names in snake_case.' +
       (Object.values(defaults.rules ?? {}).includes(null)
-        ? ` A rule that is ${code(null)} follows the level.`
+        ? ` A rule that is ${code(null)} takes the arcade's value for each level.`
         : ''),
     table(['Option', 'Default'], rowsOf(defaults, 'observation', 'rewards', 'rules')),
     table([`Key of ${code('rules')}`, 'Default'], rowsOf(defaults.rules ?? {})),

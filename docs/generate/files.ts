@@ -1,7 +1,7 @@
 import { describeEnv, envIds, make, type Picture } from '../../env/index.js';
 import { BUILT_IN_MAZES, builtInMaze } from '../../env/mazes/built-in.js';
 import { envPage } from './env-page.js';
-import { code, page, table } from './markdown.js';
+import { code, fenced, page, table } from './markdown.js';
 
 /** About how many pixels long a page's picture is. */
 const PICTURE_SIDE = 380;
@@ -21,6 +21,9 @@ function indexPage(): string {
   });
   return page(
     '# Environments',
+    `Each id is a game that ${code('make')} in TypeScript, ${code('gym.make')} in Python and ${code('--env')} on the command line all take. ` +
+      "An id's page gives its actions, observations, rewards and defaults.",
+    fenced('sh', 'npx --no-install pacman-gym envs'),
     table(
       ['Id', 'Rules', 'What it is', 'Start'],
       envs.map(({ id, ruleSet, summary }) => [
@@ -31,7 +34,7 @@ function indexPage(): string {
       ]),
     ),
     '## Built-in mazes',
-    'Any of them plays under any id. [Mazes](../mazes.md) shows how to bring your own.',
+    'Any id can play any of these mazes. [Mazes](../mazes.md) shows how to bring your own.',
     table([code('maze'), 'Size', 'Dots', 'Power pellets', 'Ghosts'], mazes),
   );
 }

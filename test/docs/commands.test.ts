@@ -1,7 +1,7 @@
 // Runs each page's `pacman-gym` commands in order, on small budgets and on ports of the system's choice.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync } from 'node:fs';
+import { cpSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { useTemporaryFolder } from '../agents/temporary-folder.js';
@@ -21,8 +21,9 @@ function scaledDown(command: string): string {
     .replace('--backend native', '--backend wasm')
     .replace(/tcp:\/\/.*?:5555/, 'tcp://127.0.0.1:0');
   const unbudgeted = rest.replace(/ --(steps|seconds|episodes) \S+/, '');
-  if (command.startsWith('train')) return `${unbudgeted} --steps 1`;
-  if (command.startsWith('eval')) return `${unbudgeted} --episodes 1`;
+  const name = command.replace(/^--import \S+ /, '');
+  if (name.startsWith('train')) return `${unbudgeted} --steps 1`;
+  if (name.startsWith('eval')) return `${unbudgeted} --episodes 1`;
   return command.startsWith('play') ? `${rest} --port 0` : rest;
 }
 
@@ -44,6 +45,11 @@ beforeAll(() => run('train --steps 1 --backend wasm --out run', path()));
 test.each(PAGES.filter((page) => commandsOf(page).length > 0))('the commands of %s run', async (page) => {
   const folder = makeProject(path(page));
   const commands = commandsOf(page);
+  // A JavaScript block whose first line is a file's name is a module for the reader to save.
+  for (const block of blocksOf(page, 'js')) {
+    const file = /^\/\/ (\w+\.m?js)\n/.exec(block)?.[1];
+    if (file) writeFileSync(join(folder, file), block);
+  }
   // Most pages take it that the reader has trained an agent already.
   if (!commands.some((command) => command.includes('--out runs/mine')))
     cpSync(path('run'), join(folder, 'runs/mine'), { recursive: true });

@@ -24,6 +24,8 @@ describe('docs/envs is what `npm run docs` writes', () => {
 
 test('the examples in docs/mazes.md load with no warning', () => {
   const blocks = [...readFileSync('docs/mazes.md', 'utf8').matchAll(/^```(\w*)\n(.*?)^```/gms)];
-  const mazes = blocks.filter(([, language]) => language !== 'ts').map(([, , text]) => parseMaze(text));
+  const mazes = blocks
+    .filter(([, language]) => /^(json)?$/.test(language))
+    .map(([, , text]) => parseMaze(text));
   expect(mazes.map(({ format, warnings }) => [format, ...warnings])).toEqual([['lay'], ['kata'], ['cells']]);
 });
