@@ -22,6 +22,7 @@ import { npm } from './run.mjs';
 const ENTRY_POINTS = [
   ...['bridge/private-server', 'cli/main', 'cli/commands/*'],
   ...['env/index', 'env/threads/index', 'agents/index', 'agents/tfjs/index', 'bridge/index'],
+  'agents/benchmark/index',
   ...['env/threads/supervisor', 'env/threads/worker', 'agents/deep/worker', 'bridge/experts/worker'],
 ].map((name) => `dist/${name}.js`);
 const SOURCES = ['env', 'evaluation', 'files', 'agents', 'bridge', 'cli', 'compiler', 'playground'];

@@ -24,6 +24,7 @@ function scaledDown(command: string): string {
   const name = command.replace(/^--import \S+ /, '');
   if (name.startsWith('train')) return `${unbudgeted} --steps 1`;
   if (name.startsWith('eval')) return `${unbudgeted} --episodes 1`;
+  if (/^benchmark run (?!.*--agent)/.test(name)) return `${unbudgeted} --steps 8192`;
   return command.startsWith('play') ? `${rest} --port 0` : rest;
 }
 
