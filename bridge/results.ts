@@ -4,6 +4,7 @@ import { compareResults } from '../evaluation/compare.js';
 import { renderReport } from '../evaluation/report/page.js';
 import { parseResults, type Results } from '../evaluation/results.js';
 import { combineRuns } from '../evaluation/runs.js';
+import { BENCHMARK_OPERATIONS } from './benchmark.js';
 import type { Fields } from './protocol.js';
 import { fieldReader, withinQuota } from './sessions/session.js';
 import type { Quota } from './usage.js';
@@ -27,6 +28,7 @@ export const RESULTS_OPERATIONS: Readonly<Record<string, (args: Fields, quota: Q
   renderReport: (args, quota) => ({
     html: renderReport(readList(args).texts.map((text) => replayingWithin(parseResults(text), quota))),
   }),
+  ...BENCHMARK_OPERATIONS,
 };
 
 /** A report plays the best and the worst game again. */

@@ -17,6 +17,7 @@ import {
   requestId,
 } from './protocol.js';
 import { RESULTS_OPERATIONS } from './results.js';
+import { makeBenchmarkSession } from './sessions/benchmark.js';
 import { makeEvaluationSession } from './sessions/evaluation.js';
 import { fieldReader, refuseFields, type Session, type SessionFactory } from './sessions/session.js';
 import { makeParallelSession, makeSingleSession } from './sessions/single.js';
@@ -30,6 +31,7 @@ const SESSION_FACTORIES: Readonly<Record<string, SessionFactory>> = {
   makeParallel: makeParallelSession,
   makeParallelVec: makeParallelVectorSession,
   makeEvaluation: makeEvaluationSession,
+  makeBenchmarkRun: makeBenchmarkSession,
 };
 
 const readCancel = fieldReader({ request: z.int() });
@@ -104,14 +106,7 @@ export class Service {
   private perform(client: string, request: Request): Reply | Job {
     const { id, op, session: sessionId, args, payload } = request;
     if (sessionId === undefined) return this.performWithoutSession(client, request);
-    const entry = this.clients.get(client)?.get(sessionId);
-    if (!entry) {
-      throw new RequestError(
-        'session',
-        `This connection has no session ${show(sessionId)}: it was closed, the connection broke, ` +
-          'or the server was restarted.',
-      );
-    }
+    const entry = this.entryOf(client, sessionId);
     if (id <= entry.lastRequestId) {
       throw new RequestError(
         'protocol',
@@ -126,6 +121,16 @@ export class Service {
     refuseFields(args);
     this.free(client, sessionId);
     return {};
+  }
+
+  private entryOf(client: string, sessionId: unknown): Entry {
+    const entry = this.clients.get(client)?.get(sessionId);
+    if (entry) return entry;
+    throw new RequestError(
+      'session',
+      `This connection has no session ${show(sessionId)}: it was closed, the connection broke, ` +
+        'or the server was restarted.',
+    );
   }
 
   /** A session may grow by what the server has left: a state brings a maze, and a step lengthens the replay. */
@@ -157,7 +162,11 @@ export class Service {
   private open(client: string, id: number, factory: SessionFactory, args: Fields): Reply {
     this.usage.require('sessions', 1);
     const optionBytes = HEAP_BYTES_PER_JSON_BYTE * JSON.stringify(args.options ?? {}).length;
-    const session = factory(args, this.usage.quota(optionBytes));
+    const session = factory(
+      args,
+      this.usage.quota(optionBytes),
+      (other) => this.entryOf(client, other).session,
+    );
     try {
       // A session may hold a little more than its games, which have checked only their own part.
       this.usage.require('memoryBytes', optionBytes + session.memoryBytes());

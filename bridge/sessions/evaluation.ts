@@ -6,9 +6,11 @@ import { type Reply, requirePayload, seedSchema } from '../protocol.js';
 import {
   fieldReader,
   MAKE_FIELDS,
-  withoutFields,
+  type Operation,
   refuseFields,
+  type Session,
   type SessionFactory,
+  withoutFields,
   withStepLimit,
 } from './session.js';
 
@@ -23,19 +25,26 @@ const readName = fieldReader({ name: z.string() });
 
 export const makeEvaluationSession: SessionFactory = (args, quota) => {
   const { env: id, options, episodes, seed, batchSize } = withStepLimit(readMake(args));
-  const games = Math.min(episodes, batchSize);
-  quota.require('games', games);
+  quota.require('games', Math.min(episodes, batchSize));
   const run = new EvaluationRun(id, { options, episodes, seed, batchSize, memoryLimit: quota.memoryBytes });
+  const session = turnsSession(run);
+  const results: Operation = (fields) => ({ fields: { results: run.results(readName(fields).name) } });
+  return { ...session, operations: { ...session.operations, results } };
+};
+
+/** Deals out the turns of an evaluation, and takes the client's actions. `onTurns` hears before it sees any. */
+export function turnsSession(run: EvaluationRun, onTurns?: () => void): Session {
   const turns = (): Reply => {
+    onTurns?.();
     const { observations, actionMasks } = run.observe();
     return {
       fields: { episodes: run.active.map(({ episode }) => episode) },
       frames: [observations, actionMasks],
     };
   };
-  const { observationSpace, warnings } = run.envs;
+  const { numEnvs, observationSpace, warnings } = run.envs;
   return {
-    games,
+    games: numEnvs,
     memoryBytes: () => Math.ceil(run.memoryBytes),
     description: { observationSpace, actionSpace: ACTION_SPACE, warnings },
     operations: {
@@ -45,7 +54,6 @@ export const makeEvaluationSession: SessionFactory = (args, quota) => {
         run.step(requirePayload(payload, 'one byte for each action'));
         return turns();
       },
-      results: (fields) => ({ fields: { results: run.results(readName(fields).name) } }),
     },
   };
-};
+}

@@ -7,6 +7,7 @@ import { infoKeysOf } from '../../env/core/info.js';
 import { ACTION_SPACE } from '../../env/core/spaces.js';
 import { record, validate } from '../../env/core/validate.js';
 import type { EnvOptions, PacManState } from '../../env/index.js';
+import type { BenchmarkRun } from '../../evaluation/benchmark/run.js';
 import { type ActionsJob, type Fields, type Reply, seedSchema } from '../protocol.js';
 import type { Quota } from '../usage.js';
 
@@ -23,10 +24,13 @@ export interface Session {
   /** Spaces and the like, for the reply to the request that made the session. */
   readonly description: object;
   readonly operations: Readonly<Record<string, Operation>>;
+  /** The run of a benchmark's session, whose budget its training batches share. */
+  readonly run?: BenchmarkRun;
   close?(): void;
 }
 
-export type SessionFactory = (args: Fields, quota: Quota) => Session;
+/** `sessionOf` finds another session of the same client. */
+export type SessionFactory = (args: Fields, quota: Quota, sessionOf: (id: unknown) => Session) => Session;
 
 /** Returns a function that checks a request's fields against `shape`. */
 export function fieldReader<Shape extends z.ZodRawShape>(

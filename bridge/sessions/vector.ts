@@ -12,6 +12,7 @@ import { RequestError, requirePayload, seedSchema } from '../protocol.js';
 import { CAN_SHARE } from '../shared-memory.js';
 import type { Quota } from '../usage.js';
 import { BatchReplies } from './batch-replies.js';
+import { trainingGamesOf } from './benchmark.js';
 import { globalStates, stateSpaceOf } from './global-state.js';
 import { RENDER_FIELDS, renderReply } from './pictures.js';
 import {
@@ -53,9 +54,10 @@ const readRender = fieldReader({ ...RENDER_FIELDS, index: z.number() });
 
 type Making = ReturnType<typeof readMake>;
 
-export const makeVectorSession: SessionFactory = (args, quota) => {
+export const makeVectorSession: SessionFactory = ({ benchmarkRun, ...args }, quota, sessionOf) => {
   const making = withStepLimit(readMake(args));
-  const envs = makeBatch(making, quota, makeVec, makeThreadedVec);
+  const make = benchmarkRun === undefined ? makeVec : trainingGamesOf(sessionOf(benchmarkRun), making);
+  const envs = makeBatch(making, quota, make, makeThreadedVec);
   const description = { observationSpace: envs.observationSpace };
   return batchSession(envs, making, quota, description, (actions) => envs.step(actions));
 };

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import gymnasium
 
+from pacman_gym import benchmark
 from pacman_gym._export import export_onnx
 from pacman_gym.env import PacManEnv
 from pacman_gym.errors import InputError, PacmanGymError, ServerError
@@ -31,6 +32,7 @@ __all__ = [
     "Results",
     "ServerError",
     "Solution",
+    "benchmark",
     "combine_runs",
     "compare_results",
     "evaluate",

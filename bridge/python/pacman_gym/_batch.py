@@ -65,6 +65,7 @@ class Batch:
             env=env_id,
             count=self.count,
             threads=options.pop("threads", None),
+            benchmarkRun=options.pop("benchmark_run", None),
             maxEpisodeSteps=take_step_limit(options),
             options=wire_options(options),
         )
