@@ -54,13 +54,18 @@ export function agentEntries(player: Player): AgentEntry[] {
   return entries.filter((entry) => entry.player === player);
 }
 
+const OWN_REFERENCE = /^(.*)~(\w+)$/s;
+
+/** No other browser has such an agent, so it cannot go in a link. */
+export const isOwn = (reference = ''): boolean => OWN_REFERENCE.test(reference);
+
 export function findAgent(reference: string, player: Player): AgentEntry {
-  const [, name, id] = /^(.*)~(\w+)$/s.exec(reference) ?? [];
+  const [, name, id] = OWN_REFERENCE.exec(reference) ?? [];
   const item = library.get('agent', id);
   if (item) return agentEntryOf(item);
   if (id !== undefined) {
     throw new PacmanGymError(
-      `The agent "${name}" is not in this browser. It was deleted, or it is someone else's own: ask for its file.`,
+      `The agent "${name}" is not in this browser. It was deleted, or it is someone else's own: ask for its file, and open that.`,
     );
   }
   const offered = agentEntries(player).filter(({ origin }) => origin !== 'Yours');

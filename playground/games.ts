@@ -11,7 +11,7 @@ import {
   parseMaze,
   type Scene,
 } from 'pacman-gym';
-import type { GameAddress } from './ui/address.js';
+import type { Address, GameAddress } from './ui/address.js';
 
 export const DEFAULT_GAME = 'PacMan-Classic-v0';
 export const SMALL = 'PacMan-Small-v0';
@@ -20,6 +20,13 @@ export const SMALL = 'PacMan-Small-v0';
 export const FIRST_AGENT = 'ppo-classic';
 /** The team that one player meets as a level of the default game. */
 export const LEARNED_GHOSTS = 'ghosts-classic';
+
+/** What Watch suggests to a newcomer, by the label of its button. A trained agent brings its own game. */
+export const HIGHLIGHTS: Record<string, Address<'watch'>> = {
+  Arcade: { screen: 'watch', agent: 'search', game: 'PacMan-Arcade-v0' },
+  'Learned ghosts': { screen: 'watch', ghosts: LEARNED_GHOSTS },
+  'Unseen maze': { screen: 'watch', agent: 'local-procedural' },
+};
 
 export const UNNAMED_MAZE = 'Your maze';
 
@@ -51,6 +58,7 @@ const LEVELS: Record<string, [name: string, options: EnvOptions][] | undefined> 
   [DEFAULT_GAME]: startLevels,
   [SMALL]: startLevels,
   'PacMan-Procedural-v0': startLevels,
+  'PacMan-Arcade-v0': [['20 levels', {}]],
   'PacMan-Duel-v0': [1, 2, 3].map((number) => [
     `Level ${number}`,
     { maze: `duel-${number}`, rules: { startLevel: number } },
@@ -75,6 +83,9 @@ export function describe(id: string): EnvDescription {
   descriptions.set(id, description);
   return description;
 }
+
+/** Stored work may name a user's id that an earlier `pacman-gym --import FILE play` offered. */
+export const isOnOffer = (id: string): boolean => envIds().includes(id);
 
 /** "Classic" for PacMan-Classic-v0. */
 export const nameOf = (id: string): string => id.replace(/^PacMan-|-v\d+$/g, '');
@@ -115,8 +126,7 @@ export const isSameGame = (a: GameChoice, b: GameChoice): boolean =>
 
 /** The level that an address names, or else its game's first. Its difficulty is still open. */
 export function levelAt({ game: id = DEFAULT_GAME, level, maze, format }: GameAddress): GameChoice {
-  const ids = envIds();
-  if (!ids.includes(id)) throw notOnOffer('game', id, ids);
+  if (!isOnOffer(id)) throw notOnOffer('game', id, envIds());
   if (maze !== undefined) {
     const parsed = parseMaze(maze, format);
     checkFitsPage(parsed);

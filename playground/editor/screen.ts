@@ -1,6 +1,6 @@
 // Mazes: paint one, see its problems, and then play it, train on it or send it.
 import { envIds, PacmanGymError } from 'pacman-gym';
-import { type GameChoice, levelAt, MAX_SIDE, mazeLevel, nameOf, UNNAMED_MAZE } from '../games.js';
+import { type GameChoice, isOnOffer, levelAt, MAX_SIDE, mazeLevel, nameOf, UNNAMED_MAZE } from '../games.js';
 import { builtInMaze } from '../internals.js';
 import { library } from '../library/library.js';
 import { Slot } from '../library/slot.js';
@@ -27,7 +27,7 @@ export const editorScreen: Screen<'mazes'> = (address, signal) => {
   if (item) document = new MazeDocument(item.content);
   else if (maze !== undefined) document = MazeDocument.fromFile(maze, format);
   else document = new MazeDocument({ versions: [{ draft: builtInMaze('small') }] });
-  if (!item && address.game) document.rules = id;
+  if ((!item && address.game) || !isOnOffer(document.rules)) document.rules = id;
   return new EditorView(
     document,
     new Slot('drawing', maze === undefined ? UNNAMED_MAZE : level, item),

@@ -1,5 +1,6 @@
 // The user's drawings, agents and replays. The page reads them from memory, and IndexedDB follows each change.
 import { createStore, del, get, update, values } from 'idb-keyval';
+import { LONGEST_NAME } from '../ui/address.js';
 import { type Contents, isItem, type Item, type Kind, randomId, VERSION } from './items.js';
 
 const NAME = 'pacman-gym';
@@ -40,7 +41,8 @@ class Library extends EventTarget {
   }
 
   get<K extends Kind>(kind: K, id: string | undefined): Item<K> | undefined {
-    return this.list(kind).find((item) => item.id === id);
+    const item = this.items.get(id ?? '');
+    return item?.kind === kind ? (item as Item<K>) : undefined;
   }
 
   /** Whether closing the page would lose it. */
@@ -51,8 +53,9 @@ class Library extends EventTarget {
   /** A name that is taken gets a number. */
   add<K extends Kind>(kind: K, name: string, content: Contents[K]): Item<K> {
     const names = new Set(this.list(kind).map((item) => item.name));
-    let free = name;
-    for (let number = 2; names.has(free); number++) free = `${name.replace(/ \(\d+\)$/, '')} (${number})`;
+    let free = name.slice(0, LONGEST_NAME);
+    const stem = free.replace(/ \(\d+\)$/, '');
+    for (let number = 2; names.has(free); number++) free = `${stem} (${number})`;
     const item = this.change({ id: randomId(), kind, name: free, isRenamed: false }, content);
     const replays = this.list('replay').filter(({ isRenamed }) => !isRenamed);
     for (const old of replays.slice(LAST_REPLAYS)) void this.remove(old);
@@ -108,7 +111,7 @@ class Library extends EventTarget {
   }
 
   private hasSeen({ id, revision }: Item): boolean {
-    return revision.startsWith(this.tab) || revision === this.revisionsRead.get(id);
+    return revision.startsWith(`${this.tab}/`) || revision === this.revisionsRead.get(id);
   }
 
   private async reread(id: string): Promise<void> {

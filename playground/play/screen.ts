@@ -1,5 +1,6 @@
 // A game in progress: the status, the board, and the controls around it. The library keeps the game as it goes.
-import { findAgent, loadUntil } from '../agent-registry.js';
+import { PacmanGymError } from 'pacman-gym';
+import { findAgent, isOwn, loadUntil } from '../agent-registry.js';
 import { Board } from '../board/board.js';
 import { Clock } from '../board/clock.js';
 import { gameAt, type GameChoice, nameOf, nextAfter, titleOf } from '../games.js';
@@ -105,7 +106,10 @@ class GameView implements View {
   /** The same game from its start, for someone else to play. */
   link(): Address {
     this.pause();
-    return this.start;
+    if (!isOwn(this.start.agent) && !isOwn(this.start.ghosts)) return this.start;
+    throw new PacmanGymError(
+      'Your own agent does not fit in a link. Send its file from Your work, or end the game and copy its replay link.',
+    );
   }
 
   /** Steering comes first, since its keys bear other letters on other layouts: on AZERTY, the ghost's left is Q. */

@@ -4,7 +4,7 @@ import { library } from '../library/library.js';
 import { Slot } from '../library/slot.js';
 import { showMessage } from '../ui/messages.js';
 import type { Order, Report, RunRecord } from './protocol.js';
-import { addressOf, gameToTrain, type Settings } from './settings.js';
+import { addressOf, gameToTrain, type Settings, settingsAt } from './settings.js';
 
 const SAVE_EVERY_MS = 2000;
 
@@ -20,7 +20,6 @@ export class Run extends EventTarget {
   private worker?: Worker;
   private saveDue = 0;
 
-  /** With `item`, it is that run of the library at its last checkpoint. */
   constructor(
     readonly settings: Settings,
     item?: Item<'agent'>,
@@ -30,6 +29,11 @@ export class Run extends EventTarget {
     this.slot = new Slot('agent', 'trained', item);
     this.state = !run || run.state === 'training' ? 'waiting' : run.state;
     [this.agent, this.checkpoint, this.history] = [text, run?.checkpoint, [...(run?.history ?? [])]];
+  }
+
+  /** The run that trained an agent of the library, at its last checkpoint. An agent from a file has none. */
+  static of(item: Item<'agent'>): Run | undefined {
+    return item.content.run && new Run(settingsAt(item.content.run.address), item);
   }
 
   get canResume(): boolean {
@@ -42,6 +46,7 @@ export class Run extends EventTarget {
 
   start(): void {
     const { id, options } = gameToTrain(this.settings);
+    // So that a second run with the same settings goes another way.
     const seed = library.list('agent').length;
     const order: Order = this.checkpoint
       ? { resume: this.checkpoint }

@@ -1,14 +1,14 @@
 // Train: the settings of a run, its learning curves, and its policy at play.
 import { agentEntryOf } from '../agent-registry.js';
 import { Board } from '../board/board.js';
-import { describe, startOf, titleOf } from '../games.js';
+import { describe, type GameChoice, isOnOffer, isSameGame, startOf, titleOf } from '../games.js';
 import { library } from '../library/library.js';
 import type { Address } from '../ui/address.js';
 import { Chart, COLORS, compact, percent } from '../ui/chart.js';
 import { button, hint, panel, Readouts, row } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
 import { download } from '../ui/files.js';
-import { clearMessage } from '../ui/messages.js';
+import { clearMessage, showNotice } from '../ui/messages.js';
 import { goTo, refreshAddress } from '../ui/navigation.js';
 import type { Screen, View } from '../ui/view.js';
 import { previewRun } from './preview.js';
@@ -26,29 +26,34 @@ const STATES = {
 let run: Run | undefined;
 
 export const trainScreen: Screen<'train'> = (address, signal) => {
-  const asked = settingsAt(address);
+  const isBare = Object.keys(address).every((name) => name === 'screen' || name === 'kept');
+  const asked = isBare ? undefined : settingsAt(address);
+  const named = library.get('agent', address.kept);
   if (run?.isDeleted) {
     run.stop();
     run = undefined;
   }
-  if (run?.state !== 'training') run = keptRun(address.kept) ?? run;
-  const isBare = Object.keys(address).every((name) => name === 'screen' || name === 'kept');
-  return new TrainView(isBare && run ? run.settings : asked, signal);
+  if (run?.state === 'training') {
+    if (named && named.id !== run.slot.id)
+      showNotice(`"${run.slot.name}" is still training. Stop it to see the curves of "${named.name}".`);
+  } else if (named) {
+    run = Run.of(named);
+    // It was cut off, as by a reload.
+    if (run?.state === 'waiting') run.start();
+  } else {
+    run = earlierRun(asked?.game);
+  }
+  return new TrainView(asked ?? run?.settings ?? settingsAt(address), signal);
 };
 
-/**
- * The run that an address names goes on by itself if it was cut off, as by a reload. Otherwise the latest
- * unfinished one is shown, but it waits, since another tab may be at work on it.
- */
-function keptRun(id: string | undefined): Run | undefined {
-  const named = library.get('agent', id);
-  const item =
-    named ?? (run ? undefined : library.list('agent').find(({ content }) => content.run?.checkpoint));
-  const record = item?.content.run;
-  if (!record) return undefined;
-  const kept = new Run(settingsAt(record.address), item);
-  if (named && record.state === 'training') kept.start();
-  return kept;
+/** This tab's last run, or else the latest unfinished one. That one waits, since another tab may be at work on it. */
+function earlierRun(game?: GameChoice): Run | undefined {
+  const unfinished = library
+    .list('agent')
+    .filter(({ content: { run, envId = '' } }) => run?.checkpoint && isOnOffer(envId));
+  return [run, ...unfinished.map(Run.of)].find(
+    (other) => other && (!game || isSameGame(other.settings.game, game)),
+  );
 }
 
 class TrainView implements View {

@@ -3,7 +3,7 @@ import { PacmanGymError, type RewardWeights } from 'pacman-gym';
 import { gamesOnOffer } from '../editor/drawn-levels.js';
 import { describe, gameAt, type GameChoice, notOnOffer, SMALL } from '../games.js';
 import type { Address } from '../ui/address.js';
-import { button, type Choice, field, gameSelect, row, select } from '../ui/controls.js';
+import { button, type Choice, field, gameSelect, hint, row, select } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
 
 export interface Settings {
@@ -85,7 +85,13 @@ export function runFields(settings: Settings, onChange: OnChange): HTMLElement[]
     (seconds) => seconds === settings.seconds,
     (seconds) => onChange({ seconds }),
   );
-  return [field('Game', games), row(field('Observation', observations), field('Length', lengths))];
+  return [
+    field('Game', games),
+    row(field('Observation', observations), field('Length', lengths)),
+    hint(
+      '"features" are distances to food and ghosts. "local" is the raw tiles around Pac-Man, and takes longer.',
+    ),
+  ];
 }
 
 export function rewardSliders({ rewards }: Settings, onChange: OnChange): HTMLElement {

@@ -3,6 +3,8 @@ import { type Address, formatAddress } from './address.js';
 import { h } from './dom.js';
 import { showNotice } from './messages.js';
 
+const LOOPBACK = ['127.0.0.1', 'localhost', '[::1]'];
+
 /** The link is shown too, since a page may be denied the clipboard. */
 export async function copyLink(address: Address): Promise<void> {
   const hash = formatAddress(address);
@@ -11,11 +13,14 @@ export async function copyLink(address: Address): Promise<void> {
   const { href } = new URL(hash, location.href);
   const box = h('input', { type: 'text', readOnly: true, value: href, ariaLabel: 'Link' });
   box.onfocus = () => box.select();
+  const reach = LOOPBACK.includes(location.hostname)
+    ? ` To open it, another computer must run "pacman-gym play --port ${location.port}".`
+    : '';
   try {
     await navigator.clipboard.writeText(href);
-    showNotice('The link is copied.', box);
+    showNotice(`The link is copied.${reach}`, box);
   } catch {
-    showNotice('Copy this link:', box);
+    showNotice(`Copy this link.${reach}`, box);
     box.focus();
   }
 }

@@ -56,7 +56,7 @@ function episodeOf(
   async function* frames(): AsyncGenerator<Frame> {
     for await (const { action, reward, done, turn } of steps) {
       const { observation } = turn;
-      const scene = env.scene();
+      const scene = sceneOf(env);
       checkFitsPage(scene.maze);
       const bytes =
         OVERHEAD_BYTES + scene.cells.length + (typeof observation === 'number' ? 0 : observation.byteLength);
@@ -73,6 +73,16 @@ function episodeOf(
   return { id: env.id, space, frames: frames(), replay: () => env.replay() };
 }
 
+/** A ghost that an agent steers pays no heed to its own mind's target, so it is shown with none. */
+function sceneOf(env: Env | ParallelEnv): Scene {
+  const scene = env.scene();
+  if (!('agents' in env)) return scene;
+  const ghosts = scene.ghosts.map((ghost, index) =>
+    env.agents.includes(`ghost_${index}`) ? { ...ghost, target: null } : ghost,
+  );
+  return { ...scene, ghosts };
+}
+
 /** Throws unless the replay can begin, and fits the page. */
 export function readReplay(text: string): Replay {
   const replay = parseReplay(text);
@@ -87,7 +97,7 @@ export function replayEpisode(replay: Replay): Episode {
   function* frames(): Generator<Frame> {
     let step = 0;
     for (const { env, reward } of playReplay(replay)) {
-      const [scene, snapshot] = [env.scene(), env.snapshot()];
+      const [scene, snapshot] = [sceneOf(env), env.snapshot()];
       const action = step === 0 ? null : Number(replay.actions[step - 1]);
       const bytes = OVERHEAD_BYTES + scene.cells.length + snapshot.length;
       yield { scene, action, reward, bytes, observation: () => viewer.observe(snapshot) };

@@ -53,6 +53,8 @@ export class Playback {
   /** Plays a new episode from its start, or pauses it at `step`. */
   begin(step?: number): void {
     this.position = this.lastStep = 0;
+    this.counter.textContent = '';
+    this.element.classList.add('waiting');
     this.setPlaying(step === undefined, step);
   }
 
@@ -75,9 +77,11 @@ export class Playback {
     if (this.isAtEnd && this.isPlaying) this.setPlaying(false);
 
     const step = Math.floor(this.position);
-    const text = `${step} / ${lastStep}${isComplete ? '' : '+'}`;
+    const isWaiting = this.awaited !== undefined;
+    const text = `${isWaiting ? '…' : step} / ${lastStep}${isComplete ? '' : '+'}`;
     if (text === this.counter.textContent) return;
     this.counter.textContent = text;
+    this.element.classList.toggle('waiting', isWaiting);
     [this.slider.max, this.slider.value] = [String(lastStep), String(step)];
   }
 

@@ -1,13 +1,21 @@
 // Watch: choose an agent and a game, and look at it step by step.
 import type { Agent } from 'pacman-gym/agents';
-import { type AgentEntry, agentEntries, findAgent, loadUntil, type Player } from '../agent-registry.js';
+import {
+  type AgentEntry,
+  agentEntries,
+  findAgent,
+  isOwn,
+  loadUntil,
+  type Player,
+} from '../agent-registry.js';
 import { gamesOnOffer } from '../editor/drawn-levels.js';
-import { FIRST_AGENT, gameAt, type GameChoice } from '../games.js';
+import { FIRST_AGENT, gameAt, type GameChoice, HIGHLIGHTS } from '../games.js';
 import { chooseGame, evaluationSeed } from '../internals.js';
 import { type Address, LAST_EPISODE, LONGEST_NAME } from '../ui/address.js';
-import { type Choice, field, gameSelect, select } from '../ui/controls.js';
+import { button, type Choice, field, gameSelect, select } from '../ui/controls.js';
 import { h } from '../ui/dom.js';
 import { clearMessage, showMessage, showMistake } from '../ui/messages.js';
+import { goTo } from '../ui/navigation.js';
 import type { Screen, View } from '../ui/view.js';
 import { EpisodeViewer } from './episode-viewer.js';
 import { agentEpisode } from './frames.js';
@@ -43,7 +51,7 @@ class WatchView implements View {
     step: number | undefined,
     signal: AbortSignal,
   ) {
-    this.viewer = new EpisodeViewer(this.chooser, signal);
+    this.viewer = new EpisodeViewer(h('div', { className: 'stack' }, highlights(), this.chooser), signal);
     this.element = this.viewer.element;
     signal.addEventListener('abort', () => this.loading.abort());
     this.open({}, step);
@@ -65,10 +73,10 @@ class WatchView implements View {
 
   /** No other browser has the user's own agent, so its game goes as a replay. */
   link(): Address {
-    const { agent, team } = this.subject;
-    const { step } = this.viewer.playback;
-    if (agent.origin !== 'Yours' && team?.origin !== 'Yours') return { ...this.address(), step };
-    return { screen: 'replay', name: agent.name, step, replay: JSON.stringify(this.viewer.replay()) };
+    const address = { ...this.address(), step: this.viewer.playback.step };
+    if (!isOwn(address.agent) && !isOwn(address.ghosts)) return address;
+    const { name } = this.subject.agent;
+    return { screen: 'replay', name, step: address.step, replay: JSON.stringify(this.viewer.replay()) };
   }
 
   onKey(key: string, event: KeyboardEvent): boolean {
@@ -113,7 +121,7 @@ class WatchView implements View {
 
   private teamField(): HTMLElement {
     const teams = select<AgentEntry | undefined>(
-      [{ label: "The game's own", value: undefined }, ...choicesFor('ghosts')],
+      [{ label: 'Default', value: undefined }, ...choicesFor('ghosts')],
       (team) => team?.reference === this.subject.team?.reference,
       (team) => this.open({ team }),
     );
@@ -150,6 +158,11 @@ class WatchView implements View {
     this.chooser.replaceChildren(...fields);
     fields[focused]?.querySelector<HTMLElement>('select, input')?.focus();
   }
+}
+
+function highlights(): HTMLElement {
+  const buttons = Object.entries(HIGHLIGHTS).map(([label, address]) => button(label, () => goTo(address)));
+  return h('div', { className: 'highlights', role: 'group', ariaLabel: 'Highlights' }, ...buttons);
 }
 
 const choicesFor = (player: Player): Choice<AgentEntry>[] =>

@@ -138,8 +138,7 @@ test('training on local learns to clear the board through a reload, and its agen
   await user.label('Length').selectOption('10 minutes');
   await user.label('Observation').selectOption('local');
   await user.label('Death').fill('-3');
-  await user.click('Start training');
-  await user.page.locator('dd[aria-label="Steps"]').filter({ hasText: /K/ }).waitFor();
+  await user.startTraining();
   expect(await user.stored()).toEqual(['trained']);
   await user.reload();
   await user.sees('Training on Small');
@@ -184,6 +183,21 @@ test('training on local learns to clear the board through a reload, and its agen
   expect(probabilities.reduce((sum, probability) => sum + probability)).toBeCloseTo(1);
   expect(probabilities.filter((probability) => probability > 0).length).toBeGreaterThan(1);
 }, 600_000);
+
+test('Train shows the run that was asked for, and says so while another is in the way', async () => {
+  const user = await open({ link: '#/train?game=PacMan-Tiny-v0&seconds=600' });
+  await user.trainBriefly();
+  await user.visit('#/train?game=PacMan-Kata-v0&seconds=600');
+  await user.sees('It all runs in this tab');
+  await user.startTraining();
+  await user.visit('#/library');
+  await user.click('Curves');
+  await user.sees('"trained (2)" is still training. Stop it to see the curves of "trained"');
+  await user.click('Stop training');
+  await user.back();
+  await user.page.getByRole('listitem', { name: 'trained', exact: true }).getByText('Curves').click();
+  await user.sees('Stopped on Tiny');
+});
 
 test('every shipped agent is on offer, and the first one plays', async () => {
   const user = await open(DESKTOP);

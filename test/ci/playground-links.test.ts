@@ -63,11 +63,18 @@ test('learned ghosts travel in a link, and play the very game that they play in 
   cli('watch', 'ppo-classic', '--ghosts', 'ghosts-classic', '--json', '--save-replay', path('game.json'));
   const { actions, ghostActions } = JSON.parse(readFileSync(path('game.json'), 'utf8'));
   const user = await open({ ...DESKTOP, link: '#/watch?step=0' });
-  await user.label('Ghosts').selectOption('ghosts-classic');
-  await user.page.waitForURL(/ghosts=ghosts-classic/);
+  await user.click('Learned ghosts');
   await user.reload();
   await user.episodeLength();
+  expect(await user.chosen('Ghosts')).toBe('ghosts-classic');
   expect(JSON.parse(await user.download('Download replay'))).toMatchObject({ actions, ghostActions });
+
+  // They follow no target, so none is drawn.
+  await user.scrubTo(30);
+  const picture = await user.picture();
+  await user.label('Ghost targets').uncheck();
+  await user.scrubTo(29).then(() => user.scrubTo(30));
+  expect(await user.picture()).toBe(picture);
 });
 
 test("the user's own agent travels as a replay, and is never mistaken for another of its name", async () => {
@@ -80,6 +87,10 @@ test("the user's own agent travels as a replay, and is never mistaken for anothe
   await friend.sees('ppo-classic (Small)');
   await friend.visit(user.page.url());
   await friend.sees('The agent "ppo-classic" is not in this browser');
+
+  await user.visit(user.page.url().replace(/watch\?(agent=[^&]*).*/, 'play?$1&ghosts=human'));
+  await user.page.getByRole('button', { name: 'Copy link' }).click();
+  await user.sees('Your own agent does not fit in a link');
 });
 
 test('a damaged or oversized link says what is wrong, as text, and leads to the main menu', async () => {
@@ -101,7 +112,7 @@ test('a damaged or oversized link says what is wrong, as text, and leads to the 
     ['#/replay', 'Its replay is missing'],
   ];
   for (const [damaged, cause] of links) {
-    await user.visit(new URL(damaged, link).href);
+    await user.visit(damaged);
     await user.sees(cause);
     expect(await user.heading()).toBe('Cannot open this link');
   }

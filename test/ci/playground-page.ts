@@ -92,7 +92,7 @@ export class User {
   forward = () => this.page.goForward().then(this.settle);
 
   async visit(link: string) {
-    await this.page.goto(link);
+    await this.page.goto(new URL(link, this.page.url()).href);
     await this.settle();
     return this;
   }
@@ -170,6 +170,18 @@ export class User {
   async episodeLength() {
     const counter = this.page.locator('.counter').filter({ hasText: /\d$/ });
     return Number((await counter.textContent()).split('/')[1]);
+  }
+
+  /** Starts a run, and waits for its first checkpoint. */
+  async startTraining() {
+    await this.click('Start training');
+    await this.page.locator('dd[aria-label="Steps"]').filter({ hasText: /K/ }).waitFor();
+  }
+
+  async trainBriefly() {
+    await this.startTraining();
+    await this.click('Stop training');
+    await this.stored();
   }
 
   async scrubTo(step: number) {
