@@ -61,14 +61,14 @@ export const GARBAGE_WORKS: Record<string, Partial<Work>> = {
   procedural: { id: 'PacMan-Procedural-v0', observation: 'features' },
 };
 
-/** `workload` is a function of workloads.py. The peers have a Python environment of their own. */
-function python(whose: 'ours' | 'peer', workload: string, args: object = {}): Entry {
+/** `workload` is a function of workloads.py. The trainers and the peers each have a Python environment of their own. */
+function python(whose: 'ours' | 'trainer' | 'peer', workload: string, args: object = {}): Entry {
   const command = [join(ROOT, 'bench/python/workloads.py'), workload, JSON.stringify(args)];
-  const ours = [process.execPath, join(ROOT, 'scripts/python.mjs'), 'run'];
+  const ours = [process.execPath, join(ROOT, 'scripts/python.mjs'), whose === 'ours' ? 'python' : 'run'];
   return {
     needsPython: true,
     async start({ peers, scratch }): Promise<PythonWorker> {
-      const worker = await startWorker([...(whose === 'ours' ? ours : [peers]), ...command], scratch);
+      const worker = await startWorker([...(whose === 'peer' ? [peers] : ours), ...command], scratch);
       await worker.rate(WARM_UP_SECONDS);
       return worker;
     },
@@ -100,11 +100,13 @@ export const WORKS: Record<string, Entry> = {
   'features-variants': batch({ observation: 'features', variants: VARIANTS }),
   grid: batch({ observation: 'grid' }),
   'python-features': python('ours', 'vector', { count: 1024 }),
+  'python-local': python('ours', 'vector', { count: 1024, observation: 'local' }),
   'python-vector': python('ours', 'vector', { count: 1024, observation: 'vector' }),
+  'python-vector-no-copy': python('ours', 'vector', { count: 1024, observation: 'vector', copy: false }),
+  pufferlib: python('peer', 'pufferlib_pacman', { count: 1024 }),
   yardstick: { start: () => ({ rate: yardstickRate }) },
   vector: batch({}),
   'vector-variants': batch({ variants: VARIANTS }),
-  pufferlib: python('peer', 'pufferlib_pacman', { count: 1024 }),
   'python-features-2-threads': python('ours', 'vector', { count: 1024, threads: 2 }),
   'vector-16384': batch({ games: 16_384 }),
   jumanji: python('peer', 'jumanji_pacman', { count: 256 }),
@@ -120,7 +122,7 @@ export const WORKS: Record<string, Entry> = {
   'python-single': python('ours', 'single'),
   'round-trip': python('ours', 'round_trip'),
   ppo,
-  'sb3-ppo': python('ours', 'sb3_ppo', { sizes: PPO_SIZES }),
+  'sb3-ppo': python('trainer', 'sb3_ppo', { sizes: PPO_SIZES }),
 };
 
 /** Work, its reference, and the least that their ratio is meant to be. */
@@ -134,10 +136,13 @@ export const ROWS: [string, string, number?][] = [
   ['vector-4096-2-threads', 'vector-4096', 1.6],
   ['features-4096-2-threads', 'features-4096', 1.6],
   ['vector-16384', 'vector', 0.5],
-  ['python-vector', 'yardstick', 0.15],
+  ['python-vector-no-copy', 'yardstick', 0.4],
+  ['python-vector-no-copy', 'pufferlib', 1],
+  ['python-vector', 'yardstick', 0.3],
+  ['python-local', 'yardstick', 0.17],
   ['python-features', 'yardstick', 0.15],
   ['python-features-2-threads', 'yardstick'],
-  ['python-pixels', 'ale-vector', 50],
+  ['python-pixels', 'ale-vector', 51],
   ['python-single', 'ale-single', 3],
   ['python-single', 'round-trip', 1 / 1.5],
   ['ppo', 'sb3-ppo', 4],

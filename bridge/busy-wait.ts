@@ -4,11 +4,11 @@
 // since a reply that is slow to make is also slow to send and unpack.
 const MIN_SPIN_MS = 0.25;
 const MAX_SPIN_MS = 2;
-// On a busy machine, yielding costs a whole time slice. So when that happens in two waits close together,
-// the server sleeps for a while instead. A quiet machine loses one now and then too.
+// On a busy machine, yielding costs a whole time slice. So when that happens in waits close together, the server
+// sleeps for a while instead: a multiple of the time lost, which doubles for as long as the machine stays busy.
 const TIME_SLICE_MS = 1;
 const PREEMPTION_WINDOW = 8;
-const BACKOFF_PER_MS_LOST = 50;
+const MAX_BACKOFF_FACTOR = 64;
 const MAX_BACKOFF_MS = 1000;
 
 /** Returns once `isReady`, or after a moment. */
@@ -26,6 +26,7 @@ export async function createBusyWait(): Promise<BusyWait | undefined> {
     const schedYield = wasi.wasiImport.sched_yield as () => number;
     schedYield();
     let backOffUntil = 0;
+    let backoffFactor = 0;
     let waitsSincePreemption = PREEMPTION_WINDOW;
     return (isReady, workedMs) => {
       let now = performance.now();
@@ -37,8 +38,9 @@ export async function createBusyWait(): Promise<BusyWait | undefined> {
         const lost = performance.now() - now;
         now += lost;
         if (lost <= TIME_SLICE_MS) continue;
-        if (waitsSincePreemption <= PREEMPTION_WINDOW)
-          backOffUntil = now + Math.min(BACKOFF_PER_MS_LOST * lost, MAX_BACKOFF_MS);
+        const isBusy = waitsSincePreemption <= PREEMPTION_WINDOW;
+        backoffFactor = isBusy ? Math.min(2 * backoffFactor || 2, MAX_BACKOFF_FACTOR) : 0;
+        backOffUntil = now + Math.min(backoffFactor * lost, MAX_BACKOFF_MS);
         waitsSincePreemption = 0;
         return;
       }

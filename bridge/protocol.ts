@@ -34,6 +34,17 @@ export interface Reply {
   readonly lent?: readonly ArrayBufferView[];
   /** Arrays made for this reply. */
   readonly frames?: readonly ArrayBufferView[];
+  /** Where the client is likely to post its next step. */
+  readonly mailbox?: WatchedMailbox;
+}
+
+/** What the server does with a session's mailbox between requests. */
+export interface WatchedMailbox {
+  readonly hasStep: boolean;
+  /** False if the client has to ask for the reply. */
+  play(): boolean;
+  startWatching(): void;
+  stopWatching(): void;
 }
 
 /** What an operation gives in place of a reply where an agent is to be asked. The client's planner then answers. */

@@ -6,6 +6,7 @@ import { guard } from './admission.js';
 import { type CurveSettings, encrypt } from './curve.js';
 import { type Claim, checkExposure, claimEndpoint, claimPrivateEndpoint, parseEndpoint } from './endpoint.js';
 import { type Limits, resolveLimits } from './limits.js';
+import type { WatchedMailbox } from './protocol.js';
 import { type Message, Service } from './service.js';
 import { UnreadReplies } from './unread-replies.js';
 import type { BusyWait } from './busy-wait.js';
@@ -128,6 +129,21 @@ async function answerRequests(
     }
   };
   let yieldedAt = performance.now();
+  const shareEventLoop = async (): Promise<void> => {
+    if (performance.now() - yieldedAt < MAX_BLOCKING_MS) return;
+    await yieldToEventLoop();
+    yieldedAt = performance.now();
+  };
+  /** Plays a mailbox's steps until a request comes, or the client pauses. */
+  const watch = async (mailbox: WatchedMailbox, askedAt: number): Promise<void> => {
+    const hasWork = (): boolean => mailbox.hasStep || hasRequest();
+    do {
+      await shareEventLoop();
+      busyWait?.(hasWork, performance.now() - askedAt);
+      askedAt = performance.now();
+    } while (mailbox.hasStep && mailbox.play() && !hasRequest());
+    mailbox.stopWatching();
+  };
   for await (const [routingId, ...frames] of router) {
     if (unread.isCountDue) await unread.count();
     if (router.closed) return;
@@ -138,12 +154,12 @@ async function answerRequests(
       continue;
     }
     const reply = service.answer(client, frames);
+    const mailbox = busyWait && service.mailbox;
+    mailbox?.startWatching();
     if (Array.isArray(reply)) await deliver(routingId, reply);
     else void reply.then((late) => deliver(routingId, late));
-    if (performance.now() - yieldedAt > MAX_BLOCKING_MS) {
-      await yieldToEventLoop();
-      yieldedAt = performance.now();
-    }
-    busyWait?.(hasRequest, performance.now() - askedAt);
+    if (mailbox) await watch(mailbox, askedAt);
+    await shareEventLoop();
+    busyWait?.(hasRequest, mailbox ? 0 : performance.now() - askedAt);
   }
 }

@@ -15,6 +15,7 @@ import {
   type Reply,
   type Request,
   requestId,
+  type WatchedMailbox,
 } from './protocol.js';
 import { RESULTS_OPERATIONS } from './results.js';
 import { makeBenchmarkSession } from './sessions/benchmark.js';
@@ -51,6 +52,8 @@ interface Entry {
 }
 
 export class Service {
+  /** The mailbox that the latest request stepped from, if it did. */
+  mailbox?: WatchedMailbox;
   /** Sessions by client, then by session id, so that no client can name another's. */
   private readonly clients = new Map<string, Map<unknown, Entry>>();
   private readonly planners = new Map<string, Planner>();
@@ -66,6 +69,7 @@ export class Service {
   /** Every message gets exactly one reply, which for a planner's job comes later. This never throws. */
   answer(client: string, [first, ...payloads]: readonly Buffer[]): Message | Promise<Message> {
     let id: number | null = null;
+    this.mailbox = undefined;
     const refuse = (error: unknown): Message => [JSON.stringify({ id, error: describeError(error) })];
     try {
       const header = parseHeader(first);
@@ -139,6 +143,7 @@ export class Service {
     try {
       const outcome = operation();
       if ('lent' in outcome) entry.lent = outcome.lent;
+      if ('mailbox' in outcome) this.mailbox = outcome.mailbox;
       return outcome;
     } finally {
       this.account(entry);
@@ -182,17 +187,13 @@ export class Service {
     return { fields: { session: sessionId, ...session.description } };
   }
 
-  private async plan(client: string, id: number, job: Job): Promise<Reply> {
+  private plan(client: string, id: number, job: Job): Promise<Reply> {
     const planner = this.planners.get(client) ?? new Planner(this.usage);
     this.planners.set(client, planner);
-    try {
-      return await planner.run(id, job);
-    } finally {
-      this.dismissPlanner(client);
-    }
+    return planner.run(id, job);
   }
 
-  /** A planner's thread is slow to start, so it stays while its client has games to ask about. */
+  /** A planner's thread is slow to start, so it stays until its client closes its last session, or goes. */
   private dismissPlanner(client: string): void {
     const planner = this.planners.get(client);
     if (!planner || planner.isNeeded || this.clients.has(client)) return;
@@ -235,7 +236,7 @@ export class Service {
   private checkUnread(client: string, op: string): void {
     if (this.unread.bytes === 0 || this.usage.freeBytes > 0 || ['hello', 'close', 'cancel'].includes(op))
       return;
-    if ((op === 'step' || op === 'reset') && !this.unread.clients.has(client)) return;
+    if (['step', 'stepMailbox', 'reset'].includes(op) && !this.unread.clients.has(client)) return;
     throw new RequestError(
       'limit',
       `The server's memory is full, with ${this.unread.bytes} bytes of replies that clients have not read. ` +

@@ -1,20 +1,24 @@
 // A batch's results as a reply's frames, or in shared memory. One agent or several, the order is the same.
 import type { Info, VecStep } from '../../env/index.js';
-import type { Reply } from '../protocol.js';
+import { Mailbox, mailboxBytes } from '../mailbox.js';
+import { type Reply, RequestError } from '../protocol.js';
 import { SharedMemory, sharedBytesOf } from '../shared-memory.js';
 import type { Quota } from '../usage.js';
 
 export class BatchReplies {
   private readonly infoTable: Int32Array;
   private readonly arrays: NodeJS.ArrayBufferView[];
-  private shared?: SharedMemory;
+  private readonly actionCount: number;
+  private shared?: { readonly memory: SharedMemory; readonly mailbox: Mailbox };
 
   /** `agents` are the env's own arrays for each agent, which share their endings and infos. */
   constructor(
     private readonly agents: readonly VecStep[],
     private readonly infoKeys: readonly (keyof Info)[],
+    private readonly stepGames: (actions: Uint8Array) => void,
   ) {
     const { terminated, truncated } = agents[0];
+    this.actionCount = agents.length * terminated.length;
     this.infoTable = new Int32Array(infoKeys.length * terminated.length);
     this.arrays = [
       ...agents.map(({ observations }) => observations),
@@ -27,27 +31,37 @@ export class BatchReplies {
   }
 
   get memoryBytes(): number {
-    return this.infoTable.byteLength + (this.shared?.bytes ?? 0);
+    return this.infoTable.byteLength + (this.shared?.memory.bytes ?? 0);
   }
 
   /** What `share` would take. */
   get sharedBytes(): number {
-    return sharedBytesOf(this.arrays);
+    return sharedBytesOf(this.arrays, mailboxBytes(this.actionCount));
   }
 
   share(quota: Quota): Reply {
-    if (!this.shared) quota.require('memoryBytes', this.sharedBytes);
-    this.shared ??= new SharedMemory(this.arrays);
-    return { fields: this.shared.description };
+    if (!this.shared) {
+      quota.require('memoryBytes', this.sharedBytes);
+      const memory = new SharedMemory(this.arrays, mailboxBytes(this.actionCount));
+      const mailbox = new Mailbox(memory, this.actionCount, (actions) => this.step(actions));
+      this.shared = { memory, mailbox };
+    }
+    return { fields: this.shared.memory.description };
   }
 
   unshare(): void {
-    this.shared?.close();
+    this.shared?.memory.close();
     this.shared = undefined;
   }
 
-  afterStep(): Reply {
+  step(actions: Uint8Array): Reply {
+    this.stepGames(actions);
     return this.reply(this.finalFrames());
+  }
+
+  stepMailbox(): Reply {
+    if (this.shared) return this.shared.mailbox.reply();
+    throw new RequestError('protocol', 'This session has no mailbox. Ask it to "share" first.');
   }
 
   afterStart(): Reply {
@@ -62,7 +76,11 @@ export class BatchReplies {
     const { infos, rewards } = this.agents[0];
     this.infoKeys.forEach((key, row) => this.infoTable.set(infos[key]!, row * rewards.length));
     if (!this.shared) return { lent: this.arrays, frames };
-    this.shared.write();
+    const { memory, mailbox } = this.shared;
+    // The client unpacks the small arrays while the observations are copied.
+    memory.writeArrays(this.agents.length, this.arrays.length);
+    mailbox.announceOutcome();
+    memory.writeArrays(0, this.agents.length);
     return { frames };
   }
 

@@ -111,7 +111,7 @@ function batchSession(
   step: (actions: Uint8Array) => void,
 ): Session {
   const { setup, numEnvs, autoresetMode, threads = 1 } = envs;
-  const replies = new BatchReplies(envs.ownResults, infoKeysOf(setup.hasVariants));
+  const replies = new BatchReplies(envs.ownResults, infoKeysOf(setup.hasVariants), step);
   const instanceBytes = envs.isCompiled ? WASM_INSTANCE_BYTES : 0;
   return {
     games: numEnvs,
@@ -131,9 +131,9 @@ function batchSession(
     operations: {
       step(fields, payload) {
         refuseFields(fields);
-        step(requirePayload(payload, 'one byte for each action'));
-        return replies.afterStep();
+        return replies.step(requirePayload(payload, 'one byte for each action'));
       },
+      stepMailbox: withoutFields(() => replies.stepMailbox()),
       reset(fields, mask) {
         envs.reset({ ...readReset(fields), mask });
         return replies.afterStart();

@@ -22,12 +22,15 @@ test('the server busy-waits for as long as it worked, within bounds', async () =
   expect([0, 1.5, 1.5, 1.5, 900].map((workedMs) => spinMs(workedMs))).toEqual([0.25, 1.5, 1.5, 1.5, 2]);
 });
 
-test('it rests for a while after two lost time slices close together, and not after one', async () => {
+test('it rests after lost time slices close together, for twice as long each time, and not after one', async () => {
   const { spinMs, pass } = await createWaiter();
-  spinMs(0, 4);
-  expect(spinMs(0)).toBe(0.25);
-  spinMs(0, 4);
-  expect(spinMs(0)).toBe(0);
-  pass(200);
-  expect(spinMs(0)).toBe(0.25);
+  const restAfterLosingASlice = () => {
+    spinMs(0, 4);
+    let restMs = 0;
+    for (; spinMs(0) === 0; restMs++) pass(1);
+    return restMs;
+  };
+  expect(Array.from({ length: 8 }, restAfterLosingASlice)).toEqual([0, 8, 16, 32, 64, 128, 256, 256]);
+  for (let wait = 0; wait < 8; wait++) spinMs(0);
+  expect(Array.from({ length: 2 }, restAfterLosingASlice)).toEqual([0, 8]);
 });

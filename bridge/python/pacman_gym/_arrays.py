@@ -78,7 +78,8 @@ def pack_actions(actions: Any, count: int, choices: int) -> bytes:
         raise InputError(
             f"Actions must be integers from 0 to {choices - 1}, but their type is {array.dtype}."
         )
-    if array.max() >= choices or array.min() < 0:
+    # As unsigned, a negative number is too large, so one pass checks both ends.
+    if np.maximum.reduce(array.astype(np.uint64)) >= choices:
         game = int(np.argmax((array < 0) | (array >= choices)))
         raise InputError(
             f"Bad action {array[game]} for game {game}. An action is an integer from 0 to {choices - 1}."

@@ -42,6 +42,16 @@ class BatchStep(NamedTuple):
     """With same-step autoreset: the last observations and infos of just the games that ended."""
 
 
+class _Outcome(NamedTuple):
+    """A step's small arrays, which come before its observations."""
+
+    rewards: list[Array]
+    terminated: Array
+    truncated: Array
+    masks: list[bytes]
+    infos: Columns
+
+
 class Batch:
     def __init__(
         self,
@@ -97,7 +107,9 @@ class Batch:
         self.session.send_step(b'"op":"step"', actions)
 
     def recv(self) -> BatchStep:
-        return self._read(self.session.receive_step())
+        early: list[_Outcome] = []
+        reply = self.session.receive_step(lambda frames: early.append(self._outcome(frames)))
+        return self._read(reply, *early)
 
     def restore(self, snapshot: bytes, index: int | None, seed: Seed | None) -> BatchStep:
         return self._read(
@@ -121,27 +133,30 @@ class Batch:
             return None
         return self.renderer.render(self.session, index)
 
-    def _read(self, reply: Reply) -> BatchStep:
+    def _read(self, reply: Reply, outcome: _Outcome | None = None) -> BatchStep:
         """The frames are in the order that docs/protocol.md gives, wherever they have come."""
-        shared = self.session.shared_frames
-        frames = shared + reply.frames
-        agents = len(self.agents)
-        terminated, truncated, *masks, infos = frames[2 * agents : 3 * agents + 3]
-        finals = frames[3 * agents + 3 :]
-        self._masks = [bytes(each) for each in masks]
+        shared = self.session.shared
+        frames = shared.frames + reply.frames if shared else reply.frames
+        rewards, terminated, truncated, self._masks, infos = outcome or self._outcome(frames)
         if self.renderer.mode == "human":
             self.render(0)
         observations = self._observations(frames)
         if shared and self._copies:
             observations = [each.copy() for each in observations]
         self.latest_observations = observations
-        return BatchStep(
-            observations,
+        last = frames[3 * len(self.agents) + 3 :]
+        finals = (self._observations(last), self._columns(last[-1])) if last else None
+        return BatchStep(observations, rewards, terminated, truncated, infos, finals)
+
+    def _outcome(self, frames: list[memoryview]) -> _Outcome:
+        agents = len(self.agents)
+        terminated, truncated, *masks, infos = frames[2 * agents : 3 * agents + 3]
+        return _Outcome(
             [np.frombuffer(frame, np.float64).copy() for frame in frames[agents : 2 * agents]],
             np.frombuffer(terminated, np.bool_).copy(),
             np.frombuffer(truncated, np.bool_).copy(),
+            [bytes(each) for each in masks],
             self._columns(infos),
-            (self._observations(finals), self._columns(finals[-1])) if finals else None,
         )
 
     def _observations(self, frames: list[memoryview]) -> list[Array]:

@@ -26,6 +26,7 @@ _TOO_MANY_CONNECTIONS = 500  # The status with which a full server refuses a han
 _MAX_UNANSWERED = 32  # Well under the replies that the server will queue for one client.
 _ENVELOPE = b'{"v":%d,"id":%%d,%%b}' % PROTOCOL_VERSION
 # As plain ints, since arithmetic on pyzmq's enums is slow.
+_EVENTS, _READABLE = int(zmq.EVENTS), int(zmq.POLLIN)
 _DONT_WAIT = _LAST = int(zmq.DONTWAIT)
 _MORE = int(zmq.DONTWAIT | zmq.SNDMORE)
 _DISCONNECT_EVENTS = (
@@ -51,6 +52,7 @@ class Connection:
         self.failure: str | None = None
         """Why this connection is of no more use."""
         self.inherited = False
+        self.busy_wait = BusyWait(address)
         self.pending_closes: deque[bytes] = deque()
         """Sessions to close at the next chance. The garbage collector adds to it, so it takes no lock."""
 
@@ -63,7 +65,6 @@ class Connection:
 
         self._context: zmq.Context[zmq.Socket[bytes]] = zmq.Context()
         self._socket = self._context.socket(zmq.DEALER)
-        self._busy_wait = BusyWait(self._socket, address)
         self._socket.rcvtimeo = _POLL_MS
         self._socket.ipv6 = "[" in address
         if keys:
@@ -210,7 +211,7 @@ class Connection:
         """Files the next reply under its id, if one comes soon."""
         if self._in_mid_message:
             self._resynchronise()
-        self._busy_wait.until_readable(asked_at)
+        self.busy_wait.until(self._is_readable, asked_at)
         self._in_mid_message = True
         try:
             first = self._socket.recv(_DONT_WAIT if at_once else 0, False)
@@ -231,6 +232,10 @@ class Connection:
         except (ValueError, LookupError, TypeError):
             self.close(f"What answers at {self.address} is not a pacman-gym server.")
         return True
+
+    def _is_readable(self) -> Any:
+        events: Any = self._socket.get(_EVENTS)
+        return events & _READABLE
 
     def _resynchronise(self) -> None:
         """After Ctrl-C between frames: skips the rest of a reply, and spoils a half-sent request."""

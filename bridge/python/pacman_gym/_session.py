@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import warnings
 import weakref
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -12,7 +13,7 @@ import numpy as np
 from pacman_gym._arrays import Array, to_array
 from pacman_gym._connection import Reply
 from pacman_gym._pool import Link
-from pacman_gym._shared_memory import map_frames
+from pacman_gym._shared_memory import SharedMemory, map_memory
 from pacman_gym._translate import encode_fields, pythonise_message, refusal
 from pacman_gym.errors import InputError, ServerError
 
@@ -20,6 +21,8 @@ _START_AGAIN = "Call reset() or restore() on the whole env to start again."
 _OUT_OF_SYNC = (
     f"The last call was interrupted or failed, and may or may not have moved the game. {_START_AGAIN}"
 )
+_STEP_MAILBOX = b'"op":"stepMailbox"'
+_IN_MAILBOX = -1  # In place of a request's id, for a step that has had no message.
 
 
 class Session:
@@ -52,8 +55,8 @@ class Session:
         self._started = False
         self._out_of_sync = False
         self._closed = False
-        self.shared_frames: list[memoryview] = []
-        """The first frames of each reply to a step or a start, where those come through shared memory."""
+        self.shared: SharedMemory | None = None
+        """It holds the first frames of each reply to a step or a start."""
         shared_bytes = description.get("sharedBytes", -1)
         if self._shares_from is not None and shared_bytes >= self._shares_from and connection.may_be_local:
             self._share()
@@ -62,8 +65,8 @@ class Session:
     def _share(self) -> None:
         try:
             with suppress(InputError):  # The server has no room for it.
-                self.shared_frames = map_frames(self.ask("share").header) or []
-                if not self.shared_frames:
+                self.shared = map_memory(self.ask("share").header)
+                if not self.shared:
                     self.ask("unshare")
         except BaseException:
             self.close()  # We cannot tell where the frames will come.
@@ -106,17 +109,22 @@ class Session:
             self._require_in_sync()
         self._out_of_sync = True
         try:
-            self._pending = self._send(request, payload)
+            # A forked child has the mapping too, and must not step its parent's games.
+            if not (self.shared and payload) or self._connection.failure:
+                self._pending = self._send(request, payload)
+            else:
+                self._pending = _IN_MAILBOX if self.shared.post(payload) else self._send(_STEP_MAILBOX, None)
         except InputError:
             self._out_of_sync = False
             raise
 
-    def receive_step(self) -> Reply:
+    def receive_step(self, on_outcome: Callable[[list[memoryview]], None] | None = None) -> Reply:
+        """`on_outcome` may be given the shared frames early, when all but the observations are ready."""
         pending, self._pending = self._pending, None
         if pending is None:
             raise InputError("No step is under way. Call send(actions) before recv().")
         try:
-            reply = self._receive(pending)
+            reply = self._receive_posted(on_outcome) if pending == _IN_MAILBOX else self._receive(pending)
         except InputError:
             self._out_of_sync = False
             raise
@@ -165,7 +173,7 @@ class Session:
             return
         self._closed = True
         self._abandon_step()
-        self.shared_frames = []
+        self.shared = None
         self._release()
         self._connection.flush_closes()
 
@@ -194,6 +202,15 @@ class Session:
             raise InputError(pythonise_message(str(error))) from None
         except ServerError as error:
             raise self._with_recovery_advice(error) from None
+
+    def _receive_posted(self, on_outcome: Callable[[list[memoryview]], None] | None) -> Reply:
+        shared, busy_wait = self.shared, self._connection.busy_wait
+        if shared and not self._connection.inherited and shared.await_outcome(busy_wait):
+            if on_outcome:
+                on_outcome(shared.frames)
+            if shared.await_done(busy_wait):
+                return Reply({}, [])
+        return self._receive(self._send(_STEP_MAILBOX, None))
 
     def _with_recovery_advice(self, error: ServerError) -> ServerError:
         if self._connection.failure:
