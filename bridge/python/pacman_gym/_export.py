@@ -6,7 +6,7 @@ import copy
 import json
 import subprocess
 import tempfile
-from contextlib import closing
+import warnings
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -15,12 +15,13 @@ from gymnasium.spaces import Discrete
 
 from pacman_gym._batch import Batch
 from pacman_gym._command import command_line
+from pacman_gym._files import write_atomically
 from pacman_gym._keys import FilePath
 from pacman_gym._policies import parameters_of
 from pacman_gym._pool import take_link_options
 from pacman_gym._translate import encode_fields, take_step_limit, wire_options
 from pacman_gym.errors import InputError
-from pacman_gym.evaluation import Results, _write_atomically, evaluate
+from pacman_gym.evaluation import Results, evaluate
 
 # Keywords that say how games are run or shown, or how a team was trained, and not which game it is.
 _NOT_OF_THE_GAME = (
@@ -68,10 +69,15 @@ def export_onnx(model: Any, path: FilePath, env_id: str | None = None, **options
     if game.is_team:
         metadata["pacman_gym.fingerprint"] = expected._document["ghosts"]["fingerprint"]
     file = to_onnx(graph, game.space, metadata)
-    # A server of the user's may have ids and observations that the command lacks.
-    if "address" not in game.link:
+    if game.is_built_in():
         _check_in_node(file, expected, game.is_team)
-    _write_atomically(path, file)
+    else:
+        warnings.warn(
+            "Node has not tried this file, since only your server has the game's id or observation. "
+            'Compare the two with "pacman-gym --import FILE eval".',
+            stacklevel=2,
+        )
+    write_atomically(path, file)
 
 
 class _Game:
@@ -90,15 +96,22 @@ class _Game:
         self._view = {key: self._options.pop(key) for key in ("observation", "frame_stack")}
 
         limit = take_step_limit(self._options)
-        batch = Batch("makeParallelVec" if self.is_team else "makeVec", self.env_id, 1, self._keywords())
-        with closing(batch.session):
-            self.space = batch.observation_spaces[-1]
+        batch = self._probe(self._keywords())
+        self.space = batch.observation_spaces[-1]
         if limit is not None and limit < batch.max_steps:
             self._limit_steps(limit)
 
     @property
     def wire_options(self) -> Any:
         return json.loads(b"{%b}" % encode_fields(**wire_options(self._options | self._view)))
+
+    def is_built_in(self) -> bool:
+        """A server of the user's may have ids, observations and minds that the command lacks."""
+        try:
+            self._probe(self._keywords() | dict.fromkeys(self.link))
+        except InputError:
+            return False
+        return True
 
     def trial(self, policy: Any) -> Results:
         # The numbers of `discrete` may depend on the limit.
@@ -107,6 +120,12 @@ class _Game:
         if self.is_team:
             return evaluate("greedy", self.env_id, _TRIAL_EPISODES, ghosts=policy, **settings)
         return evaluate(policy, self.env_id, _TRIAL_EPISODES, **settings)
+
+    def _probe(self, keywords: dict[str, Any]) -> Batch:
+        """A closed batch, which tells the game's spaces and limit."""
+        batch = Batch("makeParallelVec" if self.is_team else "makeVec", self.env_id, 1, keywords)
+        batch.session.close()
+        return batch
 
     def _limit_steps(self, limit: int) -> None:
         """A file has no `max_episode_steps`, so it goes into `max_steps`."""

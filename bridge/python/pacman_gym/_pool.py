@@ -24,6 +24,7 @@ _LONG_REQUEST_SECONDS = 24 * 3600  # A planner's evaluation can take hours.
 
 _lock = threading.Lock()
 _connections: dict[tuple[str | None, Keys | None], Connection] = {}
+_spare: list[Connection] = []  # The server of the last `own_connection`, which saves the next one a start.
 _inherited: list[Connection] = []  # Kept alive, so that no finaliser touches the parent's sockets.
 
 
@@ -78,10 +79,14 @@ def take_link_options(kwargs: dict[str, Any]) -> dict[str, Any]:
 def own_connection(link_options: dict[str, Any]) -> Iterator[Callable[..., Reply]]:
     """Gives a function that sends a payload and fields, and returns the reply.
 
-    With no address it has a server of its own too, so that no game waits, and Ctrl-C ends the work.
+    With no address its server is not the envs' own, so that no game waits, and Ctrl-C ends the work.
     """
     link = Link(**{"timeout": _LONG_REQUEST_SECONDS, **link_options})
-    connection = link.open(read_keys(link.server_key, link.client_key))
+    with _lock:
+        spare = _spare.pop() if _spare and link.address is None else None
+    connection = (
+        spare if spare and spare.is_usable() else link.open(read_keys(link.server_key, link.client_key))
+    )
 
     def ask(payload: bytes | None = None, **fields: Any) -> Reply:
         try:
@@ -93,10 +98,20 @@ def own_connection(link_options: dict[str, Any]) -> Iterator[Callable[..., Reply
             warnings.warn(warning, stacklevel=4)
         return reply
 
+    is_idle = False
     try:
         yield ask
+        is_idle = True
+    except InputError:
+        is_idle = True
+        raise
     finally:
-        connection.close("Its requests were answered.")
+        with _lock:
+            is_kept = is_idle and link.address is None and not _spare
+            if is_kept:
+                _spare.append(connection)
+        if not is_kept:
+            connection.close("Its requests were answered.")
 
 
 def ask_once(link_options: dict[str, Any], **fields: Any) -> dict[str, Any]:
@@ -106,17 +121,18 @@ def ask_once(link_options: dict[str, Any], **fields: Any) -> dict[str, Any]:
 
 @atexit.register
 def _close_all() -> None:
-    for connection in list(_connections.values()):
+    for connection in [*_connections.values(), *_spare]:
         connection.close("Python is exiting.")
 
 
 def _reset_after_fork() -> None:
     global _lock
     _lock = threading.Lock()
-    for connection in _connections.values():
+    for connection in [*_connections.values(), *_spare]:
         connection.disown()
-    _inherited.extend(_connections.values())
+        _inherited.append(connection)
     _connections.clear()
+    _spare.clear()
 
 
 if hasattr(os, "register_at_fork"):

@@ -14,13 +14,14 @@ from typing import TYPE_CHECKING, Any
 import webencodings
 
 from pacman_gym._command import command_line
+from pacman_gym._files import write_atomically
 from pacman_gym._keys import FilePath
 from pacman_gym._policies import as_batch_policy
 from pacman_gym._pool import Link
 from pacman_gym._session import Session
 from pacman_gym._translate import encode_fields, pythonise_message, rename_keys, snake
 from pacman_gym.errors import InputError, ServerError
-from pacman_gym.evaluation import _play_episodes, _write_atomically
+from pacman_gym.evaluation import _play_episodes
 
 if TYPE_CHECKING:
     from stable_baselines3.common.vec_env import VecEnv
@@ -111,7 +112,7 @@ def run(
     for planned in plan["tasks"]:
         task = planned["task"]
         runs = [_record_run(learner, batched, task=task, seed=seed, **limits) for seed in planned["seeds"]]
-        _write_atomically(out, _ask_about(out, op="addBenchmarkTask", task=task, runs=runs, **entry)["text"])
+        write_atomically(out, _ask_about(out, op="addBenchmarkTask", task=task, runs=runs, **entry)["text"])
     return verify(out)
 
 

@@ -3,19 +3,17 @@
 from __future__ import annotations
 
 import json
-import os
 from collections.abc import Callable, Iterable
 from contextlib import closing
 from pathlib import Path
 from typing import Any
-from uuid import uuid4
 
 import numpy as np
-import safer
 import webencodings
 
 from pacman_gym._arrays import ObservationReader, pack_actions, to_array
 from pacman_gym._connection import Reply
+from pacman_gym._files import write_atomically
 from pacman_gym._keys import FilePath
 from pacman_gym._policies import BatchPolicy, as_batch_policy, fingerprint_of, name_of
 from pacman_gym._pool import Link, ask_once, own_connection, take_link_options
@@ -71,7 +69,7 @@ class Results:
 
     def save(self, path: FilePath) -> None:
         """Writes the file that `load_results` and "pacman-gym eval" read."""
-        _write_atomically(path, _file_text(self))
+        write_atomically(path, _file_text(self))
 
     def __repr__(self) -> str:
         pool = f" on the {self.pool} pool" if self.pool else ""
@@ -213,7 +211,7 @@ def save_report(results: Iterable[Results], path: FilePath, **server: Any) -> No
 
     For an id or an observation of your own, give the `address` of a server that has it, and any keys.
     """
-    _write_atomically(path, ask_once(server, op="renderReport", texts=_file_texts(results))["html"])
+    write_atomically(path, ask_once(server, op="renderReport", texts=_file_texts(results))["html"])
 
 
 def _file_texts(results: Iterable[Results]) -> list[str]:
@@ -226,19 +224,3 @@ def _file_text(results: Results) -> str:
     if not isinstance(results, Results):
         raise InputError(f"Expected the Results of evaluate() or load_results(), not {results!r:.60}.")
     return json.dumps(results._document | {"name": str(results.name)}) + "\n"
-
-
-def _write_atomically(path: FilePath, content: str | bytes) -> None:
-    """The file is whole, or as it was."""
-    target = Path(path)
-    draft = f"{target}.{uuid4().hex}.tmp"  # The library's own would be unreadable to other users.
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with safer.open(target, "wb", temp_file=draft) as file:
-            file.write(content.encode() if isinstance(content, str) else content)
-            file.flush()
-            os.fsync(file.fileno())  # type: ignore[attr-defined]  # Missing from the library's types.
-    except OSError as error:
-        raise OSError(
-            error.errno, f"Cannot write {path} ({error.strerror}), so it is left as it was"
-        ) from error
