@@ -9,6 +9,7 @@ import { run } from './run.mjs';
 
 const WINDOWS = process.platform === 'win32';
 const PIP_INSTALL = ['-m', 'pip', 'install', '--quiet', '--disable-pip-version-check'];
+const IN_PARALLEL = ['--numprocesses=auto', '--maxprocesses=4', '--dist=worksteal'];
 const QUIET_PIP = { env: { ...process.env, PIP_ROOT_USER_ACTION: 'ignore' } };
 
 /**
@@ -80,7 +81,7 @@ const heavy = () => prepare('.cache/trainers', 'test/python/trainers/requirement
 
 /** @type {Record<string, (args: string[]) => void>} */
 const TASKS = {
-  test: (args) => run(light(), ['-m', 'pytest', '-q', ...args]),
+  test: (args) => run(light(), ['-m', 'pytest', '-q', ...IN_PARALLEL, ...args]),
   trainers(args) {
     const python = heavy();
     run(python, ['-m', 'pytest', '-q', 'test/python/trainers', ...args]);

@@ -130,8 +130,7 @@ def test_call_get_attr_and_set_attr_are_those_of_sync_vector_env():
         assert_same(*(envs.call(name) for envs in both))
 
 
-def test_a_vector_env_that_was_opened_again_closes_again(serve):
-    server = serve()
+def test_a_vector_env_that_was_opened_again_closes_again(server):
     envs = gym.make_vec(SMALL, 2, address=server.address)
     for _ in range(2):
         envs.reset(seed=0)
@@ -156,8 +155,7 @@ def test_frames_have_one_size_whatever_the_maze(tile_size):
         assert frame.any()
 
 
-def test_a_make_that_timed_out_leaves_no_session(serve):
-    server = serve()
+def test_a_make_that_timed_out_leaves_no_session(server):
     kept = gym.make(SMALL, address=server.address)
     process = psutil.Process(server.process.pid)
     process.suspend()

@@ -7,11 +7,11 @@ import warnings
 import gymnasium as gym
 import numpy as np
 import pytest
-from gymnasium.utils.env_checker import check_env, data_equivalence
+from gymnasium.utils.env_checker import check_env
 
 import pacman_gym
 from pacman_gym import ENV_IDS, InputError
-from support import CLASSIC, ROOT, SMALL, node, play, random_actions, servers_of
+from support import CLASSIC, ROOT, SMALL, assert_same, node, play, random_actions, server_of
 
 ACTIONS = random_actions(3000).tolist()
 ODD_SEEDS = [0, 1, 11, 111, 2**31, 2**53, 2**53 + 1, 2**64 - 1, "train/0"]
@@ -198,7 +198,7 @@ def test_restore_replays_exactly_with_sticky_actions_and_a_frame_stack():
     play(env, ACTIONS[:20])
     observation, *_, info = env.step(2)
     snapshot, expected = env.snapshot(), play(env, ACTIONS)
-    assert data_equivalence(env.restore(snapshot), (observation, info), exact=True)
+    assert_same(env.restore(snapshot), (observation, info))
     assert play(env, ACTIONS) == expected
     env.restore(snapshot, seed=1)
     assert play(env, ACTIONS) != expected
@@ -216,7 +216,7 @@ def test_a_bad_snapshot_is_refused_and_changes_nothing(snapshot):
 def test_a_copy_is_a_separate_game_at_the_same_point(duplicate):
     env = gym.make(SMALL, sticky_actions=0.25)
     unstarted = duplicate(env)
-    assert data_equivalence(env.reset(seed=3), unstarted.reset(seed=3))
+    assert_same(env.reset(seed=3), unstarted.reset(seed=3))
     play(env, ACTIONS[:10])
     twin = duplicate(env)
     assert play(env, ACTIONS) == play(twin, ACTIONS)
@@ -287,5 +287,5 @@ def test_render_modes(capsys):
 
 def test_64_envs_share_one_server():
     envs = [started(seed=seed) for seed in range(64)]
-    assert len(servers_of()) == 1
+    assert len({server_of(env) for env in envs}) == 1
     assert [play(env, ACTIONS[:5]) for env in envs][63] == play(started(seed=63), ACTIONS[:5])

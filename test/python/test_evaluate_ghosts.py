@@ -5,16 +5,7 @@ import pytest
 
 import pacman_gym
 from pacman_gym import InputError, compare_results, evaluate
-from support import CLASSIC, CLI, SMALL, Served, run
-
-
-@pytest.fixture(scope="module")
-def server():
-    """One for all these evaluations, each of which would otherwise start its own."""
-    served = Served()
-    yield {"address": served.address}
-    served.process.terminate()
-    served.process.wait()
+from support import CLASSIC, CLI, SMALL, run
 
 
 def first_way(observation, action_mask):
@@ -24,29 +15,23 @@ def first_way(observation, action_mask):
 FIRST_WAY_IN_NODE = "export default { name: 'first_way', act: (turn) => turn.actionMask.indexOf(1, 1) };"
 
 
-@pytest.mark.parametrize(
-    ("pacman", "ghosts"),
-    [
-        ("greedy", "ghosts-classic"),
-        (first_way, "ghosts-classic"),
-        ("greedy", first_way),
-        (first_way, first_way),
-    ],
-)
-def test_each_side_may_be_a_name_or_a_policy_and_plays_as_in_the_command(pacman, ghosts, server, tmp_path):
-    (tmp_path / "mine.mjs").write_text(FIRST_WAY_IN_NODE)
-    sides = [each if isinstance(each, str) else tmp_path / "mine.mjs" for each in (pacman, ghosts)]
-    flags = ["--env", CLASSIC, "--episodes", 3, "--max-steps", 80, "--save", tmp_path / "node.json"]
-    run(*CLI, "eval", sides[0], "--ghosts", sides[1], *flags)
-    results = evaluate(pacman, CLASSIC, 3, ghosts=ghosts, batch_size=2, max_steps=80, **server)
-    results.save(tmp_path / "python.json")
-    in_node, in_python = (json.loads((tmp_path / name).read_text()) for name in ("node.json", "python.json"))
-    for part in ("name", "episodes", "best", "worst"):
-        assert in_python[part] == in_node[part]
-    assert results.ghosts == in_node["ghosts"]["name"]
+@pytest.mark.parametrize("ghosts", ["ghosts-classic", first_way])
+def test_each_side_may_be_a_name_or_a_policy_and_plays_as_in_the_command(ghosts, tmp_path):
+    mine = tmp_path / "mine.mjs"
+    mine.write_text(FIRST_WAY_IN_NODE)
+    flags = ["--env", CLASSIC, "--episodes", 3, "--max-steps", 80, "--save", tmp_path / "node"]
+    run(*CLI, "eval", "greedy", mine, "--ghosts", mine if callable(ghosts) else ghosts, *flags)
+    for pacman in ("greedy", first_way):
+        results = evaluate(pacman, CLASSIC, 3, ghosts=ghosts, batch_size=2, max_steps=80)
+        results.save(tmp_path / "python.json")
+        in_node = json.loads((tmp_path / f"node/{results.name}.json").read_text())
+        in_python = json.loads((tmp_path / "python.json").read_text())
+        for part in ("name", "episodes", "best", "worst"):
+            assert in_python[part] == in_node[part]
+        assert results.ghosts == in_node["ghosts"]["name"]
 
 
-def test_a_batched_team_gets_its_own_view_and_who_it_is(server):
+def test_a_batched_team_gets_its_own_view_and_who_it_is():
     asked = set()
 
     def team(observations, action_mask, episode, ghost):
@@ -56,22 +41,22 @@ def test_a_batched_team_gets_its_own_view_and_who_it_is(server):
         return np.zeros(len(ghost), int)
 
     view = {"type": "local", "radius": 2}
-    passing = evaluate("greedy", SMALL, 2, ghosts=team, batched=True, ghost_observation=view, **server)
+    passing = evaluate("greedy", SMALL, 2, ghosts=team, batched=True, ghost_observation=view)
     assert asked == {(0, 0), (0, 1), (1, 0), (1, 1)}
-    assert passing.episodes == evaluate("greedy", SMALL, 2, ghosts="built-in", **server).episodes
+    assert passing.episodes == evaluate("greedy", SMALL, 2, ghosts="built-in").episodes
 
 
-def test_results_pair_only_against_the_same_ghosts(server):
+def test_results_pair_only_against_the_same_ghosts():
     def against(ghosts, **naming):
-        return evaluate(first_way, SMALL, 2, ghosts=ghosts, max_steps=30, **naming, **server)
+        return evaluate(first_way, SMALL, 2, ghosts=ghosts, max_steps=30, **naming)
 
     with pytest.raises(InputError, match='two teams called "lambda"'):
-        compare_results(against(lambda _: 1), against(lambda _: 2), **server)
+        compare_results(against(lambda _: 1), against(lambda _: 2))
     named = against(first_way, ghosts_name="mine")
-    assert (named.ghosts, compare_results(named, named, **server)["ties"]) == ("mine", 2)
+    assert (named.ghosts, compare_results(named, named)["ties"]) == ("mine", 2)
 
 
-def test_mistakes_are_named(server):
+def test_mistakes_are_named():
     for pacman, settings, message in [
         ("ghosts-classic", {}, "cannot play Pac-Man"),
         ("greedy", {"ghosts": "search"}, "cannot steer the ghosts"),
@@ -79,7 +64,7 @@ def test_mistakes_are_named(server):
         ("greedy", {"ghosts_name": "mine"}, "ghosts_name"),
     ]:
         with pytest.raises(InputError, match=message):
-            evaluate(pacman, CLASSIC, 1, **settings, **server)
+            evaluate(pacman, CLASSIC, 1, **settings)
 
 
 def test_a_shipped_team_advises_the_ghosts_that_are_agents():

@@ -2,15 +2,15 @@
 
 import copy
 import json
-import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import gymnasium as gym
 import numpy as np
 import pytest
 
 import pacman_gym
-from pacman_gym import InputError, ServerError
-from support import CLASSIC, CLI, ROOT, SMALL, run, wait_until
+from pacman_gym import InputError
+from support import CLASSIC, CLI, ROOT, SMALL, posix_only, run, wait_until
 
 TINY = "PacMan-Tiny-v0"
 EXPERTS = ["random", "greedy", "search", "expectimax", "ppo-classic"]
@@ -20,21 +20,8 @@ EXPERTS = ["random", "greedy", "search", "expectimax", "ppo-classic"]
 def evaluated(tmp_path_factory):
     """A folder of each expert's results from the command."""
     folder = tmp_path_factory.mktemp("results")
-    run(
-        *CLI,
-        "eval",
-        *EXPERTS,
-        "--env",
-        CLASSIC,
-        "--episodes",
-        2,
-        "--seed",
-        3,
-        "--max-steps",
-        60,
-        "--save",
-        folder,
-    )
+    flags = ["--env", CLASSIC, "--episodes", 2, "--seed", 3, "--max-steps", 60, "--save", folder]
+    run(*CLI, "eval", *EXPERTS, *flags)
     return folder
 
 
@@ -122,30 +109,28 @@ def test_solve_gives_the_values_of_the_command():
         pacman_gym.solve(SMALL, max_states=100)
 
 
-def test_a_long_plan_holds_up_nobody_and_stops_when_it_is_given_up(serve):
-    server = serve()
-    planning = gym.make_vec(CLASSIC, 20_000, address=server.address, timeout=4)
+@posix_only
+def test_a_long_plan_holds_up_nobody_and_stops_when_it_is_given_up(server, ctrl_c):
+    planning = gym.make_vec(CLASSIC, 20_000, address=server.address, observation="vector", timeout=300)
     planning.reset(seed=0)
-    outcome = []
-
-    def plan():
-        with pytest.raises(ServerError, match="did not answer") as error:
-            planning.expert_actions("search")
-        outcome.append(error)
-
-    thread = threading.Thread(target=plan)
-    thread.start()
-    wait_until(lambda: server.usage()["threads"] == 1)
-    # On the same connection, too.
-    env = gym.make(SMALL, address=server.address, num_ghosts=0)
+    env = gym.make(SMALL, address=server.address, num_ghosts=0).unwrapped
     env.reset(seed=0)
-    for _ in range(100):
-        env.step(0)
-    assert server.usage()["threads"] == 1
-    thread.join()
-    assert outcome
+
+    def step_meanwhile():
+        """On the same connection, too."""
+        try:
+            wait_until(lambda: server.usage()["threads"] == 1)
+            return [env.step(0) for _ in range(100)]
+        finally:
+            ctrl_c()
+
+    with ThreadPoolExecutor() as pool:
+        steps = pool.submit(step_meanwhile)
+        with pytest.raises(KeyboardInterrupt):
+            planning.expert_actions("search")
+    assert len(steps.result()) == 100
     wait_until(lambda: server.usage()["threads"] == 0, 5)
-    assert env.unwrapped.action_masks()[env.unwrapped.expert_actions("greedy")]
+    assert env.action_masks()[env.expert_actions("greedy")]
     planning.close()
     env.close()
     assert not any(server.usage().values())

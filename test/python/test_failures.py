@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from pacman_gym import ServerError
-from support import CLASSIC, play, posix_only, random_actions, servers_of
+from support import CLASSIC, play, posix_only, random_actions, server_of, timing_out
 
 ACTIONS = random_actions(30).tolist()
 
@@ -28,7 +28,7 @@ def paused(pid):
 
 
 def soon(action):
-    timer = threading.Timer(0.3, action)
+    timer = threading.Timer(0.1, action)
     timer.start()
     return timer
 
@@ -36,7 +36,7 @@ def soon(action):
 def test_a_private_server_killed_in_mid_step_is_reported_and_reset_starts_another():
     expected = play(started(), ACTIONS)
     env, other = started(timeout=200), started()
-    [server] = servers_of()
+    server = server_of(env)
     soon(paused(server.pid).kill)
     with pytest.raises(ServerError, match=rf"process {server.pid}.*(killed|exited)"):
         env.step(1)
@@ -48,7 +48,7 @@ def test_a_private_server_killed_in_mid_step_is_reported_and_reset_starts_anothe
     for survivor in (env, other):
         survivor.reset(seed=0)
         assert play(survivor, ACTIONS) == expected
-    assert len(servers_of()) == 1
+    assert server_of(env) == server_of(other)
 
 
 @pytest.mark.parametrize("end", ["kill", "terminate"])
@@ -81,13 +81,10 @@ def test_a_restarted_server_never_passes_for_the_old_one(serve):
     assert second.usage()["sessions"] == 1
 
 
-def test_a_step_that_timed_out_is_not_applied_twice_and_its_reply_goes_to_nobody(serve):
-    server = serve()
-    env, other = started(address=server.address, timeout=2), started(address=server.address)
-    process = paused(server.process.pid)
-    with pytest.raises(ServerError, match="did not answer within 2 s"):
+def test_a_step_that_timed_out_is_not_applied_twice_and_its_reply_goes_to_nobody(server):
+    env, other = started(address=server.address), started(address=server.address)
+    with timing_out(env._session, server):
         env.step(3)
-    process.resume()
     with pytest.raises(ServerError, match="may or may not have moved the game"):
         env.step(3)
     assert play(other, ACTIONS) == play(started(), ACTIONS)
@@ -99,20 +96,16 @@ def test_a_step_that_timed_out_is_not_applied_twice_and_its_reply_goes_to_nobody
     assert play(env, ACTIONS) == play(once, ACTIONS)
 
 
-def test_a_masked_reset_cannot_settle_a_step_in_doubt(serve):
-    server = serve()
-    envs = gym.make_vec(CLASSIC, 2, address=server.address, timeout=2)
+def test_a_masked_reset_cannot_settle_a_step_in_doubt(server):
+    envs = gym.make_vec(CLASSIC, 2, address=server.address)
     envs.reset(seed=0)
-    process = paused(server.process.pid)
-    with pytest.raises(ServerError, match="did not answer"):
+    with timing_out(envs._batch.session, server):
         envs.step([3, 3])
-    process.resume()
     with pytest.raises(ServerError, match="whole env"):
         envs.reset(options={"reset_mask": [True, False]})
 
 
-def test_close_returns_while_the_server_is_paused_and_the_games_are_freed_later(serve):
-    server = serve()
+def test_close_returns_while_the_server_is_paused_and_the_games_are_freed_later(server):
     envs = [started(address=server.address, timeout=10_000) for _ in range(400)]
     process = paused(server.process.pid)
     for env in envs:
@@ -126,16 +119,15 @@ def test_close_returns_while_the_server_is_paused_and_the_games_are_freed_later(
 def test_an_absent_server_is_reported():
     with socket.socket() as reserved:
         reserved.bind(("127.0.0.1", 0))  # Bound and not listening, so that nothing else can be there.
-        with pytest.raises(ServerError, match=r'did not answer within 0\.5 s.*"pacman-gym serve"'):
-            gym.make(CLASSIC, address=f"tcp://127.0.0.1:{reserved.getsockname()[1]}", timeout=0.5)
+        with pytest.raises(ServerError, match=r'did not answer within 0\.1 s.*"pacman-gym serve"'):
+            gym.make(CLASSIC, address=f"tcp://127.0.0.1:{reserved.getsockname()[1]}", timeout=0.1)
 
 
 @posix_only
-def test_after_ctrl_c_in_mid_step_reset_gets_its_own_reply():
+def test_after_ctrl_c_in_mid_step_reset_gets_its_own_reply(ctrl_c):
     env = started()
-    [server] = servers_of()
-    process = paused(server.pid)
-    soon(lambda: signal.pthread_kill(threading.main_thread().ident, signal.SIGINT))
+    process = paused(server_of(env).pid)
+    soon(ctrl_c)
     with pytest.raises(KeyboardInterrupt):
         env.step(3)
     process.resume()
@@ -148,8 +140,9 @@ def test_after_ctrl_c_in_mid_step_reset_gets_its_own_reply():
 @posix_only
 @pytest.mark.timeout(300, method="thread")  # The default method needs the alarm signal too.
 @pytest.mark.filterwarnings("ignore:.*Frame.__dealloc__")
-def test_an_interrupt_at_any_moment_leaves_the_connection_sound():
-    envs = gym.make_vec(CLASSIC, 4)
+@pytest.mark.parametrize("copies", [True, False], ids=["by message", "by shared memory"])
+def test_an_interrupt_at_any_moment_leaves_the_connection_sound(copies):
+    envs = gym.make_vec(CLASSIC, 4, copy=copies)
     expected = envs.reset(seed=0)[0].tolist(), envs.step([2, 3, 2, 3])[0].tolist()
 
     def step_until_interrupted(seconds):

@@ -37,8 +37,7 @@ def address(tmp_path_factory):
     pacman_gym.register_env("Mine-v0", address=server.address)
     yield server.address
     del gym.registry["Mine-v0"]
-    server.process.terminate()
-    server.process.wait()
+    server.stop()
 
 
 def test_a_single_env_observes_as_the_module_says(address):

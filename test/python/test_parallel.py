@@ -3,12 +3,11 @@ import json
 import warnings
 
 import pytest
-from gymnasium.utils.env_checker import data_equivalence
 from pettingzoo.test import api_test, parallel_api_test, parallel_seed_test
 from pettingzoo.utils import parallel_to_aec
 
 from pacman_gym import ENV_IDS, InputError, parallel_env
-from support import SMALL, node, random_actions, run_example
+from support import SMALL, assert_same, node, random_actions, run_example
 
 WITH_GHOSTS = [env_id for env_id in ENV_IDS if env_id not in ("PacMan-Lonely-v0", "PacMan-Cells-v0")]
 
@@ -69,7 +68,7 @@ def test_players_picks_the_agents_and_a_ghost_may_pass():
     assert env.action_space("pacman") is not env.action_space("ghost_1")
     assert infos["pacman"]["action_mask"][env.action_space("pacman").sample(infos["pacman"]["action_mask"])]
     twin = copy.deepcopy(env)
-    assert data_equivalence(env.step({"pacman": 2}), twin.step({"pacman": 2, "ghost_1": None}), exact=True)
+    assert_same(env.step({"pacman": 2}), twin.step({"pacman": 2, "ghost_1": None}))
 
 
 @pytest.mark.parametrize(

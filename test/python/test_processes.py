@@ -11,19 +11,21 @@ from concurrent.futures import ThreadPoolExecutor
 
 import gymnasium as gym
 import pytest
-from gymnasium.utils.env_checker import data_equivalence
 
-from pacman_gym import ServerError
+import pacman_gym
+from pacman_gym import InputError, ServerError
 from pacman_gym._node import find_node
 from support import (
     ROOT,
     SMALL,
+    assert_same,
     is_alive,
     play,
     posix_only,
     python_command,
     random_actions,
     run,
+    server_of,
     servers_of,
     wait_until,
 )
@@ -115,13 +117,13 @@ def test_programs_that_start_at_once_do_not_collide():
 @pytest.mark.parametrize("context", multiprocessing.get_all_start_methods())
 def test_envs_work_in_child_processes_which_never_stop_the_parents_server(context):
     ours = gym.make_vec(SMALL, 2)
-    [server] = servers_of()
+    servers = servers_of()
     theirs = gym.make_vec(SMALL, 2, "async", {"context": context})
-    assert data_equivalence(ours.reset(seed=0), theirs.reset(seed=0), exact=True)
-    assert data_equivalence(ours.step([2, 3]), theirs.step([2, 3]), exact=True)
+    assert_same(ours.reset(seed=0), theirs.reset(seed=0))
+    assert_same(ours.step([2, 3]), theirs.step([2, 3]))
     theirs.close()
     ours.step([2, 3])
-    assert servers_of() == [server]
+    assert servers_of() == servers
 
 
 @posix_only
@@ -147,6 +149,23 @@ def test_an_env_inherited_by_a_fork_starts_afresh_and_leaves_the_parents_game_al
     assert (in_child, in_parent) == ("True", "True")
 
 
+def test_calls_that_need_no_env_reuse_a_second_server_which_ctrl_c_ends():
+    env = gym.make(SMALL)
+    value = pacman_gym.solve(num_ghosts=0).value
+    [second] = set(servers_of()) - {server_of(env)}
+    with pytest.raises(InputError):
+        pacman_gym.solve("PacMan-Absent-v0")
+
+    def interrupted(_):
+        raise KeyboardInterrupt
+
+    assert is_alive(second)
+    with pytest.raises(KeyboardInterrupt):
+        pacman_gym.evaluate(interrupted, SMALL, ghosts="built-in")
+    assert servers_of() == [server_of(env)]
+    assert pacman_gym.solve(num_ghosts=0).value == value
+
+
 def test_threads_each_get_their_own_replies():
     with ThreadPoolExecutor(8) as pool:
         assert list(pool.map(episode, range(24))) == [episode(seed) for seed in range(24)]
@@ -160,8 +179,7 @@ def test_envs_that_are_dropped_without_close_are_freed(serve):
     assert server.usage()["sessions"] == 1
 
 
-def test_the_sessions_of_a_killed_client_are_freed(serve):
-    server = serve()
+def test_the_sessions_of_a_killed_client_are_freed(server):
     script = f"envs = gym.make_vec('{SMALL}', 100, address={server.address!r})\n{READY}input()"
     with subprocess.Popen(python_command(script), stdin=subprocess.PIPE, stdout=subprocess.PIPE) as client:
         client.stdout.readline()

@@ -7,10 +7,20 @@ import gymnasium as gym
 import numpy as np
 import psutil
 import pytest
-from gymnasium.utils.env_checker import data_equivalence
 
 from pacman_gym import InputError, ServerError
-from support import CLASSIC, CLI, EXAMPLES, SMALL, play, random_actions, run, servers_of, wait_until
+from support import (
+    CLASSIC,
+    CLI,
+    EXAMPLES,
+    SMALL,
+    assert_same,
+    play,
+    random_actions,
+    run,
+    servers_of,
+    wait_until,
+)
 
 ACTIONS = random_actions(50).tolist()
 
@@ -73,27 +83,27 @@ def test_limits_are_refusals_that_leave_open_envs_alone(serve):
     assert servers_of() == before
 
 
-def test_the_raw_client_example_plays_the_same_games_as_the_package(serve):
+def test_the_raw_client_example_plays_the_same_games_as_the_package(server):
     envs = gym.make_vec(CLASSIC, 256)
     envs.reset(seed=0)
     random = np.random.default_rng(0)
     for _ in range(100):
         observations, *_, infos = envs.step((random.random((256, 5)) * envs.action_masks()).argmax(axis=1))
-    printed = run(sys.executable, EXAMPLES / "raw_client.py", serve().address)
+    printed = run(sys.executable, EXAMPLES / "raw_client.py", server.address)
     assert printed == f"observations: {observations.shape}, total score: {infos['score'].sum()}\n"
 
 
 def test_threads_play_the_same_games_and_end_with_their_env(serve):
-    server = serve()
+    server = serve()  # Its own, in which no earlier test's threads are ending.
     options = {"address": server.address, "autoreset_mode": "same-step", "max_steps": 20}
     plain = gym.make_vec(CLASSIC, 70, **options)
     idle = psutil.Process(server.process.pid).num_threads()
     threaded = gym.make_vec(CLASSIC, 70, threads=3, **options)
     assert server.usage()["threads"] == 2
     assert psutil.Process(server.process.pid).num_threads() >= idle + 2
-    assert data_equivalence(threaded.reset(seed=0), plain.reset(seed=0), exact=True)
+    assert_same(threaded.reset(seed=0), plain.reset(seed=0))
     for actions in random_actions((45, 70)):
-        assert data_equivalence(threaded.step(actions), plain.step(actions), exact=True)
+        assert_same(threaded.step(actions), plain.step(actions))
     assert threaded.snapshot() == plain.snapshot()
     threaded.close()
     assert server.usage()["threads"] == 0

@@ -7,12 +7,11 @@ import sys
 from pathlib import Path
 
 import gymnasium as gym
-import psutil
 import pytest
 
 import pacman_gym._session
-from pacman_gym import InputError, ServerError, parallel_vec_env
-from pacman_gym._shared_memory import map_frames
+from pacman_gym import InputError, parallel_vec_env
+from pacman_gym._shared_memory import map_memory
 from support import (
     SMALL,
     assert_same,
@@ -20,6 +19,7 @@ from support import (
     python_command,
     random_actions,
     servers_of,
+    timing_out,
     wait_until,
 )
 
@@ -35,7 +35,7 @@ def segments_of(pid):
 
 
 def is_shared(envs):
-    return bool(envs._batch.session.shared_frames)
+    return bool(envs._batch.session.shared)
 
 
 @pytest.mark.parametrize("copies", [True, False])
@@ -49,7 +49,7 @@ def is_shared(envs):
 )
 def test_it_gives_the_arrays_of_the_wire(env_id, options, copies, monkeypatch):
     shared = gym.make_vec(env_id, 251, max_steps=7, copy=copies, **options)
-    monkeypatch.setattr(pacman_gym._session, "map_frames", lambda _: None)
+    monkeypatch.setattr(pacman_gym._session, "map_memory", lambda _: None)
     wired = gym.make_vec(env_id, 251, max_steps=7, copy=copies, **options)
     assert (is_shared(shared), is_shared(wired)) == (True, False)
     assert_same(shared.reset(seed=0), wired.reset(seed=0))
@@ -111,19 +111,20 @@ def test_a_server_with_no_room_for_it_uses_the_wire(serve):
 def test_another_file_at_the_same_numbers_is_left_alone(tmp_path):
     """As when the server is behind a tunnel."""
     description = gym.make_vec(SMALL, GAMES)._batch.session.ask("share").header
-    assert map_frames(description | {"token": "0" * 64}) is None
-    assert map_frames(description | {"fd": 2**20}) is None
+    assert map_memory(description | {"token": "0" * 64}) is None
+    assert map_memory(description | {"fd": 2**20}) is None
     (tmp_path / "other").write_text(description["token"])
     with (tmp_path / "other").open() as file:
-        assert map_frames(description | {"pid": os.getpid(), "fd": file.fileno()}) is None
+        assert map_memory(description | {"pid": os.getpid(), "fd": file.fileno()}) is None
 
 
 STEPPING = f"""
     envs = gym.make_vec("{SMALL}", 1024, copy=False, timeout=10_000)
     envs.reset(seed=0)
+    actions = envs.action_space.sample()
     print("ready", flush=True)
     try:
-        while True: envs.step([2] * 1024)
+        while True: envs.step(actions)
     except pacman_gym.ServerError as error:
         print(error)
 """
@@ -146,14 +147,10 @@ def test_killing_either_side_in_mid_step_leaves_nothing(victim, scratch):
     assert list(scratch.iterdir()) == []
 
 
-def test_after_a_step_that_timed_out_reset_gives_its_own_arrays(serve):
-    server = serve()
-    envs = gym.make_vec(SMALL, GAMES, address=server.address, timeout=2)
+def test_after_a_step_that_timed_out_reset_gives_its_own_arrays(server):
+    envs = gym.make_vec(SMALL, GAMES, address=server.address)
     expected = envs.reset(seed=0)
-    process = psutil.Process(server.process.pid)
-    process.suspend()
-    with pytest.raises(ServerError, match="did not answer"):
+    with timing_out(envs._batch.session, server):
         envs.step([3] * GAMES)
-    process.resume()
     assert is_shared(envs)
     assert_same(envs.reset(seed=0), expected)

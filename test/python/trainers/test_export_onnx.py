@@ -13,7 +13,7 @@ from stable_baselines3.common.vec_env import VecFrameStack, VecNormalize
 import pacman_gym
 from pacman_gym import InputError, export_onnx
 from pacman_gym.sb3 import PlanesExtractor, make_vec_env
-from support import CLI, SMALL, run
+from support import CLI, ROOT, SMALL, run
 
 torch.set_num_threads(1)
 
@@ -95,12 +95,28 @@ def test_a_plain_module_is_exported_with_the_game_that_is_given(tmp_path):
     assert module.training
 
 
+def test_a_file_for_a_servers_own_id_comes_with_a_warning_and_any_other_is_tried(serve, tmp_path):
+    address = serve("--import", ROOT / "dist/examples/own-parts.js").address
+    own = PPO("MlpPolicy", make_vec_env("Chase-v0", address=address), seed=0)
+    with pytest.warns(UserWarning, match="Node has not tried this file"):
+        export_onnx(own, tmp_path / "own.onnx")
+    assert (tmp_path / "own.onnx").is_file()
+    with pytest.raises(InputError, match="other moves"):
+        export_onnx(contrary_model(address=address), tmp_path / "contrary.onnx")
+
+
+def contrary_model(**options):
+    """It plays moves that its layers do not give."""
+    model = PPO("MlpPolicy", make_vec_env(SMALL, **GAME, **options), seed=0)
+    model.policy._predict = lambda observations, **_: torch.full((len(observations),), 3)
+    return model
+
+
 def test_what_node_could_not_imitate_is_refused_and_the_old_file_stays(tmp_path):
     path = tmp_path / "policy.onnx"
     path.write_text("earlier")
     normalised()[0].save(tmp_path / "normalised")
-    contrary = PPO("MlpPolicy", make_vec_env(SMALL, **GAME), seed=0)
-    contrary.policy._predict = lambda observations, **_: torch.full((len(observations),), 3)
+    contrary = contrary_model()
     scaled = gym.wrappers.NormalizeObservation(gym.make(SMALL))
     for model, game, message in [
         (PPO("MlpPolicy", VecFrameStack(make_vec_env(SMALL), 2)), [], "through VecFrameStack"),

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 import torch
 from gymnasium.utils.env_checker import data_equivalence
+from pettingzoo.utils.wrappers import RecordVideoParallel
 from sb3_contrib.common.maskable.utils import get_action_masks, is_masking_supported
 from stable_baselines3 import PPO
 from stable_baselines3.common.env_checker import check_env
@@ -122,3 +123,23 @@ def test_videos_are_recorded(tmp_path):
         envs.step(np.array([2, 3]))
     envs.close()
     assert len(frames_of(tmp_path / "batch")) >= 5
+
+
+def test_gymnasiums_vector_recorder_and_pettingzoos_take_mazes_of_several_sizes(tmp_path):
+    options = {"maze": ["small", "classic"], "max_steps": 2, "render_mode": "rgb_array", "tile_size": 4}
+    recording = {"step_trigger": lambda step: step == 0, "video_length": 8}
+    envs = gym.make_vec(CLASSIC, 2, **options)
+    envs = gym.wrappers.vector.RecordVideo(envs, str(tmp_path / "vector"), **recording)
+    envs.reset(seed=0)
+    for _ in range(9):
+        envs.step(np.array([2, 3]))
+    envs.close()
+    assert len(frames_of(tmp_path / "vector")) >= 8
+
+    env = RecordVideoParallel(pacman_gym.parallel_env(CLASSIC, **options), str(tmp_path / "zoo"), **recording)
+    for maze_id in (0, 1):
+        env.reset(seed=0, options={"maze_id": maze_id})
+        while env.agents:
+            env.step({"pacman": 2})
+    env.close()
+    assert len(frames_of(tmp_path / "zoo")) >= 4
