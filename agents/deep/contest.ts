@@ -27,10 +27,10 @@ export class Contest {
   ) {
     this.generators = allocate(Int32Array, games.numEnvs);
     this.blunderChance = allocate(Float64Array, 1);
-    if (envs)
-      this.opponents = new Opponents(envs, player === 'ghosts' ? envs.pacman : envs.ghosts, (slot) =>
-        this.random(slot),
-      );
+    if (envs) {
+      const otherSide = player === 'ghosts' ? envs.pacman : envs.ghosts;
+      this.opponents = new Opponents(envs, otherSide, (slot) => this.random(slot));
+    }
     this.putOnThreads = threads.defineOwned((_, { place, opponent }) => this.opponents.put(place, opponent));
     this.state = games.definePerGame(
       (slot) => this.opponents.saveGame(slot),

@@ -13,9 +13,10 @@ export interface DensePolicy {
   readonly weights: readonly Float32Array[];
   readonly rewardScale: number;
   readonly player?: Player;
+  readonly sampleActions?: boolean;
 }
 
-export function playOnKernels({ layout, weights, rewardScale, player }: DensePolicy): Policy {
+export function playOnKernels({ layout, weights, ...settings }: DensePolicy): Policy {
   const { space, weightSpecs } = layout;
   const rows = POLICY_ROWS;
   const bytes = 8 * countWeights(weightSpecs) + scratchBytes(layout, rows) + rows * bytesOf(space);
@@ -24,5 +25,5 @@ export function playOnKernels({ layout, weights, rewardScale, player }: DensePol
   network.setWeights(weights);
   const observations = allocateObservations(space, rows, allocate);
   const stateSize = 2 * (weightSpecs.find(({ name }) => name === `${GATES[0]}/bias`)?.shape[0] ?? 0);
-  return createPolicy(network, { space, observations, stateSize, rewardScale, player });
+  return createPolicy(network, { space, observations, stateSize, ...settings });
 }

@@ -13,6 +13,8 @@ export interface NetworkHyperparameters extends Architecture {
   maxGradientNorm: number;
   /** The chance that an opponent moves at random. It falls to 0 over the first half of the budget. */
   handicap?: number;
+  /** PPO only: the trained agent samples its actions, in place of playing the best. It is on for a team and in self-play. */
+  sampleActions?: boolean;
 }
 
 export const NETWORK_FIELDS = {

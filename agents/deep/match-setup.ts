@@ -31,7 +31,7 @@ export interface MatchSetup {
 
 const FIRST_GHOST = 0;
 
-/** Every ghost is paid alike for a catch, and for little else. A team that pays for dots learns to stall Pac-Man. */
+/** Every ghost is paid alike for a catch, and for little else. */
 export const TEAM_DEFAULTS = {
   observation: 'team',
   ghostRewards: { assist: 1, eaten: -0.1, dot: 0, clear: 0 },
@@ -39,26 +39,30 @@ export const TEAM_DEFAULTS = {
 
 /** It refuses an opponent of the learner's own side, and one that cannot read the game. */
 export function setUpMatch(match: Match): MatchSetup {
-  const { envId: id, player, opponents = [], rivalView } = match;
+  const { envId: id, player, opponents = [] } = match;
   const isGhosts = player === 'ghosts';
   checkSides(match);
   const view = sharedView(match);
   const envOptions = isGhosts ? withTeamDefaults(match.envOptions) : match.envOptions;
-  const setup = isGhosts
-    ? new Setup(
-        id,
-        withTeam(id, { ...withoutView(envOptions), ...view }, viewOf({ envOptions })),
-        PARALLEL_OPTIONS,
-      )
-    : rivalView || opponents.some(({ agent }) => agent)
-      ? new Setup(id, withTeam(id, new Setup(id, envOptions).options, view), PARALLEL_OPTIONS)
-      : new Setup(id, envOptions);
+  const setup = setUpBatch({ ...match, envOptions }, view);
 
   const [own, other] = isGhosts ? [FIRST_GHOST, PACMAN] : [PACMAN, FIRST_GHOST];
   const game = { id, options: { ...withoutView(withoutGhostRewards(envOptions)), ...view } };
   for (const { agent } of opponents) if (agent) checkFit(agent, game, setup.planObservation(other).space);
   const { observation } = isGhosts ? envOptions : setup.options;
   return { envOptions, options: setup.options, observation, plan: setup.planObservation(own) };
+}
+
+/** The learner's side observes what its options say, and the other side has `otherView`. */
+function setUpBatch(match: Match, otherView: ObservationOptions): Setup {
+  const { envId: id, envOptions, player, opponents = [], rivalView } = match;
+  const withSides = (game: EnvOptions, teamView: ObservationOptions): Setup =>
+    new Setup(id, withTeam(id, game, teamView), PARALLEL_OPTIONS);
+  if (player === 'ghosts')
+    return withSides({ ...withoutView(envOptions), ...otherView }, viewOf({ envOptions }));
+  const alone = new Setup(id, envOptions);
+  const meetsTeam = rivalView !== undefined || opponents.some(({ agent }) => agent);
+  return meetsTeam ? withSides(alone.options, otherView) : alone;
 }
 
 function checkSides({ player, opponents = [] }: Match): void {

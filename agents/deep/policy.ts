@@ -1,6 +1,6 @@
 // Plays the legal action with the highest score in a network's first head.
 // With a second head those scores are logits, and it is the value. Without, they are Q-values.
-// A team samples its directions. If neither side left anything to chance, every episode would be the same game.
+// A policy that faces learners samples its actions, since an opponent can learn a fixed line of play by heart.
 import type { Player } from '../../env/config/players.js';
 import { PacmanGymError } from '../../env/core/errors.js';
 import { type ObservationArray, sizeOf, type Space } from '../../env/core/spaces.js';
@@ -23,11 +23,13 @@ interface Settings {
   readonly rewardScale: number;
   /** Default: 'pacman'. */
   readonly player?: Player;
+  /** Default: true for a team. */
+  readonly sampleActions?: boolean;
 }
 
 export function createPolicy(
   network: Network,
-  { space, observations, stateSize, rewardScale, player }: Settings,
+  { space, observations, stateSize, rewardScale, player, sampleActions = player === 'ghosts' }: Settings,
 ): Policy {
   const size = sizeOf(space);
   const isTeam = player === 'ghosts';
@@ -58,7 +60,7 @@ export function createPolicy(
       const some = end < count ? all.subarray(first * size, end * size) : all.subarray(first * size);
       const [scores, , nextStates] = forward(some, end - first, states.slice(first, end));
       for (let game = first, row = 0; game < end; game++, row++) {
-        if (isTeam && random) {
+        if (sampleActions && random) {
           softmaxInto(probabilities, scores, row * ACTIONS, masks, game * ACTIONS);
           actions[game] = drawAction(probabilities, 0, random(game));
         } else actions[game] = bestAction(scores, row * ACTIONS, masks, game * ACTIONS);

@@ -2,9 +2,10 @@
 import { z } from 'zod';
 import { record } from '../../env/core/validate.js';
 import { checkTrainingOptions } from '../training/options.js';
+import type { SelfPlayHyperparameters } from '../training/self-play.js';
 import { TRAIN_OPTIONS, type TrainOptions, type TrainResult, trainWith } from '../training/train.js';
 import type { DqnHyperparameters } from '../deep/dqn.js';
-import type { PpoHyperparameters } from '../deep/ppo.js';
+import type { PpoHyperparameters } from '../deep/ppo-hyperparameters.js';
 import { dqn, ppo } from './algorithms.js';
 import { OWN_CODE_OPTIONS, type OwnCode } from './own-code.js';
 
@@ -19,7 +20,9 @@ export interface NetworkTrainOptions<Hyperparameters>
   extends Omit<TrainOptions<Hyperparameters>, 'algo'>, OwnCode {}
 
 /** Trains with PPO. A `model` of your own has two outputs: five logits, and one value. */
-export function trainPpo(options: NetworkTrainOptions<PpoHyperparameters> = {}): Promise<TrainResult> {
+export function trainPpo(
+  options: NetworkTrainOptions<PpoHyperparameters & SelfPlayHyperparameters> = {},
+): Promise<TrainResult> {
   return trainNetwork('ppo', options);
 }
 

@@ -8,9 +8,10 @@ import { createRandom, type EnvOptions, type Space } from '../../env/index.js';
 import { checkArchitecture, defaultArchitecture, isDense } from '../deep/architecture.js';
 import { checkSizes, drawBlueprint, scaleFirstLayer } from '../deep/blueprint.js';
 import type { GamesState, TrainingGames } from '../deep/games.js';
+import type { Layout } from '../deep/kernel-network.js';
 import { setUpMatch } from '../deep/match-setup.js';
-import type { Network } from '../deep/network.js';
 import type { NetworkHyperparameters } from '../deep/hyperparameters.js';
+import type { Network } from '../deep/network.js';
 import { planeScales } from '../deep/planes.js';
 import type { Recipe, Trainer } from '../deep/recipe.js';
 import { Threads } from '../deep/threads.js';
@@ -109,7 +110,7 @@ class NetworkLearner implements Learner<NetworkState> {
     this.hyperparameters = settings;
     this.seed = task.seed;
 
-    const { compute, player, opponents = [] } = task;
+    const { compute, opponents = [] } = task;
     const usesKernels = compute ? compute.backend === 'kernels' : isDense(settings.network);
     const modelAt = (index: number): tf.LayersModel =>
       (this.models[index] ??= createModel(space, heads, settings, task.seed, own.model));
@@ -147,23 +148,32 @@ class NetworkLearner implements Learner<NetworkState> {
       scaleFirstLayer(this.trainer.network.weights, blueprint);
       this.trainer.network.refresh();
 
-      const { contest } = this.games;
-      opponents.forEach(({ agent, portable = agent }, place) => contest?.meet(place, portable));
-      this.rival = {
-        getWeights: () => this.trainer.network.getWeights(),
-        meet: (place, version) => contest?.meet(opponents.length + place, version),
-        freeze(place, weights) {
-          const version = { layout, weights, rewardScale: 1, player };
-          if (usesKernels) return version;
-          const model = modelAt(made + place);
-          setWeights(model, weights);
-          return { name: 'network', ...playOnTfjs(model, version) };
-        },
-      };
+      opponents.forEach(({ agent, portable = agent }, place) => this.games.contest?.meet(place, portable));
+      this.rival = this.createRival(task, layout, usesKernels ? undefined : (place) => modelAt(made + place));
     } catch (error) {
       this.dispose();
       throw error;
     }
+  }
+
+  /** A network that the kernels cannot compute needs a model for each of its frozen versions. */
+  private createRival(
+    { player, opponents = [] }: Task,
+    layout: Layout,
+    modelFor?: (place: number) => tf.LayersModel,
+  ): Rival {
+    const { sampleActions } = this.hyperparameters;
+    return {
+      getWeights: () => this.trainer.network.getWeights(),
+      meet: (place, version) => this.games.contest?.meet(opponents.length + place, version),
+      freeze(place, weights) {
+        const version = { layout, weights, rewardScale: 1, player, sampleActions };
+        if (!modelFor) return version;
+        const model = modelFor(place);
+        setWeights(model, weights);
+        return { name: 'network', ...playOnTfjs(model, version) };
+      },
+    };
   }
 
   async startFrom({ policy }: { policy: unknown }): Promise<void> {
@@ -215,7 +225,7 @@ class NetworkLearner implements Learner<NetworkState> {
 
   savePolicy(): unknown {
     const weights = this.trainer.network.getWeights();
-    return saveNetworkPolicy(this.models[0], weights, this.games.rewardScale, this.hyperparameters.network);
+    return saveNetworkPolicy(this.models[0], weights, this.games.rewardScale, this.hyperparameters);
   }
 
   dispose(): void {

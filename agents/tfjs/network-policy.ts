@@ -7,9 +7,10 @@ import { allocateObservations, allocatePlain } from '../../env/core/buffers.js';
 import { PacmanGymError } from '../../env/core/errors.js';
 import type { Space } from '../../env/core/spaces.js';
 import { validate } from '../../env/core/validate.js';
-import { type Architecture, isDense } from '../deep/architecture.js';
+import { isDense } from '../deep/architecture.js';
 import { joinInto } from '../deep/arrays.js';
 import { type DensePolicy, playOnKernels } from '../deep/dense-policy.js';
+import type { NetworkHyperparameters } from '../deep/hyperparameters.js';
 import { countWeights, type Layout } from '../deep/kernel-network.js';
 import type { Head } from '../deep/network.js';
 import { createPolicy, POLICY_ROWS } from '../deep/policy.js';
@@ -25,20 +26,22 @@ const NETWORK_POLICY = z.object({
   rewardScale: z.number().positive(),
   /** The hyperparameter of that name. Our dense networks play on the kernels. */
   network: z.string().optional(),
+  /** The hyperparameter of that name. */
+  sampleActions: z.boolean().optional(),
 });
 
 export function saveNetworkPolicy(
   model: tf.LayersModel,
   weights: Float32Array[],
   rewardScale: number,
-  network: Architecture['network'],
+  { network, sampleActions }: NetworkHyperparameters,
 ): z.input<typeof NETWORK_POLICY> {
   const weightSpecs = weightSpecsOf(model);
   const flat = new Float32Array(countWeights(weightSpecs));
   joinInto(flat, weights);
   const modelTopology = JSON.parse(model.toJSON() as string) as SavedModel['modelTopology'];
   const weightData = toBase64(new Uint8Array(flat.buffer));
-  return { model: { modelTopology, weightSpecs, weightData }, rewardScale, network };
+  return { model: { modelTopology, weightSpecs, weightData }, rewardScale, network, sampleActions };
 }
 
 /** A saved policy's weights, for a network to start from. */
@@ -60,14 +63,14 @@ export async function readNetworkPolicy(
   heads: readonly Head[],
   player?: Player,
 ): Promise<Policy> {
-  const { model: artifacts, rewardScale, network: kind } = validate(NETWORK_POLICY, saved, 'policy field');
+  const { model: artifacts, network: kind, ...settings } = validate(NETWORK_POLICY, saved, 'policy field');
   const model = await loadModel(artifacts);
   checkShapes(model, space, heads, stateSizeOf(model) / 2);
   const layout = { space, heads, isCentered: kind === 'centered', weightSpecs: artifacts.weightSpecs };
   const policy =
     isDense(kind) && hasRoomForWasm()
-      ? playOnKernels({ layout, weights: getWeights(model), rewardScale, player })
-      : playOnTfjs(model, { layout, rewardScale, player });
+      ? playOnKernels({ layout, weights: getWeights(model), player, ...settings })
+      : playOnTfjs(model, { layout, player, ...settings });
   return { ...policy, dispose: () => void model.dispose() };
 }
 
@@ -78,23 +81,24 @@ export function readDensePolicy(
   { space, heads }: Pick<Layout, 'space' | 'heads'>,
   player?: Player,
 ): DensePolicy {
-  const { weightSpecs } = validate(NETWORK_POLICY, saved, 'policy field').model;
+  const { model, sampleActions } = validate(NETWORK_POLICY, saved, 'policy field');
   const { weights, rewardScale } = readWeights(saved);
   return {
-    layout: { space, heads, isCentered: kind === 'centered', weightSpecs },
+    layout: { space, heads, isCentered: kind === 'centered', weightSpecs: model.weightSpecs },
     weights,
     rewardScale,
     player,
+    sampleActions,
   };
 }
 
 export function playOnTfjs(
   model: tf.LayersModel,
-  { layout, rewardScale, player }: Omit<DensePolicy, 'weights'>,
+  { layout, ...given }: Omit<DensePolicy, 'weights'>,
 ): Policy {
   const { space } = layout;
   const observations = allocateObservations(space, POLICY_ROWS, allocatePlain);
-  const settings = { space, observations, stateSize: stateSizeOf(model), rewardScale, player };
+  const settings = { space, observations, stateSize: stateSizeOf(model), ...given };
   return createPolicy(new TfjsNetwork(model, layout, allocatePlain), settings);
 }
 

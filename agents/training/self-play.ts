@@ -22,7 +22,14 @@ type Settings = z.output<typeof SETTINGS>;
 /** A hyperparameter whose name starts with this is the team's. */
 const TEAM_PREFIX = 'ghosts.';
 
+/** A Pac-Man who starts from random weights needs no handicap. And a varied team shows him more traps. */
+const FOR_TEAM = { handicap: 0, entropyWeight: 0.03 };
+
+/** What self-play takes beside Pac-Man's own hyperparameters. */
+export type SelfPlayHyperparameters = Settings & Record<`${typeof TEAM_PREFIX}${string}`, unknown>;
+
 type BySide<Value> = Record<Player, Value>;
+type SideLearner = Learner & { rival: Rival };
 
 interface SelfPlayState {
   /** How many turns have ended. Pac-Man has the even ones. */
@@ -62,6 +69,7 @@ function splitTask(task: Task): BySide<Task> {
   const teamView = { observation: ghostObservation, ...(ghostFrameStack && { frameStack: ghostFrameStack }) };
   const pacmanOptions = withoutGhostRewards(game);
   const given = Object.entries(task.hyperparameters).filter(([name]) => !Object.hasOwn(SETTINGS.shape, name));
+  const ofPacman = given.filter(([name]) => !name.startsWith(TEAM_PREFIX));
   const ofTeam = given.flatMap(([name, value]) =>
     name.startsWith(TEAM_PREFIX) ? [[name.slice(TEAM_PREFIX.length), value]] : [],
   );
@@ -71,7 +79,7 @@ function splitTask(task: Task): BySide<Task> {
     pacman: {
       ...task,
       envOptions: pacmanOptions,
-      hyperparameters: Object.fromEntries(given.filter(([name]) => !name.startsWith(TEAM_PREFIX))),
+      hyperparameters: { sampleActions: true, ...Object.fromEntries(ofPacman) },
       opponents: opponents.filter(isTeam),
       rivalView: teamView,
       resumes: resumes?.pacman,
@@ -81,8 +89,7 @@ function splitTask(task: Task): BySide<Task> {
       player: 'ghosts',
       seed: `${seed}/ghosts`,
       envOptions: { ...without(withoutView(game), ['rewards']), ...teamView },
-      // Pac-Man starts as weak as the team does, and needs no handicap.
-      hyperparameters: { handicap: 0, ...Object.fromEntries(ofTeam) },
+      hyperparameters: { ...FOR_TEAM, ...Object.fromEntries(ofTeam) },
       opponents: opponents.filter((opponent) => !isTeam(opponent)),
       rivalView: viewOf({ envId, envOptions: pacmanOptions }),
       resumes: resumes?.ghosts,
@@ -91,7 +98,7 @@ function splitTask(task: Task): BySide<Task> {
 }
 
 class SelfPlay implements Learner<SelfPlayState> {
-  readonly sides = {} as BySide<Learner & { rival: Rival }>;
+  readonly sides = {} as BySide<SideLearner>;
   readonly envOptions: ParallelOptions;
   readonly observationSpace: Space;
   readonly hyperparameters: object;
@@ -108,9 +115,7 @@ class SelfPlay implements Learner<SelfPlayState> {
     this.tasks = splitTask(task);
     try {
       for (const player of PLAYERS)
-        this.sides[player] = algorithms[player].createLearner(this.tasks[player]) as Learner & {
-          rival: Rival;
-        };
+        this.sides[player] = algorithms[player].createLearner(this.tasks[player]) as SideLearner;
     } catch (error) {
       this.dispose();
       throw error;

@@ -4,6 +4,7 @@ import type { Player } from '../../env/config/players.js';
 import { PacmanGymError, show } from '../../env/core/errors.js';
 import { checkFit, findMismatch } from '../check-fit.js';
 import { setUpMatch } from '../deep/match-setup.js';
+import { FOR_GHOSTS } from '../deep/ppo-hyperparameters.js';
 import { withoutGhostRewards, withoutReplacedPool, withViewOf } from '../game-choice.js';
 import type { AgentFile } from './agent-file.js';
 import { makePlan, type Plan, type PlanOptions } from './plan.js';
@@ -44,6 +45,8 @@ export function planWarmStart(
   const hyperparameters = {
     ...kept,
     ...(player === 'ghosts' && handicap !== undefined && { handicap: 0 }),
+    // Self-play's team starts from random weights, against a Pac-Man who is good already.
+    ...(selfPlay && { 'ghosts.handicap': FOR_GHOSTS.handicap }),
     ...options.hyperparameters,
   };
   return { ...makePlan({ ...options, algo, env, envOptions: game.options, hyperparameters }), from: name };

@@ -57,11 +57,10 @@ test('a ghost is asked only when it has a choice, and has a state of its own', a
   expect([...states.values()].sort()).toEqual([0, 0, 1, 1, 2, 2, 3, 3]);
 });
 
-test('a trained team varies its play by episode alone: in any batch, when watched, and in a replay', async () => {
+test('a trained team plays the same games in any batch, when watched, and in a replay', async () => {
   const pacman = await loadAgent('ppo-procedural');
   const settings = { episodes, ghosts: trained, options: { maxSteps: 150 } };
   const results = await evaluate(pacman, 'PacMan-Classic-v0', settings);
-  expect(new Set(results.episodes.map(({ score }) => score)).size).toBeGreaterThan(1);
   expect(await evaluate(pacman, 'PacMan-Classic-v0', { ...settings, batchSize: 2 })).toEqual(results);
 
   const env = makeMatch(pacman, trained, 'PacMan-Classic-v0', settings.options);

@@ -93,3 +93,12 @@ test.each([
   writeTeam('0');
   expect(run(...args)).toMatchObject({ status: 1, stdout: '', stderr: expect.stringMatching(message) });
 });
+
+// An untrained team takes about 60 steps to stumble on him.
+test('a team learns to catch Pac-Man', () => {
+  const sides = ['--player', 'ghosts', '--opponent', 'random', '--hyper', 'games=16'];
+  const budget = ['--steps', '4e4', '--threads', '1', '--eval-episodes', '100'];
+  expect(json('train', '--env', 'PacMan-Berkeley-v0', ...sides, ...budget).heldOut.meanSteps).toBeLessThan(
+    42,
+  );
+});

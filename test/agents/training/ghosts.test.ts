@@ -1,5 +1,13 @@
 import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { evaluate, loadAgent, loadGhosts, train, type TrainOptions } from '../../../agents/index.js';
+import {
+  evaluate,
+  loadAgent,
+  loadGhosts,
+  train,
+  type TrainOptions,
+  type Turn,
+} from '../../../agents/index.js';
+import { sizeOf } from '../../../env/core/spaces.js';
 import { useTemporaryFolder } from '../temporary-folder.js';
 import { abortAfter, agentText, QUICK } from './runs.js';
 
@@ -102,9 +110,27 @@ test("self-play saves a file for each side, with that side's settings", async ()
   const next = { from: path('both'), steps: 1, evalEpisodes: 0 };
   await train({ ...next, player: 'ghosts', opponents: [path('both')], out: path('team') });
   expect(fileOf('team')).toMatchObject({ player: 'ghosts', training: { from: 'both', opponents: ['both'] } });
-  expect((await train({ ...next, selfPlay: true })).ghosts.player).toBe('ghosts');
+  await train({ ...next, selfPlay: true, out: path('again') });
+  expect(fileOf('again', 'agent-ghosts.json').training.hyperparameters.handicap).toBe(0.5);
   await train({ ...BASE, steps: 1, out: path('both'), overwrite: true });
   expect(existsSync(path('both', 'agent-ghosts.json'))).toBe(false);
+});
+
+test.each<[string, TrainOptions, number]>([
+  ['a plain Pac-Man plays his best move', BASE, 1],
+  ["self-play's samples his moves", SELF_PLAY, 3],
+  ['a team samples its directions', GHOSTS, 2],
+  [
+    'and so does any agent with sampleActions',
+    { ...BASE, hyperparameters: { games: 1, sampleActions: true } },
+    3,
+  ],
+])('%s', async (_, options, distinctMoves) => {
+  const { agent } = await train({ ...options, steps: 1 });
+  const observation = new Float32Array(sizeOf(agent.observationSpace));
+  const turn = { observation, actionMask: Uint8Array.of(1, 0, 1, 1, 0) };
+  const moves = [0.1, 0.5, 0.9].map((draw) => agent.act({ ...turn, random: () => draw } as Turn));
+  expect(new Set(moves).size).toBe(distinctMoves);
 });
 
 test.each<[TrainOptions, string]>([
@@ -123,6 +149,7 @@ test.each<[TrainOptions, string]>([
   [{ opponents: ['ghosts-classic'], envOptions: { ghostRewards: { catch: 1 } } }, 'ghostRewards'],
   [{ opponents: ['ghosts-classic'], algo: 'q' }, 'only against the built-in ghosts'],
   [{ hyperparameters: { handicap: 0.5 } }, 'Name an opponent'],
+  [{ algo: 'dqn', hyperparameters: { sampleActions: true } }, 'sampleActions'],
   [{ selfPlay: true, player: 'ghosts' }, 'trains both sides'],
   [{ selfPlay: true, hyperparameters: { poolSize: 0 } }, 'poolSize'],
   [{ selfPlay: true, hyperparameters: { 'ghosts.epoch': 1 } }, 'epochs'],

@@ -9,7 +9,7 @@ import type { Rollout } from './rollout.js';
 import type { Job } from './threads.js';
 import type { Workspace } from './workspace.js';
 
-export class Collector {
+export class PacmanCollector {
   /** What the network remembers of each game's episode. */
   private readonly states: Float32Array;
   /** The random number for each move. They are drawn beforehand, so it is of no matter which thread plays it. */
