@@ -10,10 +10,11 @@ import { exitOnMistake } from '../cli/output.js';
 import { envIds } from '../env/index.js';
 import { combineRuns } from '../evaluation/index.js';
 import { writeAtomically } from '../files/write.js';
+import { ghosts, selfPlay } from './ghosts.js';
 import { report } from './marks.js';
 import { BASELINE, PLANES, POCKET, RELEASE_DEFAULTS, REMEMBERING, SHIPPED } from './recipes.js';
 import { RUNS, trained } from './trained.js';
-import { backends, speed } from './training-speed.js';
+import { backends, ghostSpeed, speed } from './training-speed.js';
 import { ROOT } from './works.js';
 
 async function pocket(seeds: number[]): Promise<void> {
@@ -163,6 +164,9 @@ const PARTS = {
   classic,
   procedural,
   cnn,
+  ghosts,
+  'self-play': selfPlay,
+  'ghost-speed': ghostSpeed,
   leaks,
   baselines,
   ship,

@@ -3,22 +3,27 @@ const hyper = (...settings: string[]): string => settings.map((setting) => `--hy
 /** Where release 0.1.0's PPO differed, for an MLP. */
 export const RELEASE_DEFAULTS = hyper('epochs=2', 'learningRate=0.003', 'gaeLambda=0.9');
 
+/** With a long horizon and a dear death it pays to wait for a safe moment, and to keep power pellets for later. */
+const CAREFUL = [
+  '--set rewards.death=-25 --set rewards.powerPellet=-3 --set rewards.ghost=0 --set rewards.fruit=0',
+  hyper('discount=0.999', 'gaeLambda=0.96', 'valueWeight=8', 'entropyWeight=0.015', 'learningRate=0.004'),
+  hyper('games=512', 'batchSize=2048'),
+].join(' ');
+
 /** The settings of each shipped agent, as arguments of `pacman-gym train`. Its seed is 0. */
 export const SHIPPED = {
-  // With a long horizon and a dear death it pays to wait for a safe moment, and to keep power pellets for later.
-  'ppo-classic': [
-    '--env PacMan-Classic-v0 --steps 12e6',
-    '--set rewards.death=-25 --set rewards.powerPellet=-3 --set rewards.ghost=0 --set rewards.fruit=0',
-    hyper('discount=0.999', 'gaeLambda=0.96', 'valueWeight=8', 'entropyWeight=0.015', 'learningRate=0.004'),
-    hyper('games=512', 'batchSize=2048', 'epochs=1', 'hidden=[32,32]'),
-  ].join(' '),
+  'ppo-classic': `--env PacMan-Classic-v0 --steps 12e6 ${CAREFUL} ${hyper('epochs=1', 'hidden=[32,32]')}`,
   'ppo-procedural': `--env PacMan-Procedural-v0 --steps 1e6 ${RELEASE_DEFAULTS}`,
   'local-procedural': '--env PacMan-Procedural-v0 --observation local --steps 8e7',
   'dqn-small': '--env PacMan-Small-v0 --algo dqn --steps 3e5',
   'cnn-small':
     '--env PacMan-Small-v0 --observation local --set observation.radius=4 --steps 5e5 --hyper network=cnn --hyper discount=0.97',
-  'ghosts-classic': '--env PacMan-Classic-v0 --player ghosts --opponent ppo-classic greedy --steps 2e6',
+  'ghosts-classic': '--env PacMan-Classic-v0 --player ghosts --opponent ppo-classic --steps 6e6',
 };
+
+export const SELF_PLAY = `--env PacMan-Classic-v0 --self-play --steps 24e6 ${CAREFUL}`;
+/** It takes an `--opponent`. */
+export const FRESH_TEAM = '--env PacMan-Classic-v0 --player ghosts --steps 6e6';
 
 /** The best route on the `pocket` maze is a long way round, so both learners explore more than by default. */
 export const POCKET = {

@@ -60,6 +60,18 @@ export async function speed(seeds: number[], { python }: { python?: string }): P
   }
 }
 
+/** A team against ppo-classic, beside Pac-Man against the built-in ghosts. Both count steps of the game. */
+export function ghostSpeed(seeds: number[]): void {
+  const ratios = seeds.map((seed) => {
+    const [pacman, team] = ['', ' --player ghosts --opponent ppo-classic'].map((side) =>
+      stepsPerSecond(`--seconds 5 --threads 2${side}`, seed),
+    );
+    console.log(`       seed ${seed}: Pac-Man ${Math.round(pacman)}, ghosts ${Math.round(team)}`);
+    return team / pacman;
+  });
+  report("a team's steps a second over Pac-Man's", median(ratios), 'at least', 0.25);
+}
+
 /** Prints the kernels' and tfjs-node's steps a second on one thread, which is what `auto` goes by. */
 export function backends([seed]: number[]): void {
   for (const [name, recipe] of Object.entries(NETWORKS)) {

@@ -23,3 +23,12 @@ test('the own-learner example learns, and makes a GIF', () => {
   expect(percentCleared('own-learner')).toBeGreaterThan(80);
   expect(new GifReader(readFileSync(path('runs/own-learner/game.gif'))).numFrames()).toBeGreaterThan(100);
 });
+
+test('the train-ghosts example counts the catches of both teams', () => {
+  const output = execFileSync(process.execPath, ['dist/examples/train-ghosts.js', '1', '4'], {
+    encoding: 'utf8',
+  });
+  expect(output).toMatch(
+    /^The built-in ghosts take \d\.\d\d lives.*\nThe learned ghosts take \d\.\d\d lives/,
+  );
+});
