@@ -13,7 +13,8 @@ import { vector } from './vector.js';
 type Channels = 'first' | 'last';
 
 export type ObservationSettings =
-  | { readonly type: 'features' | 'vector' | 'discrete' | 'team' }
+  | { readonly type: 'vector' | 'discrete' | 'team' }
+  | { readonly type: 'features'; readonly extended?: boolean }
   | { readonly type: 'grid'; readonly channels?: Channels }
   | {
       readonly type: 'local';

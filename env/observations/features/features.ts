@@ -1,4 +1,5 @@
 // Facts about each of Pac-Man's four directions, then a few about the whole game. One size for every maze.
+import { z } from 'zod';
 import { type Allocate, allocatePlain } from '../../core/buffers.js';
 import { record, validate } from '../../core/validate.js';
 import { firstOf } from '../../engine/direction.js';
@@ -12,6 +13,8 @@ import { Far, Full, fraction, nearness } from '../scales.js';
 import { AtlasCache, onlyTableBytes } from './atlas-cache.js';
 import { type Atlas, Known } from './atlas.js';
 import { NoDot, measureDots, mendDots, nearestAround } from './dot-distances.js';
+import { EXTENDED_NAMES } from './extended-layout.js';
+import { ExtendedFeatures, extendedBytes } from './extended.js';
 import { planGhostFeatures } from './ghost-features.js';
 import { LaneSearch } from './lane-search.js';
 import { FEATURE_NAMES, Way, Whole } from './layout.js';
@@ -33,9 +36,12 @@ class FeaturesEncoder implements Encoder {
   private scratch!: Scratch;
   private prizes!: Prizes;
   private threats!: Threats;
+  private extension: ExtendedFeatures | null = null;
 
   constructor(
     private readonly out: Float32Array,
+    /** The entries of one observation. Any past the standard features are the extended ones. */
+    private readonly size: number,
     count: number,
     { extent, sharedBoards }: ObservationContext,
     allocate: Allocate,
@@ -87,7 +93,7 @@ class FeaturesEncoder implements Encoder {
     const { exits, next, pelletTiles } = board;
     const atlas = this.perGame[slot];
     const dots = this.dots[slot];
-    const first = slot * Whole.Size;
+    const first = slot * this.size;
     const tile = turningTile(game);
     const nearestDot = Math.min(nearestAround(board, dots, tile), NoDot.Distance - 1);
     out.fill(0, first, first + Whole.Size);
@@ -112,6 +118,7 @@ class FeaturesEncoder implements Encoder {
       prizes.drawFruitAndPrey(game, atlas, tile, first);
     this.threats.draw(game, atlas, tile, first, pelletHandicaps);
     this.drawWhole(game, first);
+    if (this.extension !== null) this.extension.draw(game, tile, first + Whole.Size);
   }
 
   private drawWhole({ state, board, ruleSet }: Game, at: number): void {
@@ -131,19 +138,26 @@ class FeaturesEncoder implements Encoder {
     this.scratch = new Scratch(tiles, allocate);
     this.prizes = new Prizes(this.out, search, allocate);
     this.threats = new Threats(this.out, search, allocate);
+    if (this.size > Whole.Size) this.extension = new ExtendedFeatures(this.out, tiles, allocate);
   }
 }
 
+const SETTINGS = record({ extended: z.boolean().default(false) });
+
 export const features: ObservationKind = (settings, context) => {
-  validate(record({}), settings, 'option', ['observation']);
+  const { extended } = validate(SETTINGS, settings, 'option', ['observation']);
   if (context.viewer !== PACMAN) return planGhostFeatures(context);
   const tiles = context.extent.width * context.extent.height;
+  const names = extended ? [...FEATURE_NAMES, ...EXTENDED_NAMES] : FEATURE_NAMES;
   return {
-    space: { type: 'box', shape: [Whole.Size], dtype: 'float32', low: 0, high: 1, names: FEATURE_NAMES },
+    space: { type: 'box', shape: [names.length], dtype: 'float32', low: 0, high: 1, names },
     cacheBytes: ({ width, height }) => 2 * width * height,
-    sharedBytes: SEARCH_BYTES_A_TILE * tiles + (context.sharedBoards === 1 ? onlyTableBytes(tiles) : 0),
+    sharedBytes:
+      SEARCH_BYTES_A_TILE * tiles +
+      (context.sharedBoards === 1 ? onlyTableBytes(tiles) : 0) +
+      (extended ? extendedBytes(tiles) : 0),
     fitsAnyBoard: true,
     createEncoder: (out, count, allocate) =>
-      new FeaturesEncoder(out as Float32Array, count, context, allocate),
+      new FeaturesEncoder(out as Float32Array, names.length, count, context, allocate),
   };
 };

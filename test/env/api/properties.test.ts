@@ -139,7 +139,7 @@ describe.each(RULE_SETS)('under %s rules', (name) => {
     ['64 ghosts', ['%Po.........%', ...Array(8).fill('%...GGGGGGGG%')].join('\n')],
   ])('a maze with %s plays', (_, drawing) => {
     for (const observation of [
-      'features',
+      { type: 'features', extended: true },
       'vector',
       'grid',
       'pixels',

@@ -29,6 +29,7 @@ describe('the compiled step loop gives the same bytes as its source', () => {
 
   test.each([
     [CLASSIC, { observation: 'vector', autoresetMode: 'same-step', rules: { startLevel: 21 } }],
+    [CLASSIC, { observation: { type: 'features', extended: true }, rules: { startLevel: 6 } }],
     [CLASSIC, { observation: 'grid', ghostMinds: ['directional', 'roamer', 'shy', 'random'], maxSteps: 70 }],
     [
       SMALL,

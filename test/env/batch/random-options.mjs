@@ -12,6 +12,7 @@ const pick = (...choices) => choices[Math.floor(random() * choices.length)];
 const { agents, observations, defaults } = describeEnv(id);
 
 const SETTINGS = {
+  features: () => ({ extended: pick(false, true) }),
   grid: () => ({ channels: pick('first', 'last') }),
   local: () => ({ channels: pick('first', 'last'), radius: pick(1, 5, 9), lineOfSight: pick(false, true) }),
   pixels: () => ({
