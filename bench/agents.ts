@@ -91,7 +91,10 @@ async function search({ games }: Flags): Promise<void> {
 
 /** The planner and the shipped network, as shares of a perfect game. It takes no `--games`, since a planner's game is long. */
 async function arcade(): Promise<void> {
-  const entrants = [{ name: 'search', episodes: 30, mark: 0.55 }];
+  const entrants = [
+    { name: 'ppo-arcade', episodes: 100, mark: 0.2 },
+    { name: 'search', episodes: 30, mark: 0.55 },
+  ];
   for (const { name, episodes, mark } of entrants) {
     const { score, meanLevel } = await evaluate(await loadAgent(name), 'PacMan-Arcade-v0', { episodes });
     console.log(

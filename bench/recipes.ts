@@ -13,6 +13,14 @@ const CAREFUL = [
 /** The settings of each shipped agent, as arguments of `pacman-gym train`. Its seed is 0. */
 export const SHIPPED = {
   'ppo-classic': `--env PacMan-Classic-v0 --steps 12e6 ${CAREFUL} ${hyper('epochs=1', 'hidden=[32,32]')}`,
+  // Points alone put no price on a life. A ghost and a fruit are worth the same on every level here.
+  'ppo-arcade': [
+    '--env PacMan-Arcade-v0 --observation features --set observation.extended=true --steps 7e6',
+    '--set rewards.death=-30 --set rewards.clear=10 --set rewards.powerPellet=-2',
+    '--set rewards.ghost=1.5 --set rewards.fruit=3',
+    hyper('discount=0.997', 'gaeLambda=0.9', 'valueWeight=4'),
+    hyper('learningRate=0.004', 'batchSize=2048'),
+  ].join(' '),
   'ppo-procedural': `--env PacMan-Procedural-v0 --steps 1e6 ${RELEASE_DEFAULTS}`,
   'local-procedural': '--env PacMan-Procedural-v0 --observation local --steps 8e7',
   'dqn-small': '--env PacMan-Small-v0 --algo dqn --steps 3e5',

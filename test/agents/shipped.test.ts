@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { evaluate } from '../../agents/evaluate.js';
 import { loadAgent, shippedAgents } from '../../agents/load.js';
@@ -17,6 +18,13 @@ test.each([
 test('local-procedural still clears most unseen mazes', async () => {
   const { clearRate } = await evaluate(await loadAgent('local-procedural'), undefined, { episodes: 100 });
   expect(clearRate).toBeGreaterThan(0.5);
+});
+
+test('ppo-arcade still scores a fifth of a perfect game', () => {
+  // Long games run from the build, where the engine is several times faster than under Jest.
+  const command = 'dist/cli/main.js eval ppo-arcade --episodes 16 --seed tests --json'.split(' ');
+  const [{ score }] = JSON.parse(execFileSync(process.execPath, command, { encoding: 'utf8' })).agents;
+  expect(score.mean).toBeGreaterThan(365_600 / 5);
 });
 
 test('the manual gives the command that made each', () => {
