@@ -1,9 +1,9 @@
 # What steps need beyond Node and Python. A step sources this file, and calls what it needs.
 
 need_chromium() {
-  command -v chromium >/dev/null && return
+  command -v chromium >/dev/null && command -v chromium-headless-shell >/dev/null && return
   apt-get update -qq
-  apt-get install -y -qq --no-install-recommends chromium >/dev/null
+  apt-get install -y -qq --no-install-recommends chromium chromium-headless-shell >/dev/null
 }
 
 # Sets NEWEST_NODE_BIN to a folder with conda-forge's newest node and npm.

@@ -23,7 +23,7 @@ export const LEARNED_GHOSTS = 'ghosts-classic';
 
 /** What Watch suggests to a newcomer, by the label of its button. A trained agent brings its own game. */
 export const HIGHLIGHTS: Record<string, Address<'watch'>> = {
-  Arcade: { screen: 'watch', agent: 'search', game: 'PacMan-Arcade-v0' },
+  Arcade: { screen: 'watch', agent: 'ppo-arcade' },
   'Learned ghosts': { screen: 'watch', ghosts: LEARNED_GHOSTS },
   'Unseen maze': { screen: 'watch', agent: 'local-procedural' },
 };

@@ -67,6 +67,23 @@ test('an agent plays the very game that it plays in Node', async () => {
   expect(JSON.parse(await user.download('Download replay'))).toEqual(JSON.parse(replayText));
 });
 
+test('Arcade is watched to its end, as it ends in Node, and its replay fits in a link', async () => {
+  const { steps, score, level, outcome } = JSON.parse(cli('watch', 'ppo-arcade', '--json'));
+  const user = await open({ link: '#/watch?agent=random&game=PacMan-Tiny-v0' });
+  await user.click('Arcade');
+  expect(await user.episodeLength()).toBe(steps);
+  await user.scrubTo(steps - 50);
+  await user.label('Speed').selectOption('64×');
+  await user.click('Play');
+  await user.sees(`${steps} / ${steps}`);
+  const figures = await Promise.all(['Score', 'Level', 'Outcome'].map(user.figure));
+  expect(figures).toEqual([score, level, outcome].map(String));
+
+  await user.drop('arcade.json', await user.download('Download replay'));
+  await user.sees('arcade (Arcade)');
+  expect(await user.copyLink()).toContain('#/replay?');
+});
+
 test.each([
   ['grid', '.plane'],
   ['pixels', '.plane'],

@@ -136,6 +136,32 @@ test('with storage full, older work stays, and the new is stored once there is r
   expect(await user.stored()).toEqual(['big']);
 });
 
+// The sample is frozen: mend the reader, never the sample.
+test('work that was stored in version 1 opens whole', async () => {
+  const user = await open({
+    ...DESKTOP,
+    link: '#/library',
+    storage: 'test/fixtures/playground-library-1.json.gz',
+  });
+  const show = async (name: string, button: string) => {
+    await user.visit('#/library');
+    await pressIn(user, name, button);
+  };
+  await show('room', 'Edit');
+  await user.click('Undo');
+  expect(await user.download('Save')).toBe(MAZE);
+
+  await show('Small · Level 1', 'Continue');
+  expect([await user.heading(), await user.figure('Score')]).toEqual(['Paused', '40']);
+
+  await show('trained', 'Curves');
+  expect(await user.figure('Steps')).toBe('8.19K');
+  await user.click('Resume');
+  await user.page.locator('dd[aria-label="Steps"]').filter({ hasNotText: '8.19K' }).waitFor();
+  await user.click('Stop training');
+  expect(JSON.parse(await user.download('Download agent')).training.steps).toBeGreaterThan(8192);
+});
+
 test('an item of a newer version is left as it is', async () => {
   const user = await open({ link: '#/library' });
   await user.page.evaluate(() => {

@@ -2,6 +2,7 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
+import { gunzipSync } from 'node:zlib';
 import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
 
 const QUIET = ['gpu', 'quic', 'background-networking', 'component-update', 'sync'].map(
@@ -20,6 +21,13 @@ interface Opening extends BrowserContextOptions {
   link?: string;
   /** How many bytes the page may store. */
   quota?: number;
+  /** A gzipped `storageState` of Playwright's, as the page's storage. */
+  storage?: string;
+}
+
+function storageAt(url: string, file: string) {
+  const [stored] = JSON.parse(gunzipSync(readFileSync(file)).toString()).origins;
+  return { cookies: [], origins: [{ ...stored, origin: new URL(url).origin }] };
 }
 
 /** `flags` come before the command. */
@@ -32,7 +40,8 @@ export function usePlayground(...flags: string[]) {
       stdio: ['ignore', 'pipe', 'inherit'],
     });
     ({ url } = JSON.parse(String(await once(server.stdout, 'data'))));
-    const executablePath = execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim();
+    // The shell has no window to build, so it opens a page for a third of the CPU.
+    const executablePath = execFileSync('which', ['chromium-headless-shell'], { encoding: 'utf8' }).trim();
     browser = await chromium.launch({ executablePath, args: QUIET });
   });
   afterEach(async () => {
@@ -44,10 +53,11 @@ export function usePlayground(...flags: string[]) {
     await browser?.close();
   });
 
-  return async ({ frozen, before, link = '', quota, ...options }: Opening = {}) => {
+  return async ({ frozen, before, link = '', quota, storage, ...options }: Opening = {}) => {
     const context = await browser.newContext({
       viewport: { width: 800, height: 520 },
       reducedMotion: 'reduce',
+      storageState: storage && storageAt(url, storage),
       ...options,
     });
     context.setDefaultTimeout(60_000);
