@@ -137,11 +137,11 @@ test('with storage full, older work stays, and the new is stored once there is r
 });
 
 // The sample is frozen: mend the reader, never the sample.
-test('work that was stored in version 1 opens whole', async () => {
+test('work that release 0.2.0 stored opens whole', async () => {
   const user = await open({
     ...DESKTOP,
     link: '#/library',
-    storage: 'test/fixtures/playground-library-1.json.gz',
+    storage: 'test/release/fixtures/0.2.0/library.json.gz',
   });
   const show = async (name: string, button: string) => {
     await user.visit('#/library');

@@ -93,6 +93,15 @@ test("the user's own agent travels as a replay, and is never mistaken for anothe
   await user.sees('Your own agent does not fit in a link');
 });
 
+test('links that release 0.2.0 made show what they did', async () => {
+  const user = await open({ link: '#/scores' });
+  for (const { link, shows } of JSON.parse(readFileSync('test/release/fixtures/0.2.0/links.json', 'utf8'))) {
+    await user.visit(link);
+    for (const [name, figure] of Object.entries<string>(shows))
+      await user.page.locator(`dd[aria-label="${name}"]`, { hasText: new RegExp(`^${figure}$`) }).waitFor();
+  }
+});
+
 test('a damaged or oversized link says what is wrong, as text, and leads to the main menu', async () => {
   const user = await open();
   await user.drop('maze.lay', MAZE);
