@@ -10,9 +10,11 @@ import { Far, fraction, nearness } from '../scales.js';
 import { Route } from './extended-layout.js';
 import type { GhostForecast } from './ghost-forecast.js';
 
-/** The value at which each measure of a zone reads as 1. A zone reaches no farther than `Steps`. */
+/** A zone reaches no farther than this. */
+const MAX_STEPS = 32;
+
+/** The count at which each measure of a zone reads as 1. */
 const enum FullZone {
-  Steps = 32,
   Tiles = 128,
   Junctions = 12,
   Dots = 32,
@@ -52,7 +54,7 @@ export class SafeZones {
     let toPellet: number = Far.Steps;
     let end = 1;
     isVisited[from] = isVisited[(queue[0] = first)] = 1;
-    for (let steps = 1, head = 0; steps <= FullZone.Steps && head < end; steps++) {
+    for (let steps = 1, head = 0; steps <= MAX_STEPS && head < end; steps++) {
       reach = steps;
       for (const stepsEnd = end; head < stepsEnd; head++) {
         const tile = queue[head];
@@ -77,8 +79,8 @@ export class SafeZones {
 
     out[at + Route.ZoneTiles] = Math.sqrt(fraction(end, FullZone.Tiles));
     out[at + Route.ZoneJunctions] = Math.sqrt(fraction(junctions, FullZone.Junctions));
-    out[at + Route.ZoneDepth] = fraction(depth, FullZone.Steps);
-    out[at + Route.ZoneReach] = fraction(reach, FullZone.Steps);
+    out[at + Route.ZoneDepth] = fraction(depth, MAX_STEPS);
+    out[at + Route.ZoneReach] = fraction(reach, MAX_STEPS);
     out[at + Route.ZoneDots] = fraction(dots, FullZone.Dots);
     out[at + Route.ZoneDot] = nearness(toDot);
     out[at + Route.ZonePellet] = toPellet < Far.Steps ? (1 + nearness(toPellet)) / 2 : 0;
