@@ -81,7 +81,7 @@ const heavy = () => prepare('.cache/trainers', 'test/python/trainers/requirement
 
 /** @type {Record<string, (args: string[]) => void>} */
 const TASKS = {
-  test: (args) => run(light(), ['-m', 'pytest', '-q', ...IN_PARALLEL, ...args]),
+  test: (args) => run(light(), ['-m', 'pytest', '-q', ...(args.length > 0 ? args : IN_PARALLEL)]),
   trainers(args) {
     const python = heavy();
     run(python, ['-m', 'pytest', '-q', 'test/python/trainers', ...args]);

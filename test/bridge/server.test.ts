@@ -1,3 +1,4 @@
+import { closeSync, openSync, readFileSync, writeSync } from 'node:fs';
 import { INFO_KEYS, makeVec } from '../../env/index.js';
 import { bytesOf, Client, SMALL, startServer, until } from './client.js';
 
@@ -28,6 +29,35 @@ test('a batch on the wire is the batch in Node, byte for byte', async () => {
     expect(frames).toEqual(expected.map(bytesOf));
   }
 });
+
+(process.platform === 'linux' ? test : test.skip)(
+  'after share, a step writes the frames of the wire to the file, whether it comes by message or by mailbox',
+  async () => {
+    const client = new Client((await startServer()).address);
+    const making = { op: 'makeVec', count: 3 };
+    const [session, wired] = [await client.start(making), await client.start(making)];
+    expect((await client.call({ op: 'stepMailbox', session })).error.code).toBe('protocol');
+    await client.send({ op: 'share', session });
+    const { pid, fd, token, frames, mailbox } = JSON.parse(String((await client.socket.receive())[0]));
+    const path = `/proc/${pid}/fd/${fd}`;
+    const actions = Buffer.of(2, 3, 2);
+    const expectNextStep = async () => {
+      const file = readFileSync(path);
+      expect(file.toString('latin1', 0, token.length)).toBe(token);
+      const shared = frames.map(([offset, bytes]) => file.subarray(offset, offset + bytes));
+      expect(shared).toEqual((await client.call({ op: 'step', session: wired }, actions)).frames);
+    };
+    expect((await client.call({ op: 'step', session }, actions)).frames).toEqual([]);
+    await expectNextStep();
+
+    const file = openSync(path, 'r+');
+    writeSync(file, actions, 0, 3, mailbox[0] + 128);
+    writeSync(file, Uint32Array.of(1), 0, 4, mailbox[0]);
+    closeSync(file);
+    for (let asked = 0; asked < 2; asked++) await client.call({ op: 'stepMailbox', session });
+    await expectNextStep();
+  },
+);
 
 test("info keys are only ever added after release 0.1.0's, which a client may read by position", async () => {
   const first =

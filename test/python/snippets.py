@@ -1,7 +1,6 @@
 """Runs a page's Python blocks in order, as one program."""
 
 import re
-import sys
 
 from support import CLI, ROOT, run
 
@@ -19,9 +18,11 @@ def pages(*, with_trainers):
     ]
 
 
-def run_page(page, folder, serve):
-    """Servers of the test's own stand in for the addresses that a page names."""
+def run_page(page, folder, serve, monkeypatch):
+    """In this process, which saves starting a Python and a server. Our servers stand in for a page's."""
     program = program_of(page)
+    # Here the ids are registered already, so a missing import would not show.
+    assert "gym.make" not in program or re.search(r"import .*pacman_gym|from pacman_gym|pacman_gym:", program)
     (folder / "mine.lay").write_text("%%%%%%%\n%P...G%\n% %%% %\n%     %\n%%%%%%%\n")
     if "127.0.0.1:5555" in program:
         program = program.replace(
@@ -32,5 +33,5 @@ def run_page(page, folder, serve):
             run(*CLI, "keys", name, cwd=folder)
         keys = ["--key", folder / "server.key", "--allow", folder / "laptop.pub"]
         program = program.replace("tcp://HOST:5555", serve("--bind", "tcp://127.0.0.1:*", *keys).address)
-    (folder / "page.py").write_text(f'{program}\nprint("the end of the page")\n', "utf-8")
-    return run(sys.executable, "page.py", cwd=folder)
+    monkeypatch.chdir(folder)
+    exec(compile(f'{program}\nprint("the end of the page")', page, "exec"), {"__name__": "__main__"})

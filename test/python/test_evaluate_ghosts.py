@@ -24,7 +24,7 @@ def test_each_side_may_be_a_name_or_a_policy_and_plays_as_in_the_command(ghosts,
     for pacman in ("greedy", first_way):
         results = evaluate(pacman, CLASSIC, 3, ghosts=ghosts, batch_size=2, max_steps=80)
         results.save(tmp_path / "python.json")
-        in_node = json.loads((tmp_path / f"node/{results.name}.json").read_text())
+        in_node = json.loads((tmp_path / f"node/{results.name}-vs-{results.ghosts}.json").read_text())
         in_python = json.loads((tmp_path / "python.json").read_text())
         for part in ("name", "episodes", "best", "worst"):
             assert in_python[part] == in_node[part]

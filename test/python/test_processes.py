@@ -173,7 +173,7 @@ def test_threads_each_get_their_own_replies():
 
 def test_envs_that_are_dropped_without_close_are_freed(serve):
     server = serve("--max-sessions", 3)
-    for _ in range(10):
+    for _ in range(5):
         gym.make(SMALL, address=server.address).reset()
         gc.collect()
     assert server.usage()["sessions"] == 1

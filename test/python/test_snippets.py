@@ -4,5 +4,6 @@ from snippets import pages, run_page
 
 
 @pytest.mark.parametrize("page", pages(with_trainers=False))
-def test_the_python_of_a_page_runs(page, tmp_path, serve):
-    assert run_page(page, tmp_path, serve).endswith("the end of the page\n")
+def test_the_python_of_a_page_runs(page, tmp_path, serve, monkeypatch, capsys):
+    run_page(page, tmp_path, serve, monkeypatch)
+    assert capsys.readouterr().out.endswith("the end of the page\n")

@@ -108,7 +108,6 @@ def test_a_vector_wrapper_gives_what_it_does_over_sync_vector_env(name, argument
         "MultiEpisodeParallelEnv": [2],
         "NanNoopParallelV1": [0],
         "NanRandomParallelV1": [],
-        "NanZerosParallelV1": [],
         "PadActionSpaceParallelV1": [],
         "PadObservationsParallelV1": [],
         "ReshapeObservationParallelV1": [(84, 252)],

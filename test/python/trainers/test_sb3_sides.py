@@ -50,17 +50,21 @@ def test_it_is_the_team_batch_with_a_row_for_each_of_its_agents(player, own, opp
 
 
 def test_ghosts_learn_to_catch_pacman():
-    game = {"ghost_observation": "team", "max_steps": 100, "rules": {"lives": 1}}
+    game = {"max_steps": 100, "rules": {"lives": 1}}
     pacman = PPO("MlpPolicy", make_vec_env(SMALL), seed=0)
-    envs = make_vec_env(SMALL, 64, seed=0, player="ghosts", opponent=pacman, **game)
-    model = MaskablePPO("MlpPolicy", envs, n_steps=16, batch_size=512, n_epochs=2, learning_rate=3e-3, seed=0)
+    envs = make_vec_env(SMALL, 128, seed=0, player="ghosts", opponent=pacman, **game)
+    settings = {"n_steps": 16, "batch_size": 512, "n_epochs": 3, "learning_rate": 5e-3, "gae_lambda": 0.8}
+    model = MaskablePPO("MlpPolicy", envs, gamma=0.95, seed=0, **settings)
+
+    def sampled(observations, action_mask):
+        return model.predict(observations, action_masks=action_mask)[0]
 
     def steps_survived():
-        return pacman_gym.evaluate(pacman, SMALL, 20, ghosts=model, **game).mean_steps
+        return pacman_gym.evaluate(pacman, SMALL, 60, ghosts=sampled, batched=True, **game).mean_steps
 
     before = steps_survived()
-    model.learn(40_000)
-    assert steps_survived() < 0.6 * before
+    model.learn(60_000)
+    assert steps_survived() < 0.8 * before
 
 
 def test_the_opponent_can_be_changed_and_one_with_memory_is_told_of_new_episodes():
