@@ -12,8 +12,8 @@ import { combineRuns } from '../evaluation/index.js';
 import { writeAtomically } from '../files/write.js';
 import { ghosts, selfPlay } from './ghosts.js';
 import { report } from './marks.js';
-import { BASELINE, PLANES, POCKET, RELEASE_DEFAULTS, REMEMBERING, SHIPPED } from './recipes.js';
-import { RUNS, trained } from './trained.js';
+import { ARCADE_START, BASELINE, PLANES, POCKET, RELEASE_DEFAULTS, REMEMBERING, SHIPPED } from './recipes.js';
+import { RUNS, runTrain, trained } from './trained.js';
 import { backends, ghostSpeed, speed } from './training-speed.js';
 import { ROOT } from './works.js';
 
@@ -145,6 +145,7 @@ async function baselines(): Promise<void> {
 async function ship(): Promise<void> {
   for (const [name, recipe] of Object.entries(SHIPPED)) {
     if (existsSync(join(ROOT, `agents/shipped/${name}.json`))) continue;
+    if (name === 'ppo-arcade') runTrain(ARCADE_START.recipe, 0, ARCADE_START.out, '--overwrite');
     await trained(name, recipe, 0);
     writeAtomically(
       join(ROOT, `agents/shipped/${name}.json`),

@@ -10,16 +10,24 @@ const CAREFUL = [
   hyper('games=512', 'batchSize=2048'),
 ].join(' ');
 
-/** The settings of each shipped agent, as arguments of `pacman-gym train`. Its seed is 0. */
-export const SHIPPED = {
-  'ppo-classic': `--env PacMan-Classic-v0 --steps 12e6 ${CAREFUL} ${hyper('epochs=1', 'hidden=[32,32]')}`,
-  // Points alone put no price on a life. A ghost and a fruit are worth the same on every level here.
-  'ppo-arcade': [
+/** The run that `ppo-arcade` starts from. Its rewards are weights, since points put no price on a life. */
+export const ARCADE_START = {
+  out: 'runs/arcade-start',
+  recipe: [
     '--env PacMan-Arcade-v0 --observation features --set observation.extended=true --steps 7e6',
     '--set rewards.death=-30 --set rewards.clear=10 --set rewards.powerPellet=-2',
     '--set rewards.ghost=1.5 --set rewards.fruit=3',
-    hyper('discount=0.997', 'gaeLambda=0.9', 'valueWeight=4'),
-    hyper('learningRate=0.004', 'batchSize=2048'),
+    hyper('discount=0.997', 'gaeLambda=0.9', 'valueWeight=4', 'learningRate=0.004', 'batchSize=2048'),
+  ].join(' '),
+};
+
+/** The settings of each shipped agent, as arguments of `pacman-gym train`. Its seed is 0. */
+export const SHIPPED = {
+  'ppo-classic': `--env PacMan-Classic-v0 --steps 12e6 ${CAREFUL} ${hyper('epochs=1', 'hidden=[32,32]')}`,
+  'ppo-arcade': [
+    `--env PacMan-Arcade-v0 --from ${ARCADE_START.out} --steps 12e6`,
+    '--set rewards.death=-45 --set rewards.ghost=2.5 --set rewards.fruit=4',
+    hyper('entropyWeight=0.02', 'learningRate=0.003'),
   ].join(' '),
   'ppo-procedural': `--env PacMan-Procedural-v0 --steps 1e6 ${RELEASE_DEFAULTS}`,
   'local-procedural': '--env PacMan-Procedural-v0 --observation local --steps 8e7',

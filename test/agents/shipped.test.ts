@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { evaluate } from '../../agents/evaluate.js';
 import { loadAgent, shippedAgents } from '../../agents/load.js';
-import { SHIPPED } from '../../bench/recipes.js';
+import { ARCADE_START, SHIPPED } from '../../bench/recipes.js';
 
 test.each([
   ['ppo-classic', {}],
@@ -32,6 +32,7 @@ test('the manual gives the command that made each', () => {
     .replace(/ \\\n +/g, ' ')
     .replaceAll("'", '');
   expect(shippedAgents().sort()).toEqual(Object.keys(SHIPPED).sort());
+  expect(manual).toContain(`train ${ARCADE_START.recipe} --out ${ARCADE_START.out} --seed 0\n`);
   for (const [name, recipe] of Object.entries(SHIPPED)) {
     const { envId, training } = JSON.parse(readFileSync(`agents/shipped/${name}.json`, 'utf8'));
     expect(manual).toContain(`pacman-gym train ${recipe} --seed ${training.seed}\n`);
