@@ -37,7 +37,7 @@ export const SHIPPED = {
   'ghosts-classic': '--env PacMan-Classic-v0 --player ghosts --opponent ppo-classic --steps 6e6',
 };
 
-export const SELF_PLAY = `--env PacMan-Classic-v0 --self-play --steps 24e6 ${CAREFUL}`;
+export const SELF_PLAY = `--env PacMan-Classic-v0 --self-play --steps 4e7 ${CAREFUL}`;
 /** It takes an `--opponent`. */
 export const FRESH_TEAM = '--env PacMan-Classic-v0 --player ghosts --steps 6e6';
 
