@@ -69,3 +69,6 @@ export interface Agent<State = unknown> {
   /** Frees what the garbage collector cannot. */
   dispose?(): void;
 }
+
+/** The part of an agent that a saved policy supplies. The rest comes from the agent file. */
+export type Policy = Pick<Agent, 'initialState' | 'act' | 'actAll' | 'explain' | 'dispose'>;

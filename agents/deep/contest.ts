@@ -4,8 +4,8 @@ import type { Allocate } from '../../env/core/buffers.js';
 import { scramble } from '../../env/engine/chance.js';
 import type { Agent } from '../agent.js';
 import type { Blueprint } from './blueprint.js';
-import type { PerGame, TrainingGames } from './games.js';
 import { Opponents, type OpponentState, type PortableOpponent } from './opponents.js';
+import { definePerGame, type PerGame, type Share } from './per-game.js';
 import type { Job, Threads } from './threads.js';
 
 export class Contest {
@@ -19,7 +19,7 @@ export class Contest {
   private readonly putOnThreads: Job<{ place: number; opponent: PortableOpponent | Agent }, void>;
 
   constructor(
-    private readonly games: TrainingGames,
+    private readonly games: Share,
     envs: MatchEnv | undefined,
     { player }: Blueprint,
     threads: Threads,
@@ -32,7 +32,9 @@ export class Contest {
       this.opponents = new Opponents(envs, otherSide, (slot) => this.random(slot));
     }
     this.putOnThreads = threads.defineOwned((_, { place, opponent }) => this.opponents.put(place, opponent));
-    this.state = games.definePerGame(
+    this.state = definePerGame(
+      threads,
+      games,
       (slot) => this.opponents.saveGame(slot),
       (slot, state) => this.opponents.loadGame(slot, state),
     );

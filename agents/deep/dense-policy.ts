@@ -4,7 +4,7 @@ import { allocateObservations } from '../../env/core/buffers.js';
 import { bytesOf } from '../../env/core/spaces.js';
 import { createMemory, Heap } from '../../env/wasm/heap.js';
 import { GATES } from '../kernels/lstm.js';
-import type { Policy } from '../training/learner.js';
+import type { Policy } from '../agent.js';
 import { countWeights, KernelNetwork, type Layout, scratchBytes } from './kernel-network.js';
 import { createPolicy, POLICY_ROWS } from './policy.js';
 

@@ -9,6 +9,7 @@ import type { Blueprint } from './blueprint.js';
 import { Contest } from './contest.js';
 import type { OpponentState } from './opponents.js';
 import { ownRewards, type RewardFunction } from './own-reward.js';
+import type { Share } from './per-game.js';
 import { cut, type Job, type Threads } from './threads.js';
 
 /** A reward scale that a run starts with counts for this many steps of its own. */
@@ -36,18 +37,10 @@ export interface GamesState {
   opponents?: OpponentState[];
 }
 
-/** Something that each thread keeps for its own games, as one list for a checkpoint. */
-export interface PerGame<State> {
-  save(): State[];
-  load(states: State[]): void;
-}
-
 /** The games that a learner trains on, with a tally of their episodes and rewards. Each thread steps its own share. */
-export class TrainingGames {
+export class TrainingGames implements Share {
   readonly numEnvs: number;
-  /** How many threads have a share. */
   readonly shares: number;
-  /** This thread's share is the games from `first` up to `end`. */
   readonly first: number;
   readonly end: number;
   /** The share's latest step, as Pac-Man has it but with the learner's rewards. Its arrays are the env's own. */
@@ -67,7 +60,7 @@ export class TrainingGames {
 
   constructor(
     blueprint: Blueprint,
-    private readonly threads: Threads,
+    threads: Threads,
     allocate: Allocate,
     private readonly reward?: RewardFunction,
   ) {
@@ -99,24 +92,6 @@ export class TrainingGames {
       (share, parts) => void (this.now = this.envs.restore(parts[share])),
     );
     if (envOptions.players) this.contest = new Contest(this, this.envs, blueprint, threads, allocate);
-  }
-
-  /** Like a job, it must be defined on every thread. A slot counts from the start of a thread's share. */
-  definePerGame<State>(
-    save: (slot: number) => State,
-    load: (slot: number, state: State) => void,
-  ): PerGame<State> {
-    const { threads, shares, first, end } = this;
-    const saveShares = threads.defineOwned(() =>
-      Array.from({ length: end - first }, (_, slot) => save(slot)),
-    );
-    const loadShares = threads.defineOwned((_, all: State[]) =>
-      all.slice(first, end).forEach((state, slot) => load(slot, state)),
-    );
-    return {
-      save: () => saveShares(shares).flat() as State[],
-      load: (states) => void loadShares(shares, states),
-    };
   }
 
   /** The typical size of a return. Dividing rewards by it lets one learning rate suit every reward scheme. */

@@ -8,8 +8,9 @@ import { ACTIONS } from '../actions.js';
 import { drawAction, softmaxInto } from './actions.js';
 import { copyArrays, range } from './arrays.js';
 import type { Contest } from './contest.js';
-import type { PerGame, TrainingGames } from './games.js';
+import type { TrainingGames } from './games.js';
 import type { Network } from './network.js';
+import { definePerGame, type PerGame } from './per-game.js';
 import type { Rollout } from './rollout.js';
 import type { Job } from './threads.js';
 import type { Workspace } from './workspace.js';
@@ -68,7 +69,9 @@ export class GhostCollector {
       previousRow: NONE,
     }));
     this.playShares = threads.defineOwned(() => this.playShare());
-    this.state = games.definePerGame(
+    this.state = definePerGame(
+      threads,
+      games,
       (slot) => this.moves.slice(slot * size, (slot + 1) * size).map(copyArrays),
       (slot, moves) => void this.moves.splice(slot * size, size, ...moves.map(copyArrays)),
     );

@@ -5,9 +5,9 @@ import type { EnvOptions } from '../../env/config/options.js';
 import type { Space } from '../../env/core/spaces.js';
 import { validate } from '../../env/core/validate.js';
 import { bestActions, legalActions, pick } from '../actions.js';
-import type { Turn } from '../agent.js';
+import type { Policy, Turn } from '../agent.js';
 import { turnsOf } from '../play.js';
-import type { Learner, Policy, Round, Task } from '../training/learner.js';
+import type { Learner, Round, Task } from '../training/learner.js';
 
 /** Action values that can be learned. `State` is all that they need to know of a turn. */
 export interface QFunction<State, Saved> {

@@ -14,7 +14,7 @@ import type { NetworkHyperparameters } from '../deep/hyperparameters.js';
 import { countWeights, type Layout } from '../deep/kernel-network.js';
 import type { Head } from '../deep/network.js';
 import { createPolicy, POLICY_ROWS } from '../deep/policy.js';
-import type { Policy } from '../training/learner.js';
+import type { Policy } from '../agent.js';
 import { SAVED_MODEL, type SavedModel } from '../training/saved-model.js';
 import { checkShapes, getWeights, stateSizeOf, weightSpecsOf } from './models.js';
 import { TfjsNetwork } from './tfjs-network.js';

@@ -2,7 +2,7 @@ import type { EnvOptions } from '../../env/config/options.js';
 import type { Player } from '../../env/config/players.js';
 import type { Space } from '../../env/core/spaces.js';
 import type { ObservationOptions } from '../../env/observations/index.js';
-import type { Agent } from '../agent.js';
+import type { Agent, Policy } from '../agent.js';
 import type { DensePolicy } from '../deep/dense-policy.js';
 import type { PortableOpponent } from '../deep/opponents.js';
 
@@ -106,9 +106,6 @@ export interface Learner<State = unknown> {
   /** Frees what the garbage collector cannot. */
   dispose?(): void;
 }
-
-/** The part of an agent that a saved policy supplies. The rest comes from the agent file. */
-export type Policy = Pick<Agent, 'initialState' | 'act' | 'actAll' | 'explain' | 'dispose'>;
 
 export interface Algorithm {
   /** For networks: whether the kernels can compute the one that these settings give. */
