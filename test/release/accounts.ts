@@ -1,7 +1,7 @@
 // Short accounts of what a game or an agent does, to compare with those that were recorded beside the samples.
 import CRC32 from 'crc-32';
-import { type Agent, makeFor, playEpisode } from '../../agents/index.js';
-import { make, makeParallel, makeVec, type PacManState } from '../../env/index.js';
+import { type Agent, builtInAgent, evaluate, makeFor, playEpisode } from '../../agents/index.js';
+import { make, makeParallel, makeParallelVec, makeVec, type PacManState } from '../../env/index.js';
 
 const hashOf = (numbers: ArrayLike<number> | number) =>
   CRC32.str(typeof numbers === 'number' ? String(numbers) : Array.from(numbers).join());
@@ -19,6 +19,13 @@ export async function accountOfAgent(agent: Agent) {
     else moves += action;
   }
   return { moves, value };
+}
+
+/** A team's moves in one game against `greedy`. */
+export async function accountOfTeam(ghosts: Agent) {
+  const settings = { ghosts, episodes: 1, options: { maxSteps: 80 } };
+  const { best } = await evaluate(builtInAgent('greedy'), ghosts.envId, settings);
+  return { moves: best.ghostActions };
 }
 
 /** Each kind of env behind one interface. Every agent or game takes the same action. */
@@ -42,6 +49,16 @@ export const DRIVERS = {
     });
     const step = (action) => env.step(Object.fromEntries(env.agents.map((agent) => [agent, action])));
     return { env, view, step, states: () => [env.state()] };
+  },
+  teams(envId, options) {
+    const env = makeParallelVec(envId, 3, options);
+    const view = ({ observations, rewards }) => ({
+      observations: Object.values(observations),
+      rewards: Object.values<Float64Array>(rewards).flatMap((ofAgent) => [...ofAgent]),
+    });
+    const step = (action) =>
+      env.step(Object.fromEntries(env.agents.map((agent) => [agent, [action, action, action]])));
+    return { env, view, step, states: () => [0, 1, 2].map((index) => env.state(index)) };
   },
 };
 

@@ -3,16 +3,25 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as tf from '@tensorflow/tfjs';
-import { compareResults, evaluate, loadAgent, loadResults, renderReport, train } from '../../agents/index.js';
+import {
+  compareResults,
+  evaluate,
+  loadAgent,
+  loadGhosts,
+  loadResults,
+  renderReport,
+  train,
+} from '../../agents/index.js';
 import { toTensor, useBackend } from '../../agents/tfjs/index.js';
 import { ALGORITHM_NAMES } from '../../agents/training/algorithms.js';
 import { readKeyPair, readPublicKey } from '../../bridge/index.js';
 import { make, parseMaze, playReplay, verifyReplay } from '../../env/index.js';
+import { verifySubmission } from '../../evaluation/benchmark/verify.js';
 import { allGames } from '../../playground/games.js';
 import { BestScores } from '../../playground/play/scores.js';
 import { useTemporaryFolder } from '../agents/temporary-folder.js';
 import { Client, startServer } from '../bridge/client.js';
-import { accountOfAgent, accountOfSnapshot, accountOfState } from './accounts.js';
+import { accountOfAgent, accountOfSnapshot, accountOfState, accountOfTeam } from './accounts.js';
 
 // The page imports the built package by name, which jest cannot load.
 jest.mock('pacman-gym', () => jest.requireActual('../../env/index.js'), { virtual: true });
@@ -31,6 +40,9 @@ const readLog = (run: string) =>
 /** A network's arithmetic may round otherwise under another Node or TF.js. */
 const roughly = ({ moves, value }) => ({ moves, value: value && expect.closeTo(value, 3) });
 
+const loadSide = (folder: string, player?: string) => (player === 'ghosts' ? loadGhosts : loadAgent)(folder);
+const accountOf = (agent) => (agent.player === 'ghosts' ? accountOfTeam : accountOfAgent)(agent);
+
 beforeAll(() => useBackend('wasm'));
 
 test('every algorithm has a sample', () => {
@@ -40,28 +52,34 @@ test('every algorithm has a sample', () => {
   expect(new Set(runs.map(({ algo }) => algo))).toEqual(new Set(ALGORITHM_NAMES));
 });
 
-describe.each(RELEASES)('from release %s', (release) => {
+function samplesOf(release: string) {
   const sample = (...names: string[]) => join(FIXTURES, release, ...names);
   const records = readJson(sample('records.json'));
   // Named by the files, so that a sample with no record fails.
   const each = (folder: string) => readdirSync(sample(folder)).map((name) => [name, records[folder][name]]);
+  return { sample, records, each };
+}
+
+describe.each(RELEASES)('from release %s', (release) => {
+  const { sample, records, each } = samplesOf(release);
 
   describe.each(each('training'))('the training folder %s', (name, record) => {
     const folder = sample('training', name);
 
     test('holds an agent that plays its recorded moves', async () => {
-      const agent = await loadAgent(folder);
+      const agent = await loadSide(folder, record.player);
       const { envId, envOptions, observationSpace } = readJson(join(folder, 'agent.json'));
       expect(agent).toMatchObject({ envId, envOptions, observationSpace });
-      expect(await accountOfAgent(agent)).toEqual(roughly(record.agent));
+      expect(await accountOf(agent)).toEqual(roughly(record.agent));
     });
 
     test('resumes, and ends as the run did that never stopped', async () => {
       const out = path(release, name);
       cpSync(folder, out, { recursive: true });
-      const { agent, ...result } = await train({ out, resume: true });
+      const { agent, ghosts, ...result } = await train({ out, resume: true });
       expect(result).toMatchObject(record.resumed.metrics);
-      expect(await accountOfAgent(agent)).toEqual(roughly(record.resumed.agent));
+      expect(await accountOf(agent)).toEqual(roughly(record.resumed.agent));
+      expect(ghosts && (await accountOfTeam(ghosts))).toEqual(record.resumed.ghosts);
 
       const before = readLog(folder);
       expect(before.at(-1).steps).toBeLessThan(result.steps);
@@ -89,6 +107,10 @@ describe.each(RELEASES)('from release %s', (release) => {
     expect(verifyReplay(text)).toMatchObject(ending);
     expect(accountOfState([...playReplay(text)].at(-1).env.state())).toMatchObject(state);
   });
+});
+
+describe('formats that release 0.1.0 began', () => {
+  const { sample, each } = samplesOf('0.1.0');
 
   test('saved results read back, compare with new ones, and make a report', async () => {
     const { version, best, worst, ...stored } = readJson(sample('results.json'));
@@ -142,5 +164,28 @@ describe.each(RELEASES)('from release %s', (release) => {
     const { address } = await startServer({ bind: 'tcp://127.0.0.1:*', curve });
     const own = { curveServerKey: allowed, curvePublicKey: keys.publicKey, curveSecretKey: keys.secretKey };
     expect(await new Client(address, own).start()).toEqual(expect.any(String));
+  });
+});
+
+describe('formats that release 0.2.0 began or changed', () => {
+  const { sample, records, each } = samplesOf('0.2.0');
+
+  test('a folder of seeds resumes, and each run ends as it did with no stop', async () => {
+    const out = path('seeds');
+    cpSync(sample('seeds'), out, { recursive: true });
+    const { runs } = await train({ out, resume: true });
+    expect(await Promise.all(runs.map(({ agent }) => accountOfAgent(agent)))).toEqual(
+      records.seeds.map(roughly),
+    );
+  });
+
+  test.each(each('results'))('the results %s read back, and their replays verify', async (name, record) => {
+    const results = await loadResults(sample('results', name));
+    expect(results).toMatchObject({ ...readJson(sample('results', name)), ...record });
+    expect(verifyReplay(results.best).score).toBe(results.score.max);
+  });
+
+  test("a benchmark's result file verifies to its recorded score", () => {
+    expect(verifySubmission(readFileSync(sample('benchmark.json'), 'utf8'))).toMatchObject(records.benchmark);
   });
 });

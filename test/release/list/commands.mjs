@@ -6,7 +6,12 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 
 const TINY = ['--env', 'PacMan-Tiny-v0'];
+const RESULT_FILE = resolve('test/release/fixtures/0.2.0/benchmark.json');
 const ARGUMENTS = {
+  'benchmark list': [],
+  'benchmark run': ['memory-v0', '--agent', 'random'],
+  'benchmark verify': [RESULT_FILE],
+  'benchmark table': [RESULT_FILE],
   envs: [],
   eval: ['random', 'greedy', ...TINY, '--episodes', '2'],
   keys: ['mine'],
@@ -26,7 +31,7 @@ const cwd = mkdtempSync(join(tmpdir(), 'pacman-gym-'));
 process.on('exit', () => rmSync(cwd, { recursive: true, force: true }));
 
 async function jsonOf(name) {
-  const args = [resolve('dist/cli/main.js'), name, ...ARGUMENTS[name], '--json'];
+  const args = [resolve('dist/cli/main.js'), ...name.split(' '), ...ARGUMENTS[name], '--json'];
   const child = spawn(process.execPath, args, { cwd, stdio: ['ignore', 'pipe', 'ignore'] });
   const closed = once(child, 'close');
   let text = '';
@@ -57,21 +62,23 @@ const describeArgument = (argument) => {
 
 const isGameFlag = ({ helpGroupHeading }) => helpGroupHeading === 'Game options:';
 
-const names = readdirSync('cli/commands')
-  .map((file) => file.replace(/\.ts$/, ''))
-  .sort();
-const outputs = await Promise.all(names.map(jsonOf));
+const commands = new Map();
+for (const file of readdirSync('cli/commands').sort()) {
+  const { command } = await import(`../../../dist/cli/commands/${file.replace(/ts$/, 'js')}`);
+  if (command.commands.length === 0) commands.set(command.name(), command);
+  for (const subcommand of command.commands)
+    commands.set(`${command.name()} ${subcommand.name()}`, subcommand);
+}
 
 const gameFlags = new Set();
-for (const [index, name] of names.entries()) {
-  const { command } = await import(`../../../dist/cli/commands/${name}.js`);
+for (const [name, command] of commands) {
   const shared = command.options.filter(isGameFlag);
   for (const flag of shared) gameFlags.add(describeFlag(flag));
-  const usage = [command.name(), ...command.registeredArguments.map(describeArgument)];
+  const usage = [name, ...command.registeredArguments.map(describeArgument)];
   const lines = [
     `pacman-gym ${usage.join(' ')}${shared.length > 0 ? ' [game options]' : ''}`,
     ...command.options.filter((flag) => !isGameFlag(flag)).map(describeFlag),
-    ...keysOf(outputs[index]).map((key) => `    ${key}`),
+    ...keysOf(await jsonOf(name)).map((key) => `    ${key}`),
   ];
   console.log(`${lines.join('\n')}\n`);
 }
