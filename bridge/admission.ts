@@ -11,6 +11,8 @@ const ADMITTED = ['200', 'OK'];
 const UNLISTED = ['400', 'Unlisted key'];
 const FULL = ['500', 'Too many connections'];
 
+const LAST_EVENT_MS = 200;
+
 /**
  * Guards a router that is not yet bound. CURVE alone admits anyone who knows the server's public key, so
  * `allowedKeys` are enforced here too. Closing the result stops admitting anyone.
@@ -26,11 +28,16 @@ export async function guard(
   // Without this, libzmq lets everyone in whenever nothing answers at the ZAP address.
   router.zapEnforceDomain = true;
 
+  const { events } = router;
   let connections = 0;
   async function countConnections(): Promise<void> {
-    for await (const { type } of router.events) {
-      if (type === 'accept') connections++;
-      if (type === 'disconnect') connections--;
+    try {
+      for await (const { type } of events) {
+        if (type === 'accept') connections++;
+        if (type === 'disconnect') connections--;
+      }
+    } catch (error) {
+      if (!events.closed) throw error;
     }
   }
 
@@ -48,5 +55,11 @@ export async function guard(
   }
   void countConnections();
   void answerHandshakes();
-  return handler;
+  return {
+    close() {
+      handler.close();
+      // The events end with their router, but now and then their last is lost, which would keep the process alive.
+      setTimeout(() => events.close(), LAST_EVENT_MS).unref();
+    },
+  };
 }

@@ -80,7 +80,8 @@ class ModulePolicy:
             scores = self.policy(torch.from_numpy(observations).to(self._dtype), *masks)
         if not isinstance(scores, torch.Tensor) or scores.shape != action_mask.shape:
             raise InputError("The module must return one tensor, with five scores for each observation.")
-        return scores.argmax(1).numpy()
+        actions: Array = scores.argmax(1).numpy()
+        return actions
 
 
 def _takes_masks(module: nn.Module) -> bool:
