@@ -5,7 +5,7 @@ import { type BenchmarkSettings, runBenchmark } from '../../agents/benchmark/run
 import { BENCHMARK_ALGORITHMS } from '../../agents/benchmark/train-within.js';
 import { BUILT_IN_AGENTS } from '../../agents/built-in.js';
 import { renderPage } from '../../evaluation/benchmark/page.js';
-import { joinByName, type Scorecard, withoutEpisodes } from '../../evaluation/benchmark/scores.js';
+import { rankEntrants, type Scorecard, withoutEpisodes } from '../../evaluation/benchmark/scores.js';
 import { formatEstimate, formatScore, renderMarkdown } from '../../evaluation/benchmark/table.js';
 import { listTasks, TASK_NAMES, TRAINING_SEEDS } from '../../evaluation/benchmark/tasks.js';
 import { writeAtomically } from '../../files/write.js';
@@ -93,7 +93,7 @@ command
   .action((paths: string[], { report, json }: Flags & { report?: string }) => {
     if (report !== undefined) prepareToWrite(report, ...paths);
     const cards = paths.map(verifyFile);
-    if (json) printJson({ entrants: joinByName(cards).map(withoutEpisodes) });
+    if (json) printJson({ entrants: rankEntrants(cards).map(withoutEpisodes) });
     else process.stdout.write(renderMarkdown(cards));
     if (report === undefined) return;
     writeAtomically(report, renderPage(cards));

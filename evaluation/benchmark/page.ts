@@ -1,7 +1,7 @@
 // The table as a page, with performance profiles.
 import { type Html, markup } from '../report/html.js';
 import { page, table } from '../report/layout.js';
-import { joinByName, performanceProfile, type Scorecard, type TaskScore } from './scores.js';
+import { rankEntrants, performanceProfile, type Scorecard, type TaskScore } from './scores.js';
 import { formatScore, scoreTable, TABLE_NOTE, tasksOf } from './table.js';
 import { taskNamed } from './tasks.js';
 
@@ -29,7 +29,7 @@ th, td { padding-right: 16px; }
 
 /** One HTML page that needs no other file and no network. */
 export function renderPage(given: readonly Scorecard[]): string {
-  const cards = joinByName(given);
+  const cards = rankEntrants(given);
   const ofTask = (name: string): TaskScore[][] =>
     cards.map(({ tasks }) => tasks.filter(({ task }) => task === name));
   const whole = cards.map(({ tasks, aggregate }) => (aggregate ? tasks : []));

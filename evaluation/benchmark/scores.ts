@@ -75,8 +75,11 @@ export function scorecardOf(name: string, scores: readonly TaskScore[]): Scoreca
   return { name, tasks, aggregate: isWhole ? estimate(matrices, [interquartileMean])[0] : null };
 }
 
-/** Files of one name are one entrant, as when each task ran on its own machine, unless they share a task. */
-export function joinByName(cards: readonly Scorecard[]): Scorecard[] {
+/**
+ * The entrants, with the highest aggregate first and those without one last. Files of one name are one entrant,
+ * as when each task ran on its own machine, unless they share a task.
+ */
+export function rankEntrants(cards: readonly Scorecard[]): Scorecard[] {
   const joined: Scorecard[] = [];
   for (const card of cards) {
     const isShared = ({ task }: TaskScore): boolean => card.tasks.some((own) => own.task === task);
@@ -85,7 +88,8 @@ export function joinByName(cards: readonly Scorecard[]): Scorecard[] {
     else joined[at] = scorecardOf(card.name, [...joined[at].tasks, ...card.tasks]);
   }
   const names = uniqueNames(joined.map(({ name }) => name));
-  return joined.map((card, index) => ({ ...card, name: names[index] }));
+  const rankOf = ({ aggregate }: Scorecard): number => aggregate?.value ?? -Number.MAX_VALUE;
+  return joined.map((card, index) => ({ ...card, name: names[index] })).sort((a, b) => rankOf(b) - rankOf(a));
 }
 
 /** For each threshold, the share of episodes that score at least that. Every task counts equally. */

@@ -77,7 +77,7 @@ const SUBMISSION = record({
   format: z.literal(FORMAT),
   version: z.literal(VERSION),
   name: NAME,
-  tasks: z.array(TASK_RECORD).min(1),
+  tasks: z.array(TASK_RECORD).min(1).max(100),
 });
 
 /** It notices the edits that playing again cannot, such as a turn into a wall for a no-op. It is no signature. */

@@ -1,6 +1,6 @@
 import type { Estimate } from '../compare.js';
 import type { Table } from '../tables.js';
-import { joinByName, type Scorecard, type TaskScore } from './scores.js';
+import { rankEntrants, type Scorecard, type TaskScore } from './scores.js';
 import { TASK_NAMES, taskNamed } from './tasks.js';
 
 export const TABLE_NOTE =
@@ -49,7 +49,7 @@ const escapeMarkdown = (text: string): string => text.replace(/[\\`*_~[\]<>|&$@#
 
 /** The table of scores, with a row for each entrant. */
 export function renderMarkdown(cards: readonly Scorecard[]): string {
-  const { head, rows } = scoreTable(joinByName(cards));
+  const { head, rows } = scoreTable(rankEntrants(cards));
   const rule = head.map((_, column) => (column < 2 ? '---' : '--:'));
   const lines = [head, rule, ...rows.map(([name, ...cells]) => [escapeMarkdown(name), ...cells])];
   return `${lines.map((cells) => `| ${cells.join(' | ')} |`).join('\n')}\n\n${TABLE_NOTE}\n`;

@@ -65,8 +65,9 @@ class Run:
         return envs
 
     def _make(self, make: Callable[..., Any], count: int, options: dict[str, Any]) -> Any:
-        for name in options.keys() & {"player", "opponent", "address"}:
-            raise InputError(f'The training games of {self.task} do not take the option "{name}".')
+        # The server refuses the other fixed options. These would not reach it as options.
+        if fixed := sorted(options.keys() & {"player", "opponent", "address"}):
+            raise InputError(f'The training games of {self.task} do not take the option "{fixed[0]}".')
         description = self._session.description
         options = rename_keys(description["options"], snake) | options
         envs = make(description["env"], count, benchmark_run=description["session"], **options)
@@ -166,7 +167,7 @@ def table(paths: FilePath | Iterable[FilePath], report: FilePath | None = None) 
     """Verifies result files, and returns their scores as Markdown. `report` names an HTML page to write."""
     files = [paths] if isinstance(paths, str | os.PathLike) else paths
     flags = [] if report is None else [f"--report={os.fspath(report)}"]
-    return _command("table", *flags, "--", *map(os.fspath, files))
+    return _command("table", *flags, "--", *(os.fspath(file) for file in files))
 
 
 def _command(*arguments: str) -> str:

@@ -1,6 +1,6 @@
 import { renderPage } from '../../../evaluation/benchmark/page.js';
 import {
-  joinByName,
+  rankEntrants,
   performanceProfile,
   scorecardOf,
   scoreTask,
@@ -41,10 +41,20 @@ test('every task counts equally in the aggregate and the profile, however many e
 
 test('files of one name are joined, unless they share a task', () => {
   const files = TASK_NAMES.map((task) => scorecardOf('a', [scored(task, steady(50))]));
-  expect(joinByName([...files, files[0]]).map(({ name, aggregate }) => [name, aggregate?.value])).toEqual([
+  expect(rankEntrants([...files, files[0]]).map(({ name, aggregate }) => [name, aggregate?.value])).toEqual([
     ['a (1)', 50],
     ['a (2)', undefined],
   ]);
+});
+
+test('entrants are ranked by their aggregate, and those without one come last', () => {
+  const cardOf = (name, score, tasks = TASK_NAMES) =>
+    scorecardOf(
+      name,
+      tasks.map((task) => scored(task, steady(score, 1))),
+    );
+  const cards = [cardOf('partial', 99, ['rules-v0']), cardOf('low', -1), cardOf('high', 9)];
+  expect(rankEntrants(cards).map(({ name }) => name)).toEqual(['high', 'low', 'partial']);
 });
 
 test('the table marks what each entrant saw and took', () => {
