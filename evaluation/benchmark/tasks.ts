@@ -61,7 +61,7 @@ export const TASKS: readonly Task[] = [
     ceiling: 'A perfect game: 365,600 points',
     perfectScore: () => 365_600,
     randomShare: 0.0014,
-    baseline: 7.7,
+    baseline: 6.2,
   },
   {
     name: 'mazes-v0',
@@ -82,7 +82,7 @@ export const TASKS: readonly Task[] = [
     episodes: 32,
     ...everyDot(4),
     randomShare: 0.072,
-    baseline: 39.3,
+    baseline: 33.5,
   },
   {
     name: 'memory-v0',
@@ -99,7 +99,7 @@ export const TASKS: readonly Task[] = [
     episodes: 32,
     ...everyDot(7),
     randomShare: 0.125,
-    baseline: 33.9,
+    baseline: 18.5,
   },
   {
     name: 'rules-v0',
@@ -130,7 +130,7 @@ export const TASKS: readonly Task[] = [
     episodes: 32,
     ...everyDot(3),
     randomShare: 0.03,
-    baseline: 42.7,
+    baseline: 42.9,
   },
   {
     name: 'opponents-v0',
@@ -145,7 +145,7 @@ export const TASKS: readonly Task[] = [
     episodes: 32,
     ...everyDot(3),
     randomShare: 0.026,
-    baseline: 36.1,
+    baseline: 33.6,
   },
 ];
 

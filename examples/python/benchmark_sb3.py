@@ -1,4 +1,4 @@
-"""Enters Stable-Baselines3's PPO in the benchmark. With no flags, it makes the baseline sb3-ppo."""
+"""Enters Stable-Baselines3's PPO in the benchmark. The baseline sb3-ppo comes from this script."""
 
 import argparse
 

@@ -140,7 +140,8 @@ def _ask(**fields: Any) -> dict[str, Any]:
     try:
         return link.connect().request(encode_fields(**fields), None, link.timeout).header
     except InputError as error:
-        raise InputError(pythonise_message(str(error), fields.get("name"))) from None
+        names = [fields.get("name"), fields.get("text")]  # An entrant's name keeps its spelling.
+        raise InputError(pythonise_message(str(error), names)) from None
 
 
 def _ask_about(path: FilePath, **fields: Any) -> dict[str, Any]:
