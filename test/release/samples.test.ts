@@ -69,7 +69,9 @@ describe.each(RELEASES)('from release %s', (release) => {
     test('holds an agent that plays its recorded moves', async () => {
       const agent = await loadSide(folder, record.player);
       const { envId, envOptions, observationSpace } = readJson(join(folder, 'agent.json'));
-      expect(agent).toMatchObject({ envId, envOptions, observationSpace });
+      // A team plays without the rewards that trained it.
+      const { ghostRewards: _, ...played } = envOptions;
+      expect(agent).toMatchObject({ envId, envOptions: played, observationSpace });
       expect(await accountOf(agent)).toEqual(roughly(record.agent));
     });
 
