@@ -58,7 +58,7 @@ export async function guard(
   return {
     close() {
       handler.close();
-      // The events end with their router, but now and then their last is lost, which would keep the process alive.
+      // The events end with their router. If its context is collected first, their end is lost, and the process would never exit.
       setTimeout(() => events.close(), LAST_EVENT_MS).unref();
     },
   };

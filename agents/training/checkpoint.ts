@@ -7,7 +7,8 @@ import type { Plan } from './plan.js';
 import type { Metrics, TrainingState } from './training.js';
 
 const FORMAT = 'pacman-gym-checkpoint';
-const VERSION = 1;
+/** Version 2 may hold the kernels' backend, memory, opponents and self-play, which a reader of version 1 would misread. */
+const VERSION = 2;
 
 /** A line of metrics.jsonl. `time` is in seconds since 1970. */
 export type LoggedMetrics = Metrics & { readonly time: number };

@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { closeSync, openSync, readFileSync, writeSync } from 'node:fs';
 import { INFO_KEYS, makeVec } from '../../env/index.js';
 import { bytesOf, Client, SMALL, startServer, until } from './client.js';
@@ -218,4 +219,22 @@ test("cancel frees the session that a request made, and never another client's",
   expect((await owner.usage()).games).toBe(6);
   await owner.call({ op: 'cancel', request: id });
   expect((await owner.usage()).games).toBe(1);
+});
+
+test('a process exits once its server has closed, even if the garbage is collected at once', () => {
+  const program = `
+    import { serve } from './dist/bridge/index.js';
+    import { Dealer } from 'zeromq';
+    for (let round = 0; round < 5; round++) {
+      const server = await serve();
+      const client = new Dealer({ linger: 0 });
+      client.connect(server.address);
+      await client.send('{}');
+      await client.receive();
+      client.close();
+      await server.close();
+      gc();
+    }`;
+  const args = ['--expose-gc', '--input-type=module', '--eval', program];
+  expect(spawnSync(process.execPath, args, { timeout: 60_000 }).status).toBe(0);
 });

@@ -160,7 +160,7 @@ test('a damaged or newer checkpoint is refused, and left as it is', async () => 
     [good.subarray(0, -1), 'is damaged'],
     [Buffer.from(good).fill(7, 900, 904), 'is damaged'],
     [Buffer.alloc(0), 'is damaged'],
-    [Buffer.from('pacman-gym-checkpoint 2 ...\n'), 'has the newer format 2'],
+    [Buffer.from('pacman-gym-checkpoint 3 ...\n'), 'has the newer format 3'],
   ] as const) {
     writeFileSync(file, bytes);
     await expect(train({ out: path('damaged'), resume: true })).rejects.toThrow(`${file} ${reason}`);
