@@ -131,7 +131,7 @@ async function leaks(): Promise<void> {
   }
 }
 
-/** Prints the last column of the table of baselines in docs/networks.md. */
+/** Prints the last column of the table of baselines in docs/performance.md. */
 async function baselines(): Promise<void> {
   for (const id of envIds()) {
     const agent = await trained(`baseline-${id}`, `--env ${id} ${BASELINE}`, 0);

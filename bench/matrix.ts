@@ -7,14 +7,15 @@ import { stepRate, yardstickRate } from './works.js';
 /** By id and column. A game that has no such observation, or no ghosts to make a team of, has no entry. */
 export type Matrix = Record<string, Record<string, number>>;
 
-const OBSERVATIONS = ['vector', 'features', 'grid', 'local', 'pixels', 'discrete'];
+const OBSERVATIONS = ['vector', 'features', 'grid', 'local', 'pixels', 'discrete'] as const;
 
-export const COLUMNS: Record<string, Partial<Work>> = {
-  ...Object.fromEntries(OBSERVATIONS.map((observation) => [observation, { observation }])),
-  'grid x4': { observation: 'grid', frameStack: 4 },
-  'local x4': { observation: 'local', frameStack: 4 },
-  'pixels x4': { observation: 'pixels', frameStack: 4 },
-  team: { observation: 'features', team: true },
+export const COLUMNS: Record<string, Partial<Work> & { observation: { type: string } }> = {
+  ...Object.fromEntries(OBSERVATIONS.map((type) => [type, { observation: { type } }])),
+  extended: { observation: { type: 'features', extended: true } },
+  'grid x4': { observation: { type: 'grid' }, frameStack: 4 },
+  'local x4': { observation: { type: 'local' }, frameStack: 4 },
+  'pixels x4': { observation: { type: 'pixels' }, frameStack: 4 },
+  team: { observation: { type: 'features' }, team: true },
 };
 
 /** The yardstick runs before and after each id's row. `only` picks cells by names such as "PacMan-Kata-v0 grid". */
@@ -25,7 +26,7 @@ export function measureMatrix(rounds: number, seconds: number, only: RegExp): Ma
     const columns = Object.entries(COLUMNS).filter(
       ([name, { observation, team }]) =>
         only.test(`${id} ${name}`) &&
-        observations.includes(observation as string) &&
+        observations.includes(observation.type) &&
         (!team || agents.length > 1),
     );
     if (columns.length === 0) continue;

@@ -24,6 +24,6 @@ export function makeProject(folder: string): string {
   mkdirSync(join(folder, 'layouts'));
   for (const name of ['mine.lay', 'week1.lay', 'layouts/smallClassic.lay'])
     writeFileSync(join(folder, name), '%%%%%%%\n%P...G%\n% %%% %\n%     %\n%%%%%%%\n');
-  writeFileSync(join(folder, 'mine.js'), "export default { name: 'mine', act: () => 3 };");
+  writeFileSync(join(folder, 'mine.mjs'), "export default { name: 'mine', act: () => 3 };");
   return folder;
 }
