@@ -25,9 +25,7 @@ export function measureMatrix(rounds: number, seconds: number, only: RegExp): Ma
     const { observations, agents } = describeEnv(id);
     const columns = Object.entries(COLUMNS).filter(
       ([name, { observation, team }]) =>
-        only.test(`${id} ${name}`) &&
-        observations.includes(observation.type) &&
-        (!team || agents.length > 1),
+        only.test(`${id} ${name}`) && observations.includes(observation.type) && (!team || agents.length > 1),
     );
     if (columns.length === 0) continue;
     console.error(`Measuring ${id}`);

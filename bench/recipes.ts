@@ -30,7 +30,12 @@ export const SHIPPED = {
     hyper('entropyWeight=0.02', 'learningRate=0.003'),
   ].join(' '),
   'ppo-procedural': `--env PacMan-Procedural-v0 --steps 1e6 ${RELEASE_DEFAULTS}`,
-  'local-procedural': '--env PacMan-Procedural-v0 --observation local --steps 8e7',
+  // Memory helps it find the last dots, which are out of sight.
+  'local-procedural': [
+    '--env PacMan-Procedural-v0 --observation local --steps 4e7',
+    hyper('memory=32', 'hidden=[64,32]', 'learningRate=0.003'),
+    hyper('gaeLambda=0.85', 'valueWeight=3', 'entropyWeight=0.01'),
+  ].join(' '),
   'dqn-small': '--env PacMan-Small-v0 --algo dqn --steps 3e5',
   'cnn-small':
     '--env PacMan-Small-v0 --observation local --set observation.radius=4 --steps 5e5 --hyper network=cnn --hyper discount=0.97',

@@ -17,7 +17,7 @@ test.each([
 
 test('local-procedural still clears most unseen mazes', async () => {
   const { clearRate } = await evaluate(await loadAgent('local-procedural'), undefined, { episodes: 100 });
-  expect(clearRate).toBeGreaterThan(0.5);
+  expect(clearRate).toBeGreaterThan(0.65);
 });
 
 test('ppo-arcade still scores a fifth of a perfect game', () => {

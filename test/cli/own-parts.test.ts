@@ -53,7 +53,7 @@ test("an agent takes its id's observation to another game", () => {
 });
 
 test('the help lists the observation', () => {
-  expect(run('eval', '--help').stdout).toMatch(/discrete,\s+column/);
+  expect(run('eval', '--help').stdout).toMatch(/team,\s+column/);
 });
 
 test.each([
