@@ -70,8 +70,8 @@ describe.each(RELEASES)('from release %s', (release) => {
       const agent = await loadSide(folder, record.player);
       const { envId, envOptions, observationSpace } = readJson(join(folder, 'agent.json'));
       // A team plays without the rewards that trained it.
-      const { ghostRewards: _, ...played } = envOptions;
-      expect(agent).toMatchObject({ envId, envOptions: played, observationSpace });
+      delete envOptions.ghostRewards;
+      expect(agent).toMatchObject({ envId, envOptions, observationSpace });
       expect(await accountOf(agent)).toEqual(roughly(record.agent));
     });
 
