@@ -6,7 +6,8 @@ import { createMemory } from '../../env/wasm/heap.js';
 import type { Task } from '../training/learner.js';
 import { checkNetworkSize } from './architecture.js';
 import type { NetworkHyperparameters } from './hyperparameters.js';
-import { countWeights, type Layout, scratchBytes } from './kernel-network.js';
+import { countWeights, scratchBytes } from './kernel-network.js';
+import type { Layout } from './network.js';
 
 const MAX_STORE_BYTES = 2 ** 30;
 const MAX_MEMORY_BYTES = 2 ** 32 - 2 ** 16;

@@ -5,7 +5,8 @@ import { bytesOf } from '../../env/core/spaces.js';
 import { createMemory, Heap } from '../../env/wasm/heap.js';
 import { GATES } from '../kernels/lstm.js';
 import type { Policy } from '../agent.js';
-import { countWeights, KernelNetwork, type Layout, scratchBytes } from './kernel-network.js';
+import { countWeights, KernelNetwork, scratchBytes } from './kernel-network.js';
+import type { Layout } from './network.js';
 import { createPolicy, POLICY_ROWS } from './policy.js';
 
 export interface DensePolicy {

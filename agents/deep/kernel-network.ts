@@ -1,6 +1,6 @@
 // One of our own dense networks, computed by the kernels. Its weights are named and ordered as its TF.js model's.
 import type { Allocate } from '../../env/core/buffers.js';
-import { sizeOf as observationSize, type Space } from '../../env/core/spaces.js';
+import { sizeOf as observationSize } from '../../env/core/spaces.js';
 import {
   type Activations,
   Dense,
@@ -13,14 +13,7 @@ import { GATES, Lstm } from '../kernels/lstm.js';
 import { ENTRY_BYTES } from '../kernels/sparse.js';
 import { joinInto } from './arrays.js';
 import { createReader, type InputReader } from './kernel-inputs.js';
-import type { Head, Inputs, Loss, Network } from './network.js';
-
-export interface Layout {
-  readonly space: Space;
-  readonly isCentered?: boolean;
-  readonly heads: readonly Head[];
-  readonly weightSpecs: readonly { readonly name: string; readonly shape: readonly number[] }[];
-}
+import type { Inputs, Layout, Loss, Network } from './network.js';
 
 const sizeOf = (shape: readonly number[]): number => shape.reduce((size, side) => size * side, 1);
 

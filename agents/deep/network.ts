@@ -1,11 +1,19 @@
 // What PPO and DQN ask of a network. Our kernels compute it one way, and TF.js the other.
-import type { ObservationArray } from '../../env/core/spaces.js';
+import type { ObservationArray, Space } from '../../env/core/spaces.js';
 
 /** One output of a network. A small `gain` starts it near zero. */
 export interface Head {
   readonly name: string;
   readonly units: number;
   readonly gain: number;
+}
+
+/** The shape of a network, as plain data. */
+export interface Layout {
+  readonly space: Space;
+  readonly isCentered?: boolean;
+  readonly heads: readonly Head[];
+  readonly weightSpecs: readonly { readonly name: string; readonly shape: readonly number[] }[];
 }
 
 /** Some rows of a store of observations, which for our kernels is in their memory. */

@@ -4,8 +4,7 @@ import type { Allocate } from '../../env/core/buffers.js';
 import { PacmanGymError } from '../../env/core/errors.js';
 import { sizeOf } from '../../env/core/spaces.js';
 import { joinInto, pickRows } from '../deep/arrays.js';
-import type { Layout } from '../deep/kernel-network.js';
-import type { Inputs, Loss, Network } from '../deep/network.js';
+import type { Inputs, Layout, Loss, Network } from '../deep/network.js';
 import { getWeights, setWeights, stateSizeOf } from './models.js';
 import { toTensor } from './observations.js';
 

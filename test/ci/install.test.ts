@@ -57,7 +57,7 @@ describe('what it holds', () => {
     const exported = Object.values(MANIFEST.exports).flatMap((target) =>
       typeof target === 'string' ? [target] : Object.values(target),
     );
-    const loadedByName = files(/^dist\/(cli\/commands\/.*|env\/threads\/(supervisor|worker))\.js$/);
+    const loadedByName = files(/^dist\/(cli\/commands\/.*|.*\/(supervisor|worker))\.js$/);
     const { inputs } = buildSync({
       absWorkingDir: INSTALLED,
       entryPoints: [...exported, MANIFEST.bin['pacman-gym'], ...loadedByName],
