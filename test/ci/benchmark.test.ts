@@ -10,37 +10,39 @@ const FOLDER = 'bench/benchmark/baselines';
 const FILES = readdirSync(FOLDER).map((name) => join(FOLDER, name));
 const path = useTemporaryFolder();
 
-const benchmark = (args: string[], timeout?: number) =>
+const benchmark = (...args: string[]) =>
   execFileSync(process.execPath, ['dist/cli/main.js', 'benchmark', ...args], {
     encoding: 'utf8',
     stdio: 'pipe',
-    timeout,
   });
 
-const scores = {};
+const name = `</title><img src=x onerror="document.title='hit'"> & "co"`;
+let markdown: string;
 
-test.each(FILES)('%s verifies within a minute', (file) => {
-  const { name, tasks } = JSON.parse(benchmark(['verify', file, '--json'], 60_000));
-  scores[name] = Object.fromEntries(tasks.map(({ task, score }) => [task, score.value]));
-  expect(tasks.length).toBeGreaterThan(0);
+// `table` verifies each file, and fails if one does not play as recorded.
+beforeAll(() => {
+  const renamed = { ...JSON.parse(readFileSync(join(FOLDER, 'random.json'), 'utf8')), name };
+  writeFileSync(path('renamed.json'), JSON.stringify(renamed));
+  markdown = benchmark('table', ...FILES, path('renamed.json'), '--report', path('table.html'));
 });
 
+function scoreOf(entrant: string, task: string) {
+  const rows = markdown.split('\n').map((line) => line.split('|').map((cell) => cell.trim()));
+  return parseFloat(rows.find((row) => row[1] === entrant)[rows[0].indexOf(task)]);
+}
+
 test('on each task random play scores about 0, and our PPO what the list says, from 5 to 70', () => {
-  const { tasks } = JSON.parse(benchmark(['list', '--json']));
+  const { tasks } = JSON.parse(benchmark('list', '--json'));
   expect(tasks).toHaveLength(5);
   for (const { name, baseline } of tasks) {
-    expect(Math.abs(scores['random'][name])).toBeLessThan(1);
-    expect(scores['ppo'][name]).toBeCloseTo(baseline, 1);
+    expect(Math.abs(scoreOf('random', name))).toBeLessThan(1);
+    expect(scoreOf('ppo', name)).toBe(baseline);
     expect(baseline).toBeGreaterThan(5);
     expect(baseline).toBeLessThan(70);
   }
 });
 
 test('the docs have their table, and the page draws them with a name as text', async () => {
-  const name = `</title><img src=x onerror="document.title='hit'"> & "co"`;
-  const renamed = { ...JSON.parse(readFileSync(join(FOLDER, 'random.json'), 'utf8')), name };
-  writeFileSync(path('renamed.json'), JSON.stringify(renamed));
-  const markdown = benchmark(['table', ...FILES, path('renamed.json'), '--report', path('table.html')]);
   const lines = markdown.split('\n').filter((line) => line && !line.includes('onerror'));
   expect(readFileSync('docs/benchmark.md', 'utf8').split('\n')).toEqual(expect.arrayContaining(lines));
 

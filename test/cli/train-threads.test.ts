@@ -3,7 +3,7 @@ import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
-import { useTemporaryFolder } from '../temporary-folder.js';
+import { useTemporaryFolder } from '../agents/temporary-folder.js';
 
 const path = useTemporaryFolder();
 
