@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from pacman_gym.parallel import PacManParallelEnv
     from pacman_gym.parallel_vector import PacManParallelVectorEnv
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "ENV_IDS",
     "InputError",
