@@ -1,7 +1,6 @@
 import { mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { PacmanGymError } from '../env/core/errors.js';
-import { readText } from '../files/read.js';
+import { readWith } from '../files/read.js';
 import { parseResults, type Results } from '../evaluation/index.js';
 import { cannotWrite, writeAtomically } from '../files/write.js';
 
@@ -15,10 +14,5 @@ export async function saveResults(results: Results, path: string): Promise<void>
 
 /** Reads what `saveResults`, `pacman-gym eval --save` or Python's `save` wrote. */
 export async function loadResults(path: string): Promise<Results> {
-  const text = readText(path);
-  try {
-    return parseResults(text);
-  } catch (error) {
-    throw error instanceof PacmanGymError ? new PacmanGymError(`${path}: ${error.message}`) : error;
-  }
+  return readWith(path, parseResults);
 }

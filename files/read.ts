@@ -15,3 +15,13 @@ export function readText(path: string): string {
     throw new PacmanGymError(`Cannot read ${path} (${reason}). Is it the right file?`, { cause });
   }
 }
+
+/** Gives a file's text to `read`, whose errors then name the file. */
+export function readWith<Content>(path: string, read: (text: string) => Content): Content {
+  const text = readText(path);
+  try {
+    return read(text);
+  } catch (error) {
+    throw error instanceof PacmanGymError ? new PacmanGymError(`${path}: ${error.message}`) : error;
+  }
+}

@@ -1,7 +1,6 @@
 // Result files on the disk.
 import { accessSync, constants, existsSync, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { PacmanGymError } from '../../env/core/errors.js';
 import type { Scorecard } from '../../evaluation/benchmark/scores.js';
 import {
   type Entry,
@@ -10,17 +9,8 @@ import {
   type Submission,
 } from '../../evaluation/benchmark/submission.js';
 import { verifySubmission } from '../../evaluation/benchmark/verify.js';
-import { readText } from '../../files/read.js';
+import { readWith } from '../../files/read.js';
 import { cannotWrite, writeAtomically } from '../../files/write.js';
-
-function readWith<Content>(path: string, read: (text: string) => Content): Content {
-  const text = readText(path);
-  try {
-    return read(text);
-  } catch (error) {
-    throw error instanceof PacmanGymError ? new PacmanGymError(`${path}: ${error.message}`) : error;
-  }
-}
 
 /** `verifySubmission` for the file at `path`. */
 export const verifyFile = (path: string): Scorecard => readWith(path, verifySubmission);
