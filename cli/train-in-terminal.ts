@@ -64,20 +64,17 @@ function announce({ plan, backend, threads, out, metrics }: RunStatus): string {
   return `${verb} ${describePlan(plan)} for ${budget}${where}, into ${out}. Ctrl-C stops and saves.`;
 }
 
-/** Where the run is, and the commands that a user is likely to want next. */
-export function describeNextSteps({
-  agent,
-  ghosts,
-  out,
-  interrupted,
-  runs,
-}: TrainResult & { out: string }): string {
+/** Where the run is, and the commands that a user is likely to want next. A team is shown against `opponent`. */
+export function describeNextSteps(
+  { agent, ghosts, out, interrupted, runs }: TrainResult & { out: string },
+  opponent = 'greedy',
+): string {
   const first = runs?.[0].out ?? out;
   const imports = ownParts().modules.map((url) => `--import ${quote(relative('.', fileURLToPath(url)))} `);
   const isTeam = agent.player === 'ghosts';
   const team = isTeam || ghosts ? quote(first) : undefined;
   const [pacman, entrants] = isTeam
-    ? ['greedy', 'greedy']
+    ? [quote(opponent), quote(opponent)]
     : [quote(first), `${quote(interrupted ? first : out)} greedy`];
   const commands = [
     ...(interrupted ? [`train --out ${quote(out)} --resume`] : []),

@@ -21,7 +21,7 @@ export interface Budget {
 export interface PlanOptions<Hyperparameters = Record<string, unknown>> {
   /** Default: 'ppo'. */
   algo?: AlgorithmName;
-  /** An environment's id. Default: Classic. */
+  /** An environment's id. Default: that of the agent to start from, or of the first trained opponent, or else Classic. */
   env?: string;
   /** The game's options. A run that trains a team may add `ghostRewards`. */
   envOptions?: Omit<ParallelOptions, 'players'>;

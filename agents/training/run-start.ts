@@ -1,7 +1,7 @@
 // From `train`'s options to what a run begins with.
 import { PacmanGymError } from '../../env/core/errors.js';
 import { agentNameOf, openTrainedAgent, sideOf } from '../load.js';
-import { findOpponent } from './opponents.js';
+import { findOpponent, onOpponentsGame } from './opponents.js';
 import { makePlan, type Plan, PLAN_OPTIONS, type PlanOptions, resumePlan } from './plan.js';
 import type { RunStart } from './run.js';
 import { readCheckpoint } from './run-folder.js';
@@ -12,7 +12,8 @@ export function newStart(options: TrainOptions): RunStart {
   const planOptions: PlanOptions = Object.fromEntries(
     Object.entries(options).filter(([name]) => name in PLAN_OPTIONS.shape),
   );
-  if (options.from === undefined) return { plan: withSides(makePlan(planOptions), options) };
+  if (options.from === undefined)
+    return { plan: onOpponentsGame(withSides(makePlan(planOptions), options), options.env) };
   const from = openTrainedAgent(sideOf(options.from, options.player ?? 'pacman'));
   const player = options.player ?? (options.selfPlay ? undefined : from.player);
   const plan = planWarmStart(agentNameOf(options.from), from, {

@@ -86,7 +86,7 @@ async function run(flags: Flags): Promise<void> {
   }
   for (const one of runs)
     console.log(`${result.runs ? `Seed ${printable(one.seed)}: ` : ''}${describeRun(one)}`);
-  console.log(describeNextSteps(result));
+  console.log(describeNextSteps(result, flags.opponent?.[0]));
 }
 
 /** JSON leaves out what is undefined. */

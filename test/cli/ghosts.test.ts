@@ -102,3 +102,18 @@ test('a team learns to catch Pac-Man', () => {
     42,
   );
 });
+
+test('after training a team, the next commands set it against its opponent', () => {
+  const { stdout } = run(
+    'train',
+    '--player',
+    'ghosts',
+    '--opponent',
+    'dqn-small',
+    '--steps',
+    '1',
+    '--out',
+    'team',
+  );
+  expect(stdout).toContain('eval dqn-small --ghosts built-in team');
+});

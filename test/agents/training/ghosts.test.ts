@@ -165,3 +165,29 @@ test('a run cannot resume on other sides', async () => {
       'cannot resume with',
     );
 });
+
+describe("a run with a trained opponent plays that opponent's game", () => {
+  const envOptions = {
+    maze: 'duel-1',
+    rules: { lives: 1 },
+    rewards: { death: -9 },
+    observation: 'vector',
+  } as const;
+  const { hyperparameters } = BASE;
+  const run = { steps: 1, evalEpisodes: 0, hyperparameters };
+  const team = { ...run, player: 'ghosts', opponents: ['greedy', path('duellist')] } satisfies TrainOptions;
+  beforeAll(() => train({ ...run, env: 'PacMan-Small-v0', envOptions, out: path('duellist') }));
+
+  test('with its maze and rules, for either side', async () => {
+    const { agent } = await train({ ...team, envOptions: { rules: { dotScore: 20 } }, out: path('seconds') });
+    const game = { maze: 'duel-1', rules: { lives: 1, dotScore: 20 } };
+    expect([agent.envId, agent.envOptions]).toEqual(['PacMan-Small-v0', { ...game, observation: 'team' }]);
+    const { agent: pacman } = await train({ ...run, opponents: [path('seconds')] });
+    expect([pacman.envId, pacman.envOptions]).toEqual(['PacMan-Small-v0', game]);
+  });
+
+  test('unless another id is named', async () => {
+    const { agent } = await train({ ...team, env: 'PacMan-Classic-v0', opponents: ['dqn-small'] });
+    expect([agent.envId, agent.envOptions]).toEqual(['PacMan-Classic-v0', { observation: 'team' }]);
+  });
+});
