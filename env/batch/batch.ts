@@ -100,13 +100,11 @@ export class Batch {
       variantIds: this.variantIds,
       status: this.status,
       ...agents[0],
-      ghostPlayers: agents
-        .slice(1)
-        .map((agent, player) => ({
-          ...agent,
-          index: viewers[player + 1],
-          countsBefore: allocate(Int32Array, 2),
-        })),
+      ghostPlayers: agents.slice(1).map((agent, player) => ({
+        ...agent,
+        index: viewers[player + 1],
+        countsBefore: allocate(Int32Array, 2),
+      })),
       steering: allocate(Uint8Array, MAX_GHOSTS).fill(Direction.None),
       events: allocate(Int32Array, count),
       eatenTiles: allocate(Int32Array, count * setup.frameSkip),
